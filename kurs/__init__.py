@@ -1,0 +1,35 @@
+"""Worlds, learners and measures for a course on value functions."""
+
+from kurs.estimate import Estimate
+from kurs.learners.bellman import (
+    action_values,
+    evaluate_policy,
+    expectation_backup,
+    optimality_backup,
+)
+from kurs.learners.linear import Diverged, indicator_features, linear_q_learning
+from kurs.learners.monte_carlo import episode_returns, monte_carlo
+from kurs.learners.planning import policy_iteration, value_iteration, value_sweeps
+from kurs.learners.q import double_q_learning, mean_rewards, q_learning
+from kurs.learners.td import td_values
+from kurs.measures.coverage import coverage
+from kurs.measures.data_sets import data_set_seed, over_data_sets
+from kurs.measures.endless_data import endless_data_model
+from kurs.measures.ladder import behaviour_value, ladder
+from kurs.measures.returns import exact_return, sampled_return
+from kurs.tables import Table
+from kurs.worlds.dynamics import SEED
+from kurs.worlds.field_visits import WEAR, Episode, FieldVisits
+from kurs.worlds.grid import Grid
+from kurs.worlds.layout import Layout
+from kurs.worlds.mdp import MDP
+from kurs.worlds.trace import Trace, collect
+
+__all__ = [
+    "MDP", "SEED", "WEAR", "Diverged", "Episode", "Estimate", "FieldVisits", "Grid", "Layout",
+    "Table", "Trace", "action_values", "behaviour_value", "collect", "coverage", "data_set_seed",
+    "double_q_learning", "endless_data_model", "episode_returns", "evaluate_policy",
+    "exact_return", "expectation_backup", "indicator_features", "ladder", "linear_q_learning",
+    "mean_rewards", "monte_carlo", "optimality_backup", "over_data_sets", "policy_iteration",
+    "q_learning", "sampled_return", "td_values", "value_iteration", "value_sweeps",
+]  # fmt: skip

@@ -1,0 +1,117 @@
+"""Argument checks. Compiled code checks no bounds and cannot be interrupted, so these run first."""
+
+import numbers
+from typing import Any
+
+import numpy as np
+
+LARGEST_NUMBER = 1e12  # far enough from overflow for any sum made here
+MAX_STEPS = 2_000_000
+MAX_SWEEPS = 100_000
+MAX_CELLS = 2_000_000
+MAX_READS = 3_000_000_000  # table cells read in one call: a few seconds
+
+
+def number(
+    name: str, value: Any, low: float = -LARGEST_NUMBER, high: float = LARGEST_NUMBER
+) -> float:
+    wanted = f"{name} must be a number from {low:g} to {high:g}"
+    if isinstance(value, bool) or not isinstance(value, numbers.Real):
+        raise TypeError(f"{wanted}, not {value!r}")
+    given: Any = value
+    if not low <= given <= high:  # NaN fails this too
+        raise ValueError(f"{wanted}, not {value}")
+    return float(value)
+
+
+def rate(name: str, value: Any) -> float:
+    return number(name, value, 0, 1)
+
+
+def step_size(value: Any) -> float:
+    if isinstance(value, numbers.Real) and not 0 < float(value) <= 1:
+        raise ValueError(f"step_size must be above 0 and at most 1, not {value}")
+    return rate("step_size", value)
+
+
+def whole(name: str, value: Any, low: int, high: int) -> int:
+    wanted = f"{name} must be a whole number from {low:,} to {high:,}"
+    if isinstance(value, bool) or not isinstance(value, numbers.Real):
+        raise TypeError(f"{wanted}, not {value!r}")
+    given: Any = value
+    if not low <= given <= high or given != int(given):
+        raise ValueError(f"{wanted}, not {value}")
+    return int(given)
+
+
+def sweeps(value: Any, reads_per_sweep: int) -> int:
+    count = whole("sweeps", value, 0, MAX_SWEEPS)
+    if count * reads_per_sweep > MAX_READS:
+        raise ValueError(
+            f"sweeps={count:,} would read {count * reads_per_sweep:,} table cells, and the limit "
+            f"is {MAX_READS:,}. Here sweeps can be at most {MAX_READS // reads_per_sweep:,}."
+        )
+    return count
+
+
+def instance(name: str, value: Any, *kinds: type) -> None:
+    if not isinstance(value, kinds):
+        wanted = " or ".join(kind.__name__ for kind in kinds)
+        raise TypeError(f"{name} must be of type {wanted}, not {type(value).__name__}")
+
+
+def _numeric(name: str, values: Any) -> np.ndarray:
+    try:
+        given = np.asarray(values)
+    except ValueError:
+        raise ValueError(f"{name} must have rows of equal length") from None
+    if given.dtype.kind not in "iuf":
+        raise TypeError(f"{name} must be an array of numbers, not {values!r:.60}")
+    return given
+
+
+def array(
+    name: str, values: Any, low: float = -LARGEST_NUMBER, high: float = LARGEST_NUMBER
+) -> np.ndarray:
+    """A read-only copy as floats, so that what was checked stays true."""
+    given = _numeric(name, values)
+    if given.size and not low <= given.min() <= given.max() <= high:
+        place = np.argwhere(~((low <= given) & (given <= high)))[0]
+        raise ValueError(
+            f"{name} must hold numbers from {low:g} to {high:g}, "
+            f"but {name}{place.tolist()} is {given[tuple(place)]}"
+        )
+    return read_only(np.array(given, dtype=float, order="C"))
+
+
+def indices(name: str, values: Any, count: int) -> np.ndarray:
+    """A read-only copy of a list of whole numbers below `count`."""
+    given = _numeric(name, values)
+    if given.ndim != 1:
+        raise ValueError(f"{name} must be a flat list, not of shape {given.shape}")
+    if given.size and (given.dtype.kind == "f" or given.min() < 0 or given.max() >= count):
+        wrong = np.flatnonzero(~((given >= 0) & (given < count) & (given == np.floor(given))))
+        if wrong.size:
+            raise ValueError(
+                f"{name} must hold whole numbers from 0 to {count - 1}, "
+                f"but {name}[{wrong[0]}] is {given[wrong[0]]}"
+            )
+    return read_only(given.astype(np.int64))
+
+
+def shape(name: str, values: np.ndarray, *allowed: tuple[int, ...]) -> np.ndarray:
+    if values.shape not in allowed:
+        wanted = " or ".join(map(str, allowed))
+        raise ValueError(f"{name} must have shape {wanted}, not {values.shape}")
+    return values
+
+
+def first_not_one(totals: np.ndarray) -> int | None:
+    """Where a sum of probabilities misses 1 by more than single-precision rounding."""
+    wrong = np.flatnonzero(np.abs(totals - 1) > 1e-6)
+    return int(wrong[0]) if wrong.size else None
+
+
+def read_only(values: np.ndarray) -> np.ndarray:
+    values.flags.writeable = False
+    return values

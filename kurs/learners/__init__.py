@@ -1,0 +1,1 @@
+"""Ways to find values: from a trace, or from a model."""

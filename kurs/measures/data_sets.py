@@ -1,0 +1,48 @@
+"""Independent data sets, and experiments repeated over them."""
+
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from typing import Any
+
+import joblib
+import numpy as np
+
+from kurs import checks
+from kurs.worlds.dynamics import SEED
+
+DATA_SETS = 500
+
+
+def data_set_seed(data_set: int) -> int:
+    """The seed of data set 0 to 499. Data set 0 is the course's own.
+
+    Episode streams lie 1,000 apart and the exploration stream is odd, so none is shared.
+    """
+    return SEED + 2 * checks.whole("data_set", data_set, 0, DATA_SETS - 1)
+
+
+def over_data_sets(
+    experiment: Callable[[int], Any],
+    data_sets: int = 200,
+    threads: int | None = None,
+    progress: Callable[[int], Any] | None = None,
+) -> np.ndarray:
+    """Call `experiment(seed)` for each data set and stack the results, in order.
+
+    By default it uses every core that the process may use. `progress` is called with the number
+    finished. An interrupt, or an exception from either function, drops the work not yet begun.
+    """
+    if not callable(experiment):
+        raise TypeError(f"experiment must be a function of a seed, not {experiment!r:.60}")
+    seeds = map(data_set_seed, range(checks.whole("data_sets", data_sets, 1, DATA_SETS)))
+    workers = joblib.cpu_count() if threads is None else checks.whole("threads", threads, 1, 1024)
+    results = []
+    pool = ThreadPoolExecutor(workers)  # compiled loops release Python's lock, so threads suffice
+    try:
+        for result in pool.map(experiment, seeds):
+            results.append(result)
+            if progress:
+                progress(len(results))
+    finally:
+        pool.shutdown(wait=False, cancel_futures=True)
+    return np.array(results)

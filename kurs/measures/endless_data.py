@@ -1,0 +1,38 @@
+"""What a table would learn from endless data. The error that remains is the coarse state's."""
+
+from typing import Any
+
+import numpy as np
+
+from kurs import checks
+from kurs.measures.expectation import expected_totals, wait_graph
+from kurs.worlds.field_visits import FieldVisits
+from kurs.worlds.mdp import MDP
+
+
+def endless_data_model(world: FieldVisits, policy: Any, exploration: float) -> MDP:
+    """The MDP that an endless trace suggests to a learner who takes the state to be Markov.
+
+    Its optimal Q is where Q-learning heads as data grows and the step size shrinks.
+    """
+    checks.instance("world", world, FieldVisits)
+    chances = world.layout.probabilities(policy, exploration)
+    if not chances.all():
+        raise ValueError("exploration must be above 0, so that every action gets samples")
+    met, earned = expected_totals(world, chances, world.horizon, discount=1.0)
+    graph, n_states, n_actions = wait_graph(world.home), *chances.shape
+
+    visits = np.bincount(graph.state, met, n_states)
+    waits, action = np.nonzero(np.tile(met[:, None] > 0, n_actions))
+    state, next_state = graph.state[waits], graph.state[graph.successor[waits, action]]
+    reward = earned[state, action] / (visits[state] * chances[state, action])
+    columns = state, action, met[waits] / visits[state], next_state, reward, 0 * action
+    return MDP.from_outcomes(
+        n_states,
+        n_actions,
+        np.column_stack(columns),
+        world.discount,
+        terminal=np.flatnonzero(visits == 0),
+        start=np.bincount(graph.state[graph.starts], minlength=n_states) / len(graph.starts),
+        horizon=world.horizon,
+    )

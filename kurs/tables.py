@@ -1,0 +1,55 @@
+"""Results print as short tables, in a terminal and in a notebook."""
+
+from collections.abc import Iterable, Sequence
+from html import escape
+from numbers import Integral, Real
+from typing import Any
+
+
+def as_text(value: Any, digits: int = 3) -> str:
+    if isinstance(value, Integral):
+        return f"{int(value):,}"
+    if isinstance(value, Real):
+        return "no data" if value != value else f"{float(value):z,.{digits}f}"
+    return str(value)
+
+
+class Table:
+    """Rows under a header. Floats show `digits` decimals."""
+
+    def __init__(
+        self, header: Sequence[Any], rows: Iterable[Sequence[Any]], title: str = "", digits: int = 3
+    ) -> None:
+        self.title = title
+        self.header = [as_text(name, digits) for name in header]
+        self.rows = [[as_text(value, digits) for value in row] for row in rows]
+
+    def __repr__(self) -> str:
+        rows = [self.header, *self.rows]
+        widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+        lines = ["  ".join(map(str.rjust, row, widths)) for row in rows]
+        return "\n".join([self.title, *lines] if self.title else lines)
+
+    def _repr_html_(self) -> str:
+        def line(tag: str, row: list[str]) -> str:
+            return "<tr>" + "".join(f"<{tag}>{escape(text)}</{tag}>" for text in row) + "</tr>"
+
+        title = f"<p><b>{escape(self.title)}</b></p>" if self.title else ""
+        head, body = line("th", self.header), "\n".join(line("td", row) for row in self.rows)
+        return (
+            f'{title}<table style="font-size: 15px; margin-left: 0">'
+            f"<thead>{head}</thead><tbody>\n{body}\n</tbody></table>"
+        )
+
+
+class Tabular:
+    """Shows as whatever `table` returns."""
+
+    def table(self) -> Table:
+        raise NotImplementedError
+
+    def __repr__(self) -> str:
+        return repr(self.table())
+
+    def _repr_html_(self) -> str:
+        return self.table()._repr_html_()

@@ -1,0 +1,1 @@
+"""Worlds to act in, and the traces collected from them."""

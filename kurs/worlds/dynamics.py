@@ -1,0 +1,151 @@
+"""The compiled simulator: random draws, one step of each kind of world, and the episode loop.
+
+The course's figures depend on the exact order of the draws made here.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from kurs.compiled import compiled
+
+SEED = 20260218
+EPISODE_SEED_GAP = 1000
+LOW_32_BITS = 0xFFFFFFFF
+START_WAITS = 6  # an episode starts with waits from 0 to 5
+WORST = 2  # the highest condition, and the highest delay class
+
+
+class Subscribers(NamedTuple):
+    wear: np.ndarray  # per subscriber
+    pay: np.ndarray  # per condition: gain minus cost
+
+
+class Model(NamedTuple):
+    """Outcomes first[k] to first[k + 1] belong to the pair k = state * actions + action."""
+
+    first: np.ndarray
+    probability: np.ndarray
+    next_state: np.ndarray
+    reward: np.ndarray
+    terminated: np.ndarray
+
+
+@compiled
+def new_stream(seed: int) -> np.ndarray:
+    """Scramble a seed, so that neighbouring seeds give unrelated draws."""
+    x = seed & LOW_32_BITS
+    x = ((x ^ (x >> 16)) * 2246822507) & LOW_32_BITS
+    x = ((x ^ (x >> 13)) * 3266489909) & LOW_32_BITS
+    return np.full(1, x ^ (x >> 16))
+
+
+@compiled
+def draw(stream: np.ndarray) -> float:
+    """The stream's next number: at least 0 and below 1."""
+    stream[0] = (1664525 * stream[0] + 1013904223) & LOW_32_BITS
+    return stream[0] / 2**32
+
+
+@compiled
+def draw_index(probabilities: np.ndarray, stream: np.ndarray) -> int:
+    left, chosen = draw(stream), 0
+    for index in range(len(probabilities)):
+        if probabilities[index] > 0:
+            chosen = index
+            left -= probabilities[index]
+            if left < 0:
+                break
+    return chosen
+
+
+@compiled
+def worn(condition: int, wear: float, stream: np.ndarray) -> int:
+    if condition < WORST:
+        condition += draw(stream) < wear
+    return condition
+
+
+@compiled
+def state_of(waits: np.ndarray) -> int:
+    """The delay classes, read as a base-3 number."""
+    state = 0
+    for wait in waits:
+        delay_class = min(WORST, wait // 3)
+        state = 3 * state + delay_class
+    return state
+
+
+@compiled
+def begin(wear: np.ndarray, conditions: np.ndarray, waits: np.ndarray, stream: np.ndarray) -> None:
+    for i in range(len(waits)):
+        conditions[i] = 0
+        waits[i] = int(START_WAITS * draw(stream))
+        for _ in range(waits[i]):
+            conditions[i] = worn(conditions[i], wear[i], stream)
+
+
+@compiled
+def dispatch(
+    action: int, world: Subscribers, conditions: np.ndarray, waits: np.ndarray, stream: np.ndarray
+) -> float:
+    """Play one period and return its reward."""
+    reward = 0.0
+    for i in range(len(waits)):
+        if i == action:
+            reward = world.pay[conditions[i]]
+            conditions[i] = waits[i] = 0
+        else:
+            waits[i] += 1
+            conditions[i] = worn(conditions[i], world.wear[i], stream)
+    return reward
+
+
+@compiled
+def play(
+    subscribers: Subscribers | None,
+    model: Model | None,
+    start_totals: np.ndarray | None,
+    policy: np.ndarray,
+    exploration: float,
+    episodes: int,
+    horizon: int,
+    seed: int,
+    room: int,
+) -> tuple[np.ndarray, ...]:
+    """Record episodes of the world that is not None. Stops early once `room` steps are used."""
+    states, actions, next_states = np.empty((3, room), np.int64)
+    rewards, ended = np.empty(room), np.zeros(room, np.bool_)
+    starts = np.empty(episodes, np.int64)
+    n_actions = policy.shape[1]
+    conditions, waits = np.zeros((2, n_actions - 1), np.int64)
+    exploring, choosing = new_stream(seed + 11), new_stream(seed + 7)
+    t = 0
+    for episode in range(episodes):
+        starts[episode] = t
+        stream = new_stream(seed + EPISODE_SEED_GAP * episode)
+        if subscribers is not None:
+            begin(subscribers.wear, conditions, waits, stream)
+            state = state_of(waits)
+        if start_totals is not None:
+            state = int(np.searchsorted(start_totals, draw(stream), side="right"))
+        for _ in range(min(horizon, room - t)):
+            if draw(exploring) < exploration:
+                action = int(n_actions * draw(exploring))
+            else:
+                action = draw_index(policy[state], choosing)
+            states[t], actions[t] = state, action
+            if subscribers is not None:
+                rewards[t] = dispatch(action, subscribers, conditions, waits, stream)
+                state = state_of(waits)
+            if model is not None:
+                pair = state * n_actions + action
+                first, last = model.first[pair], model.first[pair + 1]
+                outcome = first + draw_index(model.probability[first:last], stream)
+                rewards[t], ended[t] = model.reward[outcome], model.terminated[outcome]
+                state = model.next_state[outcome]
+            next_states[t] = state
+            t += 1
+            if ended[t - 1]:
+                break
+    return states[:t], actions[:t], rewards[:t], next_states[:t], ended[:t], starts

@@ -1,0 +1,140 @@
+"""The field-visit world: one crew, and subscribers whose equipment wears unseen."""
+
+from collections.abc import Sequence
+from functools import cached_property
+
+import numpy as np
+
+from kurs import checks
+from kurs.tables import Table, Tabular
+from kurs.worlds import dynamics
+from kurs.worlds.layout import Layout
+
+WEAR = (0.30, 0.05, 0.60, 0.15, 0.45, 0.10, 0.50, 0.25)  # A1 to A8
+MAX_HORIZON = 1000
+
+
+class FieldVisits(Tabular):
+    """Each period the crew visits one subscriber (action 0, 1, …) or stays home (the last action).
+
+    Parameters
+    ----------
+    wear : per subscriber, 1 to 8 of them, the chance of worsening in a period with no visit
+    gains : what a visit gains at condition 0, 1 and 2
+    cost : what a visit costs
+    discount : the weight of a reward, for each period that it lies ahead
+    horizon : the periods after which an episode is cut off
+    """
+
+    def __init__(
+        self,
+        wear: Sequence[float] = WEAR[:5],
+        gains: Sequence[float] = (0, 3, 9),
+        cost: float = 2,
+        discount: float = 0.9,
+        horizon: int = 30,
+    ) -> None:
+        chances = checks.array("wear", wear, 0, 1)
+        if chances.ndim != 1 or not 1 <= len(chances) <= len(WEAR):
+            raise ValueError(f"wear must list 1 to {len(WEAR)} subscribers, not {wear!r:.80}")
+        pay = checks.shape("gains", checks.array("gains", gains), (3,)) - checks.number(
+            "cost", cost
+        )
+        self._subscribers = dynamics.Subscribers(chances, checks.read_only(pay))
+        self._discount = checks.rate("discount", discount)
+        self._horizon = checks.whole("horizon", horizon, 1, MAX_HORIZON)
+        visits = [f"A{i + 1}" for i in range(len(chances))]
+        self._layout = Layout((3,) * len(chances), (*visits, "home"))
+
+    # Read-only, because compiled code trusts what was checked above.
+    subscribers = property(lambda self: self._subscribers)
+    wear = property(lambda self: self._subscribers.wear)
+    pay = property(lambda self: self._subscribers.pay, doc="A visit's reward, by condition.")
+    discount = property(lambda self: self._discount)
+    horizon = property(lambda self: self._horizon)
+    layout = property(lambda self: self._layout)
+    home = property(lambda self: len(self.wear), doc="The action of staying home.")
+
+    @cached_property
+    def classes(self) -> np.ndarray:
+        """Every state's delay classes, [state, subscriber]."""
+        shape = self.layout.state_shape
+        return checks.read_only(np.indices(shape).reshape(len(shape), -1).T.copy())
+
+    @cached_property
+    def hand_rule(self) -> np.ndarray:
+        """Visit the highest delay class, the first on a tie. Stay home when all are 0."""
+        overdue = self.classes.max(axis=1) > 0
+        return checks.read_only(np.where(overdue, self.classes.argmax(axis=1), self.home))
+
+    @property
+    def random_policy(self) -> np.ndarray:
+        return np.full((self.layout.n_states, self.home + 1), 1 / (self.home + 1))
+
+    def longest_waiting(self, waits: Sequence[int]) -> int:
+        """The hand rule with one more field: visit whoever has waited longest."""
+        return list(waits).index(max(waits)) if max(waits) >= 3 else self.home
+
+    def best_pay_now(self, waits: Sequence[int]) -> int:
+        """The action with the highest expected reward this period, judged from the true waits."""
+        rewards = [pay[wait] for pay, wait in zip(self.expected_pay, waits, strict=True)] + [0.0]
+        return rewards.index(max(rewards))
+
+    @cached_property
+    def wear_matrices(self) -> np.ndarray:
+        """The chance of each condition after one period's wear, [subscriber, before, after]."""
+        return np.array([[[1 - p, p, 0], [0, 1 - p, p], [0, 0, 1]] for p in self.wear])
+
+    @cached_property
+    def condition_chances(self) -> np.ndarray:
+        """The chance of each hidden condition, [subscriber, wait, condition]."""
+        chances = np.zeros((self.home, self.horizon + dynamics.START_WAITS, 3))
+        chances[:, 0, 0] = 1
+        for wait in range(1, chances.shape[1]):
+            chances[:, wait] = np.einsum("ic,icd->id", chances[:, wait - 1], self.wear_matrices)
+        return checks.read_only(chances)
+
+    @cached_property
+    def expected_pay(self) -> np.ndarray:
+        """The mean reward of a visit, [subscriber, wait]."""
+        return checks.read_only(self.condition_chances @ self.pay)
+
+    def table(self) -> Table:
+        pay = ", ".join(f"{reward:g}" for reward in self.pay)
+        title = f"A visit pays {pay} by condition. Discount {self.discount:g}, "
+        return Table(
+            ["subscriber", *self.layout.action_names[:-1]],
+            [["wear", *self.wear]],
+            title + f"{self.horizon} periods.",
+            digits=2,
+        )
+
+
+class Episode:
+    """One episode, played a period at a time. Number k starts as episode k of a trace does."""
+
+    def __init__(self, world: FieldVisits, number: int = 0, seed: int = dynamics.SEED) -> None:
+        checks.instance("world", world, FieldVisits)
+        seed = checks.whole("seed", seed, 0, dynamics.LOW_32_BITS)
+        number = checks.whole("number", number, 0, checks.MAX_STEPS)
+        self._world = world
+        self._stream = dynamics.new_stream(seed + dynamics.EPISODE_SEED_GAP * number)
+        self._conditions, self._waits = np.zeros((2, world.home), np.int64)
+        self.rewards: list[float] = []
+        dynamics.begin(world.wear, self._conditions, self._waits, self._stream)
+
+    conditions = property(lambda self: tuple(self._conditions.tolist()))
+    waits = property(lambda self: tuple(self._waits.tolist()))
+    state = property(lambda self: dynamics.state_of(self._waits))
+    over = property(lambda self: len(self.rewards) >= self._world.horizon)
+
+    def step(self, action: int) -> float:
+        """Take an action and return its reward."""
+        if self.over:
+            raise ValueError(f"The episode was cut off after {self._world.horizon} periods.")
+        action = checks.whole("action", action, 0, self._world.home)
+        reward = dynamics.dispatch(
+            action, self._world.subscribers, self._conditions, self._waits, self._stream
+        )
+        self.rewards.append(reward)
+        return reward
