@@ -32,7 +32,9 @@ def indicator_features(layout: Layout, together: int = 1) -> csr_array:
 
 
 @compiled
-def linear_sweeps(w: np.ndarray, features: tuple, steps: tuple, step_size: float, sweeps: int) -> None:
+def linear_sweeps(
+    w: np.ndarray, features: tuple, steps: tuple, step_size: float, sweeps: int
+) -> None:
     first, last, feature, amount = features  # state s has the entries first[s] to last[s]
     states, actions, rewards, next_states, discounts = steps
     for _ in range(sweeps):

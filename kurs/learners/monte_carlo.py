@@ -74,7 +74,9 @@ def monte_carlo(trace: Trace, first_visit: bool = True) -> MonteCarloValues:
     with np.errstate(invalid="ignore", divide="ignore"):
         values = np.bincount(states, totals, n_states) / counts
         scatter = np.bincount(states, (totals - visits * values[states]) ** 2, n_states)
-        errors = np.where(episodes > 1, np.sqrt(scatter * episodes / (episodes - 1)) / counts, np.nan)
+        errors = np.where(
+            episodes > 1, np.sqrt(scatter * episodes / (episodes - 1)) / counts, np.nan
+        )
     return MonteCarloValues(
         trace.layout,
         values,

@@ -51,7 +51,13 @@ def double_q_sweeps(
     states, actions, rewards, next_states, discounts = steps
     for _ in range(sweeps):
         for t in range(len(states)):
-            own, other, s, a, after = owners[t], 1 - owners[t], states[t], actions[t], next_states[t]
+            own, other, s, a, after = (
+                owners[t],
+                1 - owners[t],
+                states[t],
+                actions[t],
+                next_states[t],
+            )
             chosen = tables[own, after].argmax()
             target = rewards[t] + discounts[t] * tables[other, after, chosen]
             tables[own, s, a] += step_size * (target - tables[own, s, a])

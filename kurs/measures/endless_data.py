@@ -10,6 +10,14 @@ from kurs.worlds.field_visits import FieldVisits
 from kurs.worlds.mdp import MDP
 
 
+def exact_mean_rewards(world: FieldVisits, policy: Any, exploration: float) -> np.ndarray:
+    """Each cell's mean reward in an endless trace. NaN for a cell that is never tried."""
+    chances = world.layout.probabilities(policy, exploration)
+    met, earned = expected_totals(world, chances, world.horizon, discount=1.0)
+    samples = np.bincount(wait_graph(world.home).state, met)[:, None] * chances
+    return earned / np.where(samples > 0, samples, np.nan)
+
+
 def endless_data_model(world: FieldVisits, policy: Any, exploration: float) -> MDP:
     """The MDP that an endless trace suggests to a learner who takes the state to be Markov.
 
@@ -19,13 +27,13 @@ def endless_data_model(world: FieldVisits, policy: Any, exploration: float) -> M
     chances = world.layout.probabilities(policy, exploration)
     if not chances.all():
         raise ValueError("exploration must be above 0, so that every action gets samples")
-    met, earned = expected_totals(world, chances, world.horizon, discount=1.0)
+    met, _ = expected_totals(world, chances, world.horizon, discount=1.0)
     graph, n_states, n_actions = wait_graph(world.home), *chances.shape
 
     visits = np.bincount(graph.state, met, n_states)
     waits, action = np.nonzero(np.tile(met[:, None] > 0, n_actions))
     state, next_state = graph.state[waits], graph.state[graph.successor[waits, action]]
-    reward = earned[state, action] / (visits[state] * chances[state, action])
+    reward = exact_mean_rewards(world, policy, exploration)[state, action]
     columns = state, action, met[waits] / visits[state], next_state, reward, 0 * action
     return MDP.from_outcomes(
         n_states,

@@ -1,0 +1,37 @@
+"""Exercises that name the mistake. The answers are in this folder, one file a lesson."""
+
+from collections.abc import Callable
+from importlib import import_module
+from typing import Any
+
+from kurs.exercises.card import Card
+from kurs.exercises.challenge import challenge
+from kurs.exercises.kinds import Code, Exercise
+
+EXERCISES: dict[str, Exercise] = {
+    f"{lesson:02}-{name}": exercise
+    for lesson in range(1, 11)
+    for name, exercise in import_module(f"{__name__}.lesson{lesson:02}").EXERCISES.items()
+}
+
+
+def ask(name: str) -> Card:
+    """Show a prediction or a question with a number for its answer."""
+    return Card(name, _find(name, code=False))
+
+
+def check(name: str, function: Callable[..., Any]) -> Card:
+    """Try your function on small inputs, and say what is wrong with it."""
+    if not callable(function):
+        raise TypeError("function must be the function itself: its name, with no brackets after it")
+    return Card(name, _find(name, code=True), function)
+
+
+def _find(name: str, code: bool) -> Exercise:
+    names = [key for key, exercise in EXERCISES.items() if isinstance(exercise, Code) == code]
+    if name not in names:
+        raise ValueError(f"name must be one of {', '.join(names)}, not {name!r}")
+    return EXERCISES[name]
+
+
+__all__ = ["EXERCISES", "ask", "challenge", "check"]

@@ -1,0 +1,83 @@
+"""Immediate reward."""
+
+from bisect import bisect
+
+import numpy as np
+
+import kurs
+from kurs.exercises.kinds import Code, Exercise, Number, Prediction
+from kurs.labs.course import WORLD
+
+
+def without_exploration() -> tuple[int, str]:
+    table = kurs.mean_rewards(kurs.collect(WORLD, WORLD.hand_rule))
+    score, rungs = kurs.exact_return(WORLD, table.greedy()), kurs.ladder()
+    return bisect([rungs.random, rungs.hand_rule - 1], score), f"Its exact return is {score:.2f}."
+
+
+def best_tried(values: list[float], counts: list[int], fallback: int) -> int:
+    tried = [action for action, count in enumerate(counts) if count > 0]
+    if not tried:
+        return fallback
+    return max(tried, key=lambda action: values[action])
+
+
+PAID = [-2] * 2 + [1] * 3 + [7] * 5
+NOW, LATER = WORLD.expected_pay[2, 2:4]
+UNTRIED = "Where the rule's move lost money, an untried cell's 0 looks better, and gets chosen."
+
+EXERCISES: dict[str, Exercise] = {
+    "predict": Prediction(
+        "Set exploration to 0, so that the table sees only the hand rule's moves. What does its "
+        "greedy policy score?",
+        {
+            "Less than the random policy": "",
+            "Between the random policy and the hand rule": UNTRIED + " It can do so for ever.",
+            "About the same as the hand rule, or more": UNTRIED,
+        },
+        without_exploration,
+        ["Each state then has one tried action.", "Some of the rule's visits lose money."],
+    ),
+    "mean": Number(
+        "A cell has ten samples. It paid −2 twice, 1 three times and 7 five times. What is its value?",
+        sum(PAID) / len(PAID),
+        "(2 × (−2) + 3 × 1 + 5 × 7) / 10",
+        {
+            "That is the total. Divide by the number of samples.": sum(PAID),
+            "That weighs the three rewards equally. They came 2, 3 and 5 times.": sum(set(PAID))
+            / 3,
+            "That is the best reward. The cell holds the mean.": max(PAID),
+        },
+        ["Add up all ten rewards.", "Divide by ten."],
+    ),
+    "waiting": Number(
+        "A visit to A3 pays 2.68 now, or 4.696 next period. The discount is 0.9. Seen from now, how "
+        "much more is the later visit worth? Give two decimals.",
+        0.9 * LATER - NOW,
+        "0.9 × 4.696 − 2.68",
+        {
+            "The later reward needs its weight, 0.9.": LATER - NOW,
+            "Only the later reward is discounted.": 0.9 * (LATER - NOW),
+            "That is the later visit's worth. Subtract the visit now.": 0.9 * LATER,
+        },
+        ["A reward one period ahead has weight 0.9.", "Subtract what the visit pays now."],
+    ),
+    "code": Code(
+        best_tried,
+        [([-2, 0], [4, 0], 1), ([1, 7, 4], [9, 1, 3], 0), ([0, 0], [0, 0], 1), ([5, 5], [1, 2], 1)],
+        {
+            "An untried cell took part. Its 0 is not a measurement.": lambda v, n, fallback: (
+                np.argmax(v) if any(n) else fallback
+            ),
+            "That is the largest cell of all. Look at counts, too.": lambda v, n, _: np.argmax(v),
+            "Return the action's number, not its value.": lambda v, n, fallback: (
+                v[best_tried(v, n, 0)] if any(n) else fallback
+            ),
+            "With no tried action, return the fallback.": lambda v, n, _: best_tried(v, n, 0),
+            "A tie goes to the first action.": lambda v, n, fallback: (
+                len(v) - 1 - best_tried(v[::-1], n[::-1], 0) if any(n) else fallback
+            ),
+        },
+        ["First list the actions with counts[action] > 0.", "max takes a key= function."],
+    ),
+}

@@ -1,0 +1,94 @@
+"""Monte Carlo."""
+
+from bisect import bisect
+
+import kurs
+from kurs.exercises.kinds import Code, Exercise, Number, Prediction
+from kurs.labs.sampling import EXACT, GRID
+
+
+def short_runs() -> tuple[int, str]:
+    def holds(seed: int) -> bool:
+        returns = kurs.episode_returns(kurs.collect(GRID, GRID.random_policy, 0, 5, seed))
+        return abs(returns.mean - EXACT[0]) <= returns.margin
+
+    share = kurs.over_data_sets(holds, 500).mean()
+    return bisect([0.75, 0.93], share), f"{share:.0%} of the intervals hold it."
+
+
+def first_visit_returns(states: list[str], rewards: list[float], discount: float) -> dict:
+    returns, later = {}, 0.0
+    for t in reversed(range(len(states))):
+        later = rewards[t] + discount * later
+        returns[states[t]] = later  # an earlier visit overwrites a later one
+    return returns
+
+
+def _from_each_step(rewards: list[float], discount: float) -> list[float]:
+    steps = [str(t) for t in range(len(rewards))]
+    return [first_visit_returns(steps, rewards, discount)[step] for step in steps]
+
+
+FIRST, _, SECOND = _from_each_step([1, 2, 4], 1)
+
+EXERCISES: dict[str, Exercise] = {
+    "predict": Prediction(
+        "Each of 500 data sets has only five episodes of the grid. How many of their 95% intervals "
+        "hold the start cell's exact value?",
+        {
+            "Under 75%": "Five episodes give a poor mean, but also a very wide interval.",
+            "From 75% to 93%": "",
+            "Over 93%, as promised": "The promise assumes a bell-shaped mean. Here a few very long "
+            "walks matter, and five episodes often hold none.",
+        },
+        short_runs,
+        [
+            "A return here is at most 0.84, with no lower limit.",
+            "What if all five walks are short?",
+        ],
+    ),
+    "error": Number(
+        "144 returns have a spread of 6. What is the standard error of their mean?",
+        6 / 144**0.5,
+        "6 / √144",
+        {
+            "Divide by the square root of the number of returns.": 6 / 144,
+            "That is the spread of single returns. Their mean varies less.": 6,
+            "That is two standard errors: the reach of the 95% interval.": 2 * 6 / 144**0.5,
+        },
+        ["The standard error is the spread divided by something.", "That something is √n."],
+    ),
+    "every": Number(
+        "An episode is in states A, B, A and then ends. Its rewards are 1, 2 and 4, with discount 1. "
+        "What is the every-visit estimate of V(A)?",
+        (FIRST + SECOND) / 2,
+        "((1 + 2 + 4) + 4) / 2",
+        {
+            "That is the first-visit estimate. The second visit has a return too.": FIRST,
+            "That is the return after the second visit alone.": SECOND,
+            "That averages A's rewards. Average its returns, which run to the end.": (1 + 4) / 2,
+            "That is the sum of the two returns. Take their mean.": FIRST + SECOND,
+        },
+        ["Find the return from each of A's two visits to the end.", "Average the two."],
+    ),
+    "code": Code(
+        first_visit_returns,
+        [(["A", "B"], [1, 4], 0.5), (["A", "B", "A"], [1, 2, 4], 1), (["B", "B"], [7, -2], 0.9)],
+        {
+            "That keeps each state's last visit. Keep the first.": lambda s, r, d: dict(
+                zip(s, _from_each_step(r, d), strict=True)
+            ),
+            "Later rewards need the discount.": lambda s, r, d: first_visit_returns(s, r, 1),
+            "That is the reward alone. A return runs to the end of the episode.": lambda s, r, d: (
+                first_visit_returns(s, r, 0)
+            ),
+            "Rewards from before the visit were counted. Start at the visit.": lambda s, r, d: (
+                dict.fromkeys(s, _from_each_step(r, d)[0])
+            ),
+        },
+        [
+            "Walk backwards: later = reward + discount * later.",
+            "Store it under the state each time.",
+        ],
+    ),
+}

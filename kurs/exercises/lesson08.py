@@ -1,0 +1,113 @@
+"""Action values."""
+
+from collections.abc import Callable
+
+import numpy as np
+
+import kurs
+from kurs.exercises.kinds import Code, Exercise, Number, Prediction
+from kurs.labs.course import WORLD
+
+
+def gloomy_start() -> tuple[int, str]:
+    trace = kurs.collect(WORLD, WORLD.hand_rule)
+    usual, gloomy = (kurs.q_learning(trace, initial=value).greedy() for value in (0, -20))
+    before, after = kurs.exact_return(WORLD, usual), kurs.exact_return(WORLD, gloomy)
+    measured = f"The exact return is {before:.2f} from 0 and {after:.2f} from −20."
+    return int(np.digitize(after - before, [-0.5, 0.5])), measured
+
+
+def q_update(
+    q: np.ndarray,
+    state: int,
+    action: int,
+    reward: float,
+    next_state: int,
+    discount: float,
+    step_size: float,
+) -> float:
+    target = reward + discount * max(q[next_state])
+    return q[state, action] + step_size * (target - q[state, action])
+
+
+def _towards(later: Callable[..., float]) -> Callable[..., float]:
+    """An update whose target is the reward plus later(row, next row, action, discount)."""
+    return lambda q, s, a, r, after, d, step: (
+        q[s, a] + step * (r + later(q[s], q[after], a, d) - q[s, a])
+    )
+
+
+MISTAKES = {
+    "That uses the taken action's value in the next state. The max belongs there.": _towards(
+        lambda row, next_row, a, d: d * next_row[a]
+    ),
+    "That takes the max of this state's row. Use the next state's.": _towards(
+        lambda row, next_row, a, d: d * max(row)
+    ),
+    "That averages the next row. Take its largest value.": _towards(
+        lambda row, next_row, a, d: d * np.mean(next_row)
+    ),
+    "You forgot γ. The next value needs the step's discount.": _towards(
+        lambda row, next_row, a, d: max(next_row)
+    ),
+    "That is the bare target. Move only a fraction α of the way to it.": (
+        lambda q, s, a, r, after, d, step: r + d * max(q[after])
+    ),
+    "You forgot to subtract the old value. The step is α times (target − Q).": (
+        lambda q, s, a, r, after, d, step: q[s, a] + step * (r + d * max(q[after]))
+    ),
+    "The value has not moved: there is no update yet.": lambda q, s, a, *_: q[s, a],
+}
+TABLE = np.array([[20.0, 25.0], [10.0, 30.0]])
+STEP = TABLE, 0, 0, 1, 1, 0.9, 0.1
+
+EXERCISES: dict[str, Exercise] = {
+    "predict": Prediction(
+        "At exploration 0, lower the initial value from 0 to −20. What happens to the greedy "
+        "policy's exact return?",
+        {
+            "It falls by more than 0.5": "Tried cells climb well above either start, so they still win.",
+            "It stays about the same": "",
+            "It rises by more than 0.5": "In a state never seen, all six cells still tie.",
+        },
+        gloomy_start,
+        ["Which cell wins in a state that the trace has seen?", "And in a state that it has not?"],
+    ),
+    "update": Number(
+        "A state's row is (20, 25). The first action is taken and pays 1. The next state's row is "
+        "(10, 30). With α = 0.1 and γ = 0.9, what does the first cell become?",
+        q_update(*STEP),
+        "20 + 0.1 × (1 + 0.9 × 30 − 20)",
+        {text: bug(*STEP) for text, bug in MISTAKES.items()},
+        ["The target uses the largest value of the next row.", "Move a tenth of the way to it."],
+    ),
+    "loop": Number(
+        "A cell has one sample. It paid 7 and led back to the same state, where this cell is the "
+        "largest. With γ = 0.9, what value do endless sweeps give it?",
+        7 / (1 - 0.9),
+        "Q = 7 + 0.9 × Q, so Q = 7 / (1 − 0.9)",
+        {
+            "That is the reward alone. The target adds γ times the cell itself.": 7,
+            "That counts two steps. Each sweep feeds the result back in.": 7 + 0.9 * 7,
+            "The first 7 is not discounted.": 0.9 * 7 / (1 - 0.9),
+        },
+        ["The cell stops moving when it equals its target.", "Solve Q = 7 + 0.9 × Q."],
+    ),
+    "code": Code(
+        q_update,
+        [STEP, (TABLE, 0, 1, 7, 1, 0, 0.5), (-TABLE, 1, 1, -2, 0, 0.9, 0.5)],
+        MISTAKES
+        | {
+            "That bootstraps past a terminal state. Use the step's discount: there it is 0.": (
+                _towards(lambda row, next_row, a, d: 0.9 * max(next_row))
+            ),
+            "The best so far started at 0, but a whole row can be below 0.": _towards(
+                lambda row, next_row, a, d: d * max(0, *next_row)
+            ),
+        },
+        [
+            "q[next_state] is the next state's row.",
+            "target = reward + discount * max(q[next_state]).",
+        ],
+    ),
+}

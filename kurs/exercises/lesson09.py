@@ -1,0 +1,86 @@
+"""Coverage."""
+
+from bisect import bisect
+from collections import Counter
+
+import kurs
+from kurs.exercises.kinds import Code, Exercise, Number, Prediction
+from kurs.labs.course import WORLD
+
+
+def full_steps() -> tuple[int, str]:
+    trace = kurs.collect(WORLD, WORLD.hand_rule, 0.4)
+    usual, bold = (kurs.exact_return(WORLD, kurs.q_learning(trace, a).greedy()) for a in (0.1, 1))
+    measured = f"The exact return goes from {usual:.2f} to {bold:.2f}."
+    return bisect([-1, 1], bold - usual), measured
+
+
+def count_cells(steps: list[tuple[int, int]], n_cells: int, sweeps: int) -> tuple[int, int, int]:
+    samples = Counter(steps)  # sweeps replay these same steps, so they add nothing
+    thin = sum(count < 5 for count in samples.values())
+    return len(samples), n_cells - len(samples), thin
+
+
+def _shifted(filled: int, empty: int, thin: int, without_thin: bool) -> tuple[int, int, int]:
+    return (filled - thin, empty, thin) if without_thin else (filled, empty, thin + empty)
+
+
+UPDATES = "That counts updates as samples. A sweep replays the same steps and brings no new ones."
+
+EXERCISES: dict[str, Exercise] = {
+    "predict": Prediction(
+        "At exploration 0.4, raise the step size from 0.1 to 1. What happens to the greedy "
+        "policy's exact return?",
+        {
+            "It falls by more than 1": "",
+            "It moves by less than 1": "Coverage is the same, but each cell now keeps only its "
+            "last sample.",
+            "It rises by more than 1": "A larger step learns faster, and also forgets faster.",
+        },
+        full_steps,
+        [
+            "With α = 1, an update replaces the cell with its target.",
+            "How many samples then count?",
+        ],
+    ),
+    "samples": Number(
+        "A cell occurs 3 times in a trace. After 40 sweeps, how many samples does its value rest on?",
+        3,
+        "samples in the trace",
+        {UPDATES: 3 * 40, "That is the number of sweeps. Count what the trace holds.": 40},
+        ["A sample is one step that happened in the world.", "Does a sweep visit the world?"],
+        digits=0,
+    ),
+    "empty": Number(
+        "A table of 1,458 cells has 600 filled and 380 thin. How many are empty?",
+        1458 - 600,
+        "1458 − 600",
+        {
+            "The thin cells were taken off twice. They are among the filled ones.": 1458
+            - 600
+            - 380,
+            "Those are the well-sampled cells.": 600 - 380,
+            "Those are the empty and the thin cells together.": 1458 - 600 + 380,
+        },
+        ["A thin cell has 1 to 4 samples. Is it filled?", "Every cell is either filled or empty."],
+        digits=0,
+    ),
+    "code": Code(
+        count_cells,
+        [
+            ([(0, 1), (0, 1)], 4, 40),
+            ([(0, 0)] * 5 + [(0, 1)], 6, 1),
+            ([(1, 0)] * 4 + [(0, 1)] * 6 + [(1, 1)], 4, 2),
+        ],
+        {
+            UPDATES: lambda steps, n, sweeps: count_cells(steps * sweeps, n, 1),
+            "Thin cells are filled too.": lambda *given: _shifted(*count_cells(*given), True),
+            "An empty cell is not thin.": lambda *given: _shifted(*count_cells(*given), False),
+            "Five samples is enough. Thin means 1 to 4.": lambda steps, n, sweeps: (
+                *count_cells(steps, n, 1)[:2],
+                sum(count <= 5 for count in Counter(steps).values()),
+            ),
+        },
+        ["collections.Counter(steps) counts each cell's samples.", "Do you need sweeps at all?"],
+    ),
+}

@@ -1,0 +1,19 @@
+"""The lessons' labs. Each takes the names of its controls as keywords, to start from there."""
+
+from kurs.labs.bellman import bellman
+from kurs.labs.beyond_the_table import beyond_the_table
+from kurs.labs.dashboard import dashboard
+from kurs.labs.dispatch import dispatch
+from kurs.labs.hidden_state import hidden_state
+from kurs.labs.immediate_reward import immediate_reward
+from kurs.labs.many_data_sets import many_data_sets, repeat
+from kurs.labs.planning import planning
+from kurs.labs.q_table import q_table
+from kurs.labs.sampling import monte_carlo, td_on_grid
+from kurs.labs.source import source
+from kurs.labs.td import td
+
+__all__ = [
+    "bellman", "beyond_the_table", "dashboard", "dispatch", "hidden_state", "immediate_reward",
+    "many_data_sets", "monte_carlo", "planning", "q_table", "repeat", "source", "td", "td_on_grid",
+]  # fmt: skip

@@ -1,0 +1,136 @@
+"""Lessons 06 and 07: estimates from episodes beside the exact answer."""
+
+from functools import lru_cache
+from typing import Any
+
+import numpy as np
+
+import kurs
+from kurs.labs import controls, course
+from kurs.labs.lab import Lab
+from kurs.learners.monte_carlo import MonteCarloValues
+from kurs.plots.chart import Axis, Chart
+from kurs.plots.colours import Scale
+from kurs.plots.grids import GridView
+from kurs.plots.picture import BLUE, INK, Picture, shown
+from kurs.worlds.examples import SMALL_MAP
+
+GRID = kurs.Grid(SMALL_MAP)
+EXACT = kurs.evaluate_policy(GRID, GRID.random_policy).values
+SCALE = Scale((-8, -1, -0.25, 0, 0.25, 0.5, 1))
+EPISODES = (2, 3, 5, 7, 10, 15, 20, 30, 50, 70, 100, 150, 200, 300, 500, 700, 1000)
+EPISODE_AXIS = Axis((2, 10, 30, 100, 300, 1000), "episodes (early ones stretched)", np.log)
+
+
+@lru_cache(maxsize=2)
+def _walks(episodes: int, data_set: int) -> kurs.Trace:
+    return kurs.collect(GRID, GRID.random_policy, 0, episodes, kurs.data_set_seed(data_set))
+
+
+@lru_cache(maxsize=128)
+def _averages(episodes: int, data_set: int, first_visit: bool) -> MonteCarloValues:
+    return kurs.monte_carlo(_walks(episodes, data_set), first_visit)
+
+
+def _closing_in(
+    picture: Picture, title: str, axis: Axis, estimates: list[tuple[float, float]], exact: float
+) -> None:
+    chart = Chart(picture, (490, 0, 610, 450), title, EPISODE_AXIS, axis)
+    counts, (means, margins) = EPISODES[: len(estimates)], np.array(estimates).T
+    chart.band("interval", counts, means - margins, means + margins)
+    chart.level("exact value", exact)
+    chart.line("estimate", counts, means)
+    held = "holds" if abs(means[-1] - exact) <= margins[-1] else "misses"
+    chart.key(
+        (f"● estimate {shown(means[-1], 3)} ± {shown(margins[-1], 3)}", BLUE),
+        (f"╍ exact {shown(exact, 3)}", INK),
+        (f"the 95% interval (shaded) {held} it", INK),
+        top=True,
+    )
+
+
+def draw_monte_carlo(episodes: int, data_set: int, world: str, visits: str) -> Picture:
+    picture = Picture("Monte Carlo estimates with intervals, beside the exact values", 455)
+    counts = EPISODES[: EPISODES.index(episodes) + 1]
+    if world == "3×3 grid":
+        runs = [_averages(count, data_set, visits == "first") for count in counts]
+        last = runs[-1]
+
+        def lines(cell: int) -> list[str]:
+            margin = "?" if np.isnan(last.margins[cell]) else shown(last.margins[cell])
+            value = shown(last.values[cell]) if last.counts[cell] else "no data"
+            return [
+                value,
+                f"± {margin}",
+                f"exact {shown(EXACT[cell])}",
+                f"n = {last.counts[cell]:,}",
+            ]
+
+        picture.title(0, 11, f"Random policy: mean return after {visits} visit")
+        GridView(picture, (0, 30, 405, 405), "V", GRID, last.values, SCALE).fill(lines)
+        SCALE.draw(picture, 415, 38, 370, last.values[last.counts > 0])
+        estimates = [(run.values[0], run.margins[0]) for run in runs]
+        _closing_in(picture, "Value of the start cell", Axis(range(-2, 3)), estimates, EXACT[0])
+        return picture
+
+    returns = kurs.episode_returns(course.trace(0.0, data_set, episodes)).samples
+    across = Axis(range(-20, 61, 20), "return (one an episode, so Visits has no effect)")
+    shares = Axis(range(0, 101, 25), names=[f"{share}%" for share in range(0, 101, 25)])
+    chart = Chart(picture, (0, 0, 470, 450), f"Hand rule: {episodes:,} returns", across, shares)
+    edges = np.arange(-20, 71, 5)
+    chart.bars(
+        "returns", edges[:-3] + 2.5, 100 * np.histogram(returns, edges[:-2])[0] / episodes, 20
+    )
+    estimates = [(e.mean, e.margin) for e in (kurs.Estimate(returns[:count]) for count in counts)]
+    exact = kurs.exact_return(course.WORLD, course.WORLD.hand_rule)
+    _closing_in(picture, "Mean 30-period return", Axis(range(10, 36, 5)), estimates, exact)
+    return picture
+
+
+def monte_carlo(**settings: Any) -> Lab:
+    parts = {
+        "episodes": controls.steps("Episodes", 100, EPISODES),
+        "data_set": controls.slider("Data set", 0, 0, 499),
+        "world": controls.tabs("World", ["3×3 grid", "field visits"]),
+        "visits": controls.tabs("Visits", ["first", "every"]),
+    }
+    rows = [["episodes", "data_set"], ["world", "visits"]]
+    return Lab("Monte Carlo", draw_monte_carlo, parts, rows, settings)
+
+
+def draw_td_on_grid(episodes: int, step_size: float, sweeps: int, data_set: int) -> Picture:
+    td = kurs.td_values(_walks(episodes, data_set), step_size, sweeps)
+    averages = _averages(episodes, data_set, True)
+    picture = Picture("TD, Monte Carlo and the exact values of the random policy", 405)
+    panels = [
+        ("TD", np.where(td.counts > 0, td.values, np.nan), td.counts, "steps"),
+        ("Monte Carlo", averages.values, averages.counts, "returns"),
+    ]
+
+    def panel(x: float, name: str, values: np.ndarray, counts: np.ndarray, unit: str) -> None:
+        picture.title(x, 11, name)
+        GridView(picture, (x, 26, 335, 335), name, GRID, values, SCALE).fill(
+            lambda s: [shown(values[s]) if counts[s] else "no data", f"{counts[s]:,} {unit}"]
+        )
+        error = picture.data[f"{name} error"] = np.abs(values - EXACT)[counts > 0].mean()
+        picture.text(x, 382, f"mean distance from exact: {shown(error, 3)}", 15, colour=BLUE)
+
+    for index, parts in enumerate(panels):
+        panel(350 * index, *parts)
+    picture.title(700, 11, "Exact")
+    GridView(picture, (700, 26, 335, 335), "exact", GRID, EXACT, SCALE).fill(
+        lambda cell: [shown(EXACT[cell])]
+    )
+    SCALE.draw(picture, 1042, 34, 320, np.append(td.values, averages.values[averages.counts > 0]))
+    return picture
+
+
+def td_on_grid(**settings: Any) -> Lab:
+    parts = {
+        "episodes": controls.steps("Episodes", 100, EPISODES),
+        "step_size": controls.step_size(0.01),
+        "sweeps": controls.sweeps(),
+        "data_set": controls.data_set(),
+    }
+    rows = [["episodes", "step_size", "sweeps"], ["data_set"]]
+    return Lab("TD on the grid", draw_td_on_grid, parts, rows, settings)
