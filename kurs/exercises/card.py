@@ -8,6 +8,7 @@ import ipywidgets as widgets
 from kurs.exercises.kinds import Exercise, Feedback, Number, Prediction
 from kurs.labs.controls import button
 from kurs.labs.lab import describe
+from kurs.plots.picture import BLUE
 
 
 def _paragraph(text: str, style: str = "") -> str:
@@ -44,7 +45,7 @@ class Card:
             self.text = self._tell(exercise.judge(function))
             rows = [self.feedback, widgets.HBox(buttons[1:])]
         rows += [row for row in (self.feedback, self.help) if row not in rows]
-        frame = {"border_left": "4px solid #2472c8", "padding": "2px 12px", "max_width": "900px"}
+        frame = {"border_left": f"4px solid {BLUE}", "padding": "2px 12px", "max_width": "900px"}
         self.widget = widgets.VBox(rows, layout=frame)
 
     def _tell(self, verdict: Feedback) -> str:

@@ -19,6 +19,7 @@ from kurs.plots.picture import GREY, WIDTH, Picture
 STYLE = f"""<style>
 .kurs-lab {{ max-width: {WIDTH}px; --jp-widgets-font-size: 14px; overflow: visible; }}
 .kurs-lab .widget-hbox {{ flex-flow: row wrap; }}
+.kurs-lab .widget-toggle-buttons {{ display: flex; }}
 .kurs-lab .widget-readout {{ min-width: 46px; }}
 .kurs-lab .widget-button {{ padding: 0 8px; }}
 .kurs-lab textarea {{ font-family: monospace; line-height: 1.1; white-space: pre; }}

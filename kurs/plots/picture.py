@@ -17,7 +17,7 @@ WIDTH = 1100
 INK = "currentColor"
 PAPER = "var(--jp-layout-color0,#fff)"
 # These read on white and on black. Estimates are blue, a second estimate is orange, exact is ink.
-BLUE, ORANGE, GREY = "#2472c8", "#d96a10", "#858585"
+BLUE, ORANGE, GREY = "#2b7fd9", "#d96a10", "#858585"
 FONT = "DejaVu Sans,Segoe UI,Helvetica,Arial,sans-serif"  # widest first: what fits it fits all
 FONT_FILES = [
     str(Path(matplotlib.get_data_path(), "fonts", "ttf", f"DejaVuSans{style}.ttf"))
