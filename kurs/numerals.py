@@ -4,11 +4,11 @@ import re
 import unicodedata
 
 MAX_LENGTH = 60
-_SPELLINGS = str.maketrans({"−": "-", "–": "-", "—": "-", "⁄": "/"})
+_SPELLINGS = str.maketrans({"−": "-", "–": "-", "—": "-", "⁄": "/", "،": ","})
 _GROUPED = r"[1-9]\d{0,2}(?P<group>[,. '’\u066c])\d{3}(?:(?P=group)\d{3})*"
 _NUMBER = re.compile(
     rf"(?P<sign>[+-]?) ?(?P<whole>{_GROUPED}|\d*)"
-    r"(?:(?P<point>[.,\u066b\u060c])(?P<decimals>\d*))?(?P<power>[eE][+-]?\d{1,2})?"
+    r"(?:(?P<point>[.,\u066b])(?P<decimals>\d*))?(?P<power>[eE][+-]?\d{1,2})?"
 )
 
 

@@ -117,7 +117,8 @@ def show_cell(page: Page, source: str) -> Locator:
     page.evaluate(
         """async source => {
             const cells = window.jupyterapp.shell.currentWidget.content;
-            const has = cell => cell.model.type == 'code' && cell.model.sharedModel.source.includes(source);
+            const has = ({model}) => model.type == 'code'
+                && model.sharedModel.source.includes(source);
             cells.activeCellIndex = cells.widgets.findIndex(has);
             await cells.scrollToItem(cells.activeCellIndex, 'start');
         }""",

@@ -58,7 +58,7 @@ def _output(output: Any) -> str:
     data = output.get("data", {})
     if "image/png" in data:
         source = "data:image/png;base64," + data["image/png"].strip()
-        return f'<p style="max-width: none"><img src="{source}" alt="{escape(data["text/plain"])}"></p>'
+        return f'<div><img src="{source}" alt="{escape(data["text/plain"])}"></div>'
     if name := output.get("metadata", {}).get("kurs_exercise"):
         folds = [(f"Hint {n}", hint) for n, hint in enumerate(EXERCISES[name].hints, start=1)]
         folded = "".join(

@@ -33,7 +33,7 @@ EXERCISES: dict[str, Exercise] = {
         "Take all visits to A4 in delay class 2. How does their mean pay change when exploration "
         "goes from 0 to 1?",
         {
-            "It falls by more than 0.5": "Random moves leave A4 waiting longer, so it is more worn.",
+            "It falls by more than 0.5": "Random moves leave A4 to wear for longer.",
             "It stays about the same": "Class 2 holds every wait from 6 up, and the mix of those "
             "waits depends on who is choosing.",
             "It rises by more than 0.5": "",

@@ -12,14 +12,15 @@ from kurs.labs.course import WORLD
 def without_exploration() -> tuple[int, str]:
     table = kurs.mean_rewards(kurs.collect(WORLD, WORLD.hand_rule))
     score, rungs = kurs.exact_return(WORLD, table.greedy()), kurs.ladder()
-    return bisect([rungs.random, rungs.hand_rule - 1], score), f"Its exact return is {score:.2f}."
+    measured = f"Its exact return is {score:.2f}. {UNTRIED}"
+    return bisect([rungs.random, rungs.hand_rule - 1], score), measured
 
 
-def best_tried(values: list[float], counts: list[int], fallback: int) -> int:
+def best_tried(means: list[float], counts: list[int], fallback: int) -> int:
     tried = [action for action, count in enumerate(counts) if count > 0]
     if not tried:
         return fallback
-    return max(tried, key=lambda action: values[action])
+    return max(tried, key=lambda action: means[action])
 
 
 PAID = [-2] * 2 + [1] * 3 + [7] * 5
@@ -32,14 +33,15 @@ EXERCISES: dict[str, Exercise] = {
         "greedy policy score?",
         {
             "Less than the random policy": "",
-            "Between the random policy and the hand rule": UNTRIED + " It can do so for ever.",
-            "About the same as the hand rule, or more": UNTRIED,
+            "Between the random policy and the hand rule": "The crew can repeat that move for ever.",
+            "About the same as the hand rule, or more": "It soon leaves the rule's states.",
         },
         without_exploration,
         ["Each state then has one tried action.", "Some of the rule's visits lose money."],
     ),
     "mean": Number(
-        "A cell has ten samples. It paid −2 twice, 1 three times and 7 five times. What is its value?",
+        "A cell has ten samples. It paid −2 twice, 1 three times and 7 five times. "
+        "What is its mean reward?",
         sum(PAID) / len(PAID),
         "(2 × (−2) + 3 × 1 + 5 × 7) / 10",
         {
@@ -51,8 +53,8 @@ EXERCISES: dict[str, Exercise] = {
         ["Add up all ten rewards.", "Divide by ten."],
     ),
     "waiting": Number(
-        "A visit to A3 pays 2.68 now, or 4.696 next period. The discount is 0.9. Seen from now, how "
-        "much more is the later visit worth? Give two decimals.",
+        "A visit to A3 pays 2.68 now, or 4.696 next period. The discount is 0.9. Seen from now, "
+        "how much more is the later visit worth? Give two decimals.",
         0.9 * LATER - NOW,
         "0.9 × 4.696 − 2.68",
         {
@@ -70,7 +72,7 @@ EXERCISES: dict[str, Exercise] = {
                 np.argmax(v) if any(n) else fallback
             ),
             "That is the largest cell of all. Look at counts, too.": lambda v, n, _: np.argmax(v),
-            "Return the action's number, not its value.": lambda v, n, fallback: (
+            "Return the action's number, not its mean.": lambda v, n, fallback: (
                 v[best_tried(v, n, 0)] if any(n) else fallback
             ),
             "With no tried action, return the fallback.": lambda v, n, _: best_tried(v, n, 0),

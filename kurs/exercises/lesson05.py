@@ -35,25 +35,25 @@ EXERCISES: dict[str, Exercise] = {
         "How many sweeps does working in place need, against two arrays?",
         {
             "About half as many, or fewer": "News travels from the goal, against the order of the "
-            "sweep, so it mostly moves one cell a sweep either way.",
+            "sweep, so it mostly moves one square a sweep either way.",
             "The same, or a few fewer": "",
             "More": "Working in place reads values that are at least as fresh.",
         },
         in_place_gain,
-        ["Where is the goal?", "A new value helps only the cells that come later in the sweep."],
+        ["Where is the goal?", "A new value helps only the squares that come later in the sweep."],
     ),
     "slip": Number(
-        "A move costs 0.04 and the discount is 0.9. With chance 0.8 it reaches a cell worth 0.8. "
-        "With chance 0.1 each, it slips to cells worth 0.4 and 0.2. What is the move's Q?",
+        "A move costs 0.04 and the discount is 0.9. With chance 0.8 it reaches a square worth 0.8. "
+        "With chance 0.1 each, it slips to squares worth 0.4 and 0.2. What is the move's Q?",
         -0.04 + 0.9 * LANDINGS,
         "−0.04 + 0.9 × (0.8 × 0.8 + 0.1 × 0.4 + 0.1 × 0.2)",
         {
-            "That leaves out the slips. Average over all three cells.": -0.04 + 0.9 * 0.8,
+            "That leaves out the slips. Average over all three squares.": -0.04 + 0.9 * 0.8,
             "The next values need the discount.": -0.04 + LANDINGS,
             "The move's cost is missing.": 0.9 * LANDINGS,
         },
         [
-            "First find the mean value of the cell where you land.",
+            "First find the mean value of the square where you land.",
             "Discount it and add the reward.",
         ],
     ),

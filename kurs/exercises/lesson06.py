@@ -4,7 +4,7 @@ from bisect import bisect
 
 import kurs
 from kurs.exercises.kinds import Code, Exercise, Number, Prediction
-from kurs.labs.sampling import EXACT, GRID
+from kurs.labs.monte_carlo import EXACT, GRID
 
 
 def short_runs() -> tuple[int, str]:
@@ -34,7 +34,7 @@ FIRST, _, SECOND = _from_each_step([1, 2, 4], 1)
 EXERCISES: dict[str, Exercise] = {
     "predict": Prediction(
         "Each of 500 data sets has only five episodes of the grid. How many of their 95% intervals "
-        "hold the start cell's exact value?",
+        "hold the start square's exact value?",
         {
             "Under 75%": "Five episodes give a poor mean, but also a very wide interval.",
             "From 75% to 93%": "",
@@ -59,8 +59,8 @@ EXERCISES: dict[str, Exercise] = {
         ["The standard error is the spread divided by something.", "That something is √n."],
     ),
     "every": Number(
-        "An episode is in states A, B, A and then ends. Its rewards are 1, 2 and 4, with discount 1. "
-        "What is the every-visit estimate of V(A)?",
+        "An episode is in states A, B, A and then ends. Its rewards are 1, 2 and 4. "
+        "With discount 1, what is the every-visit estimate of V(A)?",
         (FIRST + SECOND) / 2,
         "((1 + 2 + 4) + 4) / 2",
         {

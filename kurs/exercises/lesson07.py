@@ -51,15 +51,15 @@ EXERCISES: dict[str, Exercise] = {
         ["Whose rewards are in the trace now?", "Find that policy on the ladder."],
     ),
     "update": Number(
-        "V = 10, the reward is 7 and the next state has V′ = 20. With α = 0.1 and γ = 0.9, what is "
-        "V after one TD update?",
+        "V(s) = 10, the reward is 7 and V(s′) = 20. With α = 0.1 and γ = 0.9, what is V(s) "
+        "after one TD update?",
         td_update(*STEP),
         "10 + 0.1 × (7 + 0.9 × 20 − 10)",
         {text: bug(*STEP) for text, bug in MISTAKES.items()},
-        ["The target is the reward plus γ times V′.", "Move a tenth of the way from 10 to it."],
+        ["The target is the reward plus γ times V(s′).", "Move a tenth of the way from 10 to it."],
     ),
     "terminal": Number(
-        "A cell has V = 0.5. A move into the goal pays 0.96 and ends the episode. By accident the "
+        "A square has V = 0.5. A move into the goal pays 0.96 and ends the episode. By accident the "
         "table holds 0.8 for the goal. With α = 0.5 and γ = 1, what should V become?",
         td_update(0.5, 0.96, 0.8, 0, 0.5),
         "0.5 + 0.5 × (0.96 − 0.5)",
@@ -71,7 +71,7 @@ EXERCISES: dict[str, Exercise] = {
     ),
     "code": Code(
         td_update,
-        [STEP, (2, 1, 10, 0, 0.5), (4, -2, 6, 0.9, 1)],
+        [(2, 1, 10, 0.9, 0.5), (2, 1, 10, 0, 0.5), (4, -2, 6, 0.9, 1)],
         MISTAKES | {PAST_THE_END: lambda v, r, after, d, a: td_update(v, r, after, 0.9, a)},
         ["First work out target = reward + discount * next_value.", "Then move towards it."],
     ),

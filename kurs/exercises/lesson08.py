@@ -66,7 +66,7 @@ EXERCISES: dict[str, Exercise] = {
         "At exploration 0, lower the initial value from 0 to −20. What happens to the greedy "
         "policy's exact return?",
         {
-            "It falls by more than 0.5": "Tried cells climb well above either start, so they still win.",
+            "It falls by more than 0.5": "Tried cells climb above either start, and still win.",
             "It stays about the same": "",
             "It rises by more than 0.5": "In a state never seen, all six cells still tie.",
         },
@@ -95,7 +95,11 @@ EXERCISES: dict[str, Exercise] = {
     ),
     "code": Code(
         q_update,
-        [STEP, (TABLE, 0, 1, 7, 1, 0, 0.5), (-TABLE, 1, 1, -2, 0, 0.9, 0.5)],
+        [
+            (TABLE / 5, 0, 0, 7, 1, 0.9, 0.5),
+            (TABLE, 0, 1, 7, 1, 0, 0.5),
+            (-TABLE, 1, 1, -2, 0, 0.9, 0.5),
+        ],
         MISTAKES
         | {
             "That bootstraps past a terminal state. Use the step's discount: there it is 0.": (

@@ -44,7 +44,7 @@ EXERCISES: dict[str, Exercise] = {
         ],
     ),
     "samples": Number(
-        "A cell occurs 3 times in a trace. After 40 sweeps, how many samples does its value rest on?",
+        "A cell occurs 3 times in a trace. After 40 sweeps, how many samples does it have?",
         3,
         "samples in the trace",
         {UPDATES: 3 * 40, "That is the number of sweeps. Count what the trace holds.": 40},

@@ -49,7 +49,7 @@ EXERCISES: dict[str, Exercise] = {
         digits=0,
     ),
     "step": Number(
-        "Eight features are on in a state. The error is 10 and α = 0.02. By how much does one "
+        "Eight features are on in a state. The TD error is 10 and α = 0.02. By how much does one "
         "update move the value of that state and action?",
         8 * 0.02 * 10,
         "8 × 0.02 × 10",

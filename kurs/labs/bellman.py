@@ -72,7 +72,7 @@ def draw(
     view.action_values(worked.q)
     view.arrows(best.best if policy == "best" else chances > 0)
     view.select(state)
-    picture.text(0, 430, "Triangles: the policy. Lighter cells are worth more.", 13)
+    picture.text(0, 430, "Triangles: the policy. Lighter squares are worth more.", 13)
     if mistake != "none":
         picture.text(0, 449, "These values include the mistake.", 13, bold=True)
 

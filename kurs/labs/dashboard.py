@@ -7,7 +7,7 @@ from kurs.labs import controls, course
 from kurs.labs.lab import Lab
 from kurs.plots import evidence, state_maps
 from kurs.plots.colours import Q_SCALE
-from kurs.plots.picture import Picture
+from kurs.plots.picture import Picture, shown
 
 
 def draw(
@@ -28,6 +28,8 @@ def draw(
         state_maps.decision_map(picture, 360, q, policy, state, 17)
         evidence.state_detail(picture, (384, 240, 700, 164), q, trace, state, policy[state])
     evidence.ladder_strip(picture, 403, {"greedy policy": score}, cells)
+    promise = picture.data["promise"] = q.values.max(axis=1)[trace.start_states].mean()
+    picture.text(520, 414, f"the table promises {shown(promise, 1)}", 15)
     return picture
 
 

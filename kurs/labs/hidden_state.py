@@ -98,7 +98,7 @@ def hidden_state(**settings: Any) -> Lab:
         "period": controls.slider("Period", 0, 0, WORLD.horizon - 1),
         "subscriber": controls.choice("Subscriber", [(f"A{i + 1}", i) for i in range(5)], 2),
         "reveal": controls.switch("Reveal conditions"),
-        "extra_field": controls.switch("Add the longest-waiting field"),
+        "extra_field": controls.switch("Add who has waited longest"),
     }
     rows = [["exploration", "period"], ["subscriber", "reveal", "extra_field"]]
     return Lab("Hidden state", draw, parts, rows, settings)

@@ -49,7 +49,7 @@ def immediate_reward(**settings: Any) -> Lab:
         "data_set": controls.data_set(),
         "view": controls.tabs("View", ["Rewards", "Decisions"]),
         "state": controls.state(),
-        "fallback": controls.switch("Ignore untried cells"),
+        "fallback": controls.switch("Fallback"),
     }
     rows = [["exploration", "episodes", "data_set"], ["view", "state", "fallback"]]
     return Lab("Immediate reward", draw, parts, rows, settings)

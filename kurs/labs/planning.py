@@ -27,7 +27,7 @@ ERRORS = Axis((1e-6, 1e-4, 1e-2, 1, 100), warp=np.log10, names=("10⁻⁶", "10�
 def _solved(text: str, slip: float, discount: float) -> tuple[kurs.Grid, Plan]:
     grid = kurs.Grid(text, slip=slip, discount=discount)
     if grid.layout.n_states > MAX_LAB_CELLS:
-        raise ValueError(f"This lab draws maps of up to {MAX_LAB_CELLS:,} cells.")
+        raise ValueError(f"This lab draws maps of up to {MAX_LAB_CELLS:,} squares.")
     return grid, kurs.value_iteration(grid)
 
 
@@ -38,17 +38,17 @@ def draw(
     history = kurs.value_sweeps(grid, sweeps, in_place)
     values = history[-1]
 
-    picture = Picture("Value iteration on a map, and its error after each sweep", 400)
+    picture = Picture("Value iteration on a map, and its error after each sweep", 430)
     reach = max(1.0, float(np.abs(grid.prizes).max()))
     scale = Scale([reach * stop for stop in (-10, -1, -0.5, 0, 0.25, 0.5, 0.75, 1)])
-    view = GridView(picture, (0, 26, 620, 372), "V", grid, values, scale)
+    view = GridView(picture, (0, 26, 620, 402), "V", grid, values, scale)
     view.fill(lambda cell: [shown(values[cell]), f"({shown(exact.values[cell])})"])
     view.arrows(best_actions(kurs.action_values(grid, values)))
     numbers = ", with V* in brackets" * (view.size >= MIN_FOR_NUMBERS)
     picture.title(0, 11, f"Values after {sweeps} sweeps{numbers}")
-    scale.draw(picture, 632, 34, 320, values)
+    scale.draw(picture, 632, 34, 345, values)
 
-    chart = Chart(picture, (710, 0, 390, 400), "Largest error in any cell", SWEEPS, ERRORS)
+    chart = Chart(picture, (710, 0, 390, 430), "Largest error in any square", SWEEPS, ERRORS)
     errors, done = np.abs(history - exact.values).max(axis=1), np.arange(sweeps + 1)
     chart.line("error", done, errors)
     key = [(f"● error {errors[-1]:.2g}" if errors[-1] > 1e-6 else "● error under 10⁻⁶", BLUE)]

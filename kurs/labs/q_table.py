@@ -29,8 +29,9 @@ def _side_by_side(picture: Picture, ours: ActionValues, yours: ActionValues, sta
         state_maps.value_map(
             picture, where, name, q.values[chosen], q.counts[chosen], Q_SCALE, state
         )
+    picture.text(1032, 34, "blank, dot or full: the samples of that best cell", 13, "end")
     state_maps.axes_note(picture, 713, 393)
-    Q_SCALE.draw(picture, 1052, 42, 310, yours.values.max(axis=1))
+    Q_SCALE.draw(picture, 1052, 42, 310, yours.values)
 
 
 def draw(

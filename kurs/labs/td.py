@@ -22,8 +22,8 @@ def _by_student(update: Any, trace: kurs.Trace, step_size: float, sweeps: int) -
     return kurs.td_values(trace, step_size, sweeps, update=update)
 
 
-def _update_sizes(picture: Picture, v: StateValues) -> None:
-    chart = Chart(picture, (0, 235, 430, 235), "How much the table moves", SWEEPS, SIZES)
+def _update_sizes(picture: Picture, whose: str, v: StateValues) -> None:
+    chart = Chart(picture, (0, 235, 430, 235), f"How much {whose} table moves", SWEEPS, SIZES)
     done, drift = np.arange(1, len(v.largest_updates)), np.abs(np.diff(v.mean_start_values))
     if len(done):
         chart.line("largest update", done, v.largest_updates[1:])
@@ -50,7 +50,7 @@ def draw(
     evidence.v_convergence(
         picture, (0, 0, 430, 230), ours, kurs.behaviour_value(exploration), yours
     )
-    _update_sizes(picture, ours if yours is None else yours)
+    _update_sizes(picture, "your" if yours else "the", yours or ours)
 
     picture.title(450, 11, f"V: {np.count_nonzero(ours.counts)} of 243 states have data")
     state_maps.sample_key(picture, 775, 11)

@@ -31,8 +31,8 @@ def sweep(old: np.ndarray, new: np.ndarray, model: tuple, discount: float) -> fl
         best = -np.inf
         for action in range(rewards.shape[1]):
             later = 0.0
-            for k in range(first[state, action], last[state, action]):
-                later += probability[k] * old[next_state[k]]
+            for outcome in range(first[state, action], last[state, action]):
+                later += probability[outcome] * old[next_state[outcome]]
             best = max(best, rewards[state, action] + discount * later)
         largest_change = max(largest_change, abs(best - old[state]))
         new[state] = best

@@ -10,12 +10,16 @@ from kurs.learners.results import ActionValues
 from kurs.worlds.trace import Trace
 
 
-def mean_rewards(trace: Trace) -> ActionValues:
+class MeanRewards(ActionValues):
+    quantity = "mean"
+
+
+def mean_rewards(trace: Trace) -> MeanRewards:
     """Each cell's mean reward. An untried cell holds 0."""
     checks.instance("trace", trace, Trace)
     totals = trace.per_cell(trace.rewards)
     means = totals / np.maximum(trace.counts, 1)
-    return ActionValues(trace.layout, means, trace.counts)
+    return MeanRewards(trace.layout, means, trace.counts)
 
 
 @compiled

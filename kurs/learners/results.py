@@ -1,7 +1,7 @@
 """Tables of values, each beside the number of samples that it rests on."""
 
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, ClassVar
 
 import numpy as np
 
@@ -30,6 +30,7 @@ class ActionValues(Values):
     """A learned Q-table. An untried cell, where `counts` is 0, is not a measurement."""
 
     counts: np.ndarray
+    quantity: ClassVar[str] = "value"
 
     def greedy(self, fallback: Any = None, min_samples: int | None = None) -> np.ndarray:
         """The action with the largest cell in each row, the first on a tie.
@@ -53,7 +54,7 @@ class ActionValues(Values):
         index = self.layout.index(state)
         return Table(
             [self.layout.name(index), *self.layout.action_names],
-            [["value", *self.values[index]], ["samples", *self.counts[index]]],
+            [[self.quantity, *self.values[index]], ["samples", *self.counts[index]]],
         )
 
     def table(self) -> Table:

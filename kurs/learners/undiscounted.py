@@ -87,7 +87,7 @@ def heading_for(mdp: MDP, targets: np.ndarray, allowed: np.ndarray) -> np.ndarra
 
 
 def finite_policy(mdp: MDP) -> np.ndarray:
-    """A policy with finite values: it idles wherever that is free, and otherwise makes for an end."""
+    """A policy with finite values: it idles where that is free, or else makes for an end."""
     idle = lasting_actions(mdp, mdp.expected_rewards == 0)
     targets = np.where(idle.any(axis=1, keepdims=True), idle, mdp.ending_chances > 0)
     policy = heading_for(mdp, targets, np.ones_like(idle))

@@ -15,7 +15,7 @@ from kurs.worlds.trace import Trace
 
 RUNGS = {  # label and anchor
     "random": ("random", "middle"),
-    "hand_rule": ("hand rule", "middle"),
+    "hand_rule": ("hand rule", "end"),
     "longest_waiting": ("longest wait", "middle"),
     "best_pay_now": ("best pay now", "start"),
     "ceiling": ("ceiling", "middle"),
@@ -47,12 +47,18 @@ def ladder_strip(
     for rung, (label, anchor) in RUNGS.items():
         if rung not in without:
             score = getattr(ladder(), rung)
-            text = f"{label} {score:.1f}" if rung in ("random", "ceiling") else label
+            text = f"{label} {score:.1f}" if rung in ("random", "ceiling") or without else label
             picture.path(f"M{across(score):.1f} {line - 6}v12", INK, width=2)
-            picture.text(across(score) - 10 * (anchor == "start"), line + 15, text, 13, anchor)
+            picture.text(
+                across(score) + {"start": -10, "end": 16}.get(anchor, 0),
+                line + 15,
+                text,
+                13,
+                anchor,
+            )
     left = 125.0
     for (name, score), (mark, colour) in zip(scores.items(), MARKS, strict=False):
-        picture.data[name] = score
+        picture.data[f"{name} score"] = score
         label = f"{mark} {name} {shown(score)}"
         picture.text(left, y + 11, label, 15, colour=colour, bold=True)
         left += 9.6 * len(label) + 22
@@ -60,7 +66,8 @@ def ladder_strip(
             picture.text(12, line - 12, f"{mark} off the left end", 14, colour=colour, bold=True)
         else:
             picture.text(across(score), line - 11, mark, 22, "middle", colour)
-    picture.text(left, y + 11, f"hand rule {shown(ladder().hand_rule)}", 15)
+    if not without:  # the full ladder has no room for the numbers of its middle rungs
+        picture.text(left, y + 11, f"hand rule {shown(ladder().hand_rule)}", 15)
 
 
 def _kinds(cells: Coverage) -> list[tuple[int, str, str]]:
@@ -120,8 +127,9 @@ def state_detail(
     """One state's row: values, sample counts, and how often each reward was paid."""
     x, y, width, height = area
     step = (height - 28) / 7
-    names = ["value", *([beside[0]] if beside else []), "n", "−2", "1", "7"]
-    weights = np.array([1.35] * (len(names) - 4) + [1.05, 0.85, 0.85, 0.85])
+    first = "yours" if beside and beside[0] == "ours" else table.quantity
+    names = [first, *([beside[0]] if beside else []), "n", "−2", "1", "7"]
+    weights = np.array([1.2] * (len(names) - 4) + [1.25, 0.9, 0.9, 0.9])
     edges = x + 62 + (width - 66) * weights.cumsum() / weights.sum()
     picture.title(x, y + 11, f"State {table.layout.name(state)}")
     picture.text((edges[-3] + edges[-1]) / 2 - 10, y + 12, "times it paid", 13, "middle")
@@ -146,13 +154,15 @@ def state_detail(
         if beside:
             other = beside[1][action]
             cells.append("–" if np.isnan(other) else shown(other, 1))
-        cells.append(f"{len(rewards):,}")
+        cells.append(str(len(rewards)))
         if len(rewards) and name != "home":
-            cells += [f"{count:,}" for count in paid]
+            cells += map(str, paid)
         else:
             remark = "always 0" if len(rewards) else "untried"
             picture.text(edges[-1], level, remark, 13, "end", colour)
         for edge, cell in zip(edges, cells, strict=False):
-            picture.text(edge, level, cell, 14, "end", colour)
+            picture.text(
+                edge, level, cell, 14 if len(rewards) < 1000 or not beside else 12, "end", colour
+            )
     picture.path(f"M{x} {y + 24 + step:.1f}h{width}", GREY)
     picture.data["row"] = np.array(rows)

@@ -97,7 +97,8 @@ def grid_values(
         picture.title(222 * index, 11, title)
         view = GridView(picture, (222 * index, 25, 210, 210), title, grid, values, scale)
         for state in view.free:
-            view.write(state, ["" if np.isnan(values[state]) else shown(values[state])])
+            blank = np.isnan(values[state])
+            view.write(state, [grid.layout.name(state) if blank else shown(values[state])])
         if policy is not None:
             view.arrows(grid.layout.probabilities(policy) > 0)
     return picture
@@ -109,7 +110,7 @@ def nudge(value: float, target: float, step_size: float) -> Picture:
     new = 120 + 860 * step_size
     picture.path("M60 55H1040", GREY, width=2)
     picture.path("M120 30v-8H980v8", GREY)
-    picture.text(550, 10, f"the error: {target:g} − {value:g} = {target - value:g}", 16, "middle")
+    picture.text(550, 10, f"TD error: {target:g} − {value:g} = {target - value:g}", 16, "middle")
     _arrow(picture, 126, new - 9, 42, BLUE)
     for x, colour, text, anchor in [
         (120, GREY, f"old: {value:g}", "end"),
@@ -163,8 +164,8 @@ def weight_sum(linear: LinearValues, state: Sequence[int], action: int) -> Pictu
             _tile(picture, 90 + 130 * i, 28 + 48 * delay_class, 110, weight, lit=delay_class == own)
     for i in range(len(state)):
         picture.text(145 + 130 * i, 11, f"A{i + 1}", 16, "middle", bold=True)
-    picture.text(770, 80, "The five marked weights add up to", 16)
+    picture.text(750, 80, "Before rounding, the marked ones sum to", 16)
     picture.text(
-        770, 110, f"Q({place}, {name}) = {shown(linear[state][action])}", 17, colour=BLUE, bold=True
+        750, 110, f"Q({place}, {name}) = {shown(linear[state][action])}", 17, colour=BLUE, bold=True
     )
     return picture

@@ -40,6 +40,7 @@ class GridView:
         filled = by_colour([shades[state] for state in known], map(self._outline, known))
         for colour, outline in filled.items():
             picture.path(outline, "#fff", colour, width=min(1.5, size / 20))
+        picture.path("".join(map(self._outline, set(self.free) - set(known))), GREY)
         walls = np.flatnonzero(grid.walls).tolist()
         picture.path("".join(map(self._outline, walls)), GREY, "#d0d0d0")
         crosses = ("M{:.1f} {:.1f}".format(*self.corner(state)) for state in walls)
@@ -74,7 +75,7 @@ class GridView:
     def write(self, state: int, lines: Sequence[str]) -> None:
         """The first line is large. Any others are smaller, below it."""
         x, y = self.centre(state)
-        small = min(15, self.size / 5.2)
+        small = min(15, self.size / 5.5)
         top = y - (len(lines) - 1) * (small + 3) / 2
         for index, line in enumerate(lines):
             size = small if index else min(19, self.size / 4.7)

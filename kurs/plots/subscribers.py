@@ -17,7 +17,7 @@ def subscriber_cards(
         picture.text(x + 52, y + 25, f"A{i + 1}", 22, bold=True)
         picture.text(x + 198, y + 25, f"wear {world.wear[i]:.2f}", anchor="end")
         for period in range(9):
-            left = x + 12 + 19 * period + 8 * (period // 3)
+            left = x + 12 + 19 * period + 8 * min(2, (period + 1) // 3)  # grouped by delay class
             picture.box(left, y + 50, 15, 15, fill=BLUE if period < wait else "none", stroke=GREY)
         picture.text(x + 12, y + 82, f"wait {wait}", 15, bold=True)
         picture.text(

@@ -79,7 +79,7 @@ class Grid(MDP):
 def _read_map(text: str, named: dict[str, float]) -> tuple[np.ndarray, np.ndarray]:
     """Each cell's symbol, and the reward for entering it."""
     checks.instance("text", text, str)
-    too_large = f"The map is too large: the limit is {MAX_GRID_CELLS:,} cells."
+    too_large = f"The map is too large: the limit is {MAX_GRID_CELLS:,} squares."
     if len(text) > MAX_MAP_CHARACTERS:
         raise ValueError(too_large)
     rows: list[list[tuple[str, float]]] = []
@@ -92,10 +92,10 @@ def _read_map(text: str, named: dict[str, float]) -> tuple[np.ndarray, np.ndarra
         place = f"Line {line_number} of the map (row {len(rows)})"
         rows.append([_read_cell(cell, named, place, column) for column, cell in enumerate(cells)])
         if len(cells) != len(rows[0]):
-            raise ValueError(f"{place} has {len(cells)} cells, but row 0 has {len(rows[0])}.")
+            raise ValueError(f"{place} has {len(cells)} squares, but row 0 has {len(rows[0])}.")
     symbols = np.array([[symbol for symbol, _ in row] for row in rows], dtype=str)
     if not np.isin(symbols, ["S", "."]).any():
-        raise ValueError("The map has no cell to stand on. Type rows such as S..G")
+        raise ValueError("The map has no square to stand on. Type rows such as S..G")
     return symbols, np.array([[prize for _, prize in row] for row in rows])
 
 

@@ -1,4 +1,4 @@
-"""Lessons 06 and 07: estimates from episodes beside the exact answer."""
+"""Lesson 06: averages of returns beside the exact answer."""
 
 from functools import lru_cache
 from typing import Any
@@ -49,7 +49,7 @@ def _closing_in(
     )
 
 
-def draw_monte_carlo(episodes: int, data_set: int, world: str, visits: str) -> Picture:
+def draw(episodes: int, data_set: int, world: str, visits: str) -> Picture:
     picture = Picture("Monte Carlo estimates with intervals, beside the exact values", 455)
     counts = EPISODES[: EPISODES.index(episodes) + 1]
     if world == "3×3 grid":
@@ -70,7 +70,7 @@ def draw_monte_carlo(episodes: int, data_set: int, world: str, visits: str) -> P
         GridView(picture, (0, 30, 405, 405), "V", GRID, last.values, SCALE).fill(lines)
         SCALE.draw(picture, 415, 38, 370, last.values[last.counts > 0])
         estimates = [(run.values[0], run.margins[0]) for run in runs]
-        _closing_in(picture, "Value of the start cell", Axis(range(-2, 3)), estimates, EXACT[0])
+        _closing_in(picture, "Value of the start square", Axis(range(-2, 3)), estimates, EXACT[0])
         return picture
 
     returns = kurs.episode_returns(course.trace(0.0, data_set, episodes)).samples
@@ -95,42 +95,4 @@ def monte_carlo(**settings: Any) -> Lab:
         "visits": controls.tabs("Visits", ["first", "every"]),
     }
     rows = [["episodes", "data_set"], ["world", "visits"]]
-    return Lab("Monte Carlo", draw_monte_carlo, parts, rows, settings)
-
-
-def draw_td_on_grid(episodes: int, step_size: float, sweeps: int, data_set: int) -> Picture:
-    td = kurs.td_values(_walks(episodes, data_set), step_size, sweeps)
-    averages = _averages(episodes, data_set, True)
-    picture = Picture("TD, Monte Carlo and the exact values of the random policy", 405)
-    panels = [
-        ("TD", np.where(td.counts > 0, td.values, np.nan), td.counts, "steps"),
-        ("Monte Carlo", averages.values, averages.counts, "returns"),
-    ]
-
-    def panel(x: float, name: str, values: np.ndarray, counts: np.ndarray, unit: str) -> None:
-        picture.title(x, 11, name)
-        GridView(picture, (x, 26, 335, 335), name, GRID, values, SCALE).fill(
-            lambda s: [shown(values[s]) if counts[s] else "no data", f"{counts[s]:,} {unit}"]
-        )
-        error = picture.data[f"{name} error"] = np.abs(values - EXACT)[counts > 0].mean()
-        picture.text(x, 382, f"mean distance from exact: {shown(error, 3)}", 15, colour=BLUE)
-
-    for index, parts in enumerate(panels):
-        panel(350 * index, *parts)
-    picture.title(700, 11, "Exact")
-    GridView(picture, (700, 26, 335, 335), "exact", GRID, EXACT, SCALE).fill(
-        lambda cell: [shown(EXACT[cell])]
-    )
-    SCALE.draw(picture, 1042, 34, 320, np.append(td.values, averages.values[averages.counts > 0]))
-    return picture
-
-
-def td_on_grid(**settings: Any) -> Lab:
-    parts = {
-        "episodes": controls.steps("Episodes", 100, EPISODES),
-        "step_size": controls.step_size(0.01),
-        "sweeps": controls.sweeps(),
-        "data_set": controls.data_set(),
-    }
-    rows = [["episodes", "step_size", "sweeps"], ["data_set"]]
-    return Lab("TD on the grid", draw_td_on_grid, parts, rows, settings)
+    return Lab("Monte Carlo", draw, parts, rows, settings)

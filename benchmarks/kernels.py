@@ -1,0 +1,56 @@
+"""Time and peak memory of real kernels, held to one core as on Binder. Needs Linux."""
+
+import os
+from collections.abc import Iterator
+from tempfile import TemporaryDirectory
+from time import perf_counter
+
+import nbformat
+from nbclient import NotebookClient
+
+from benchmarks.rows import Row, under
+from kurs.command.folders import lessons
+
+DASHBOARD = "from kurs import labs\nlab = labs.dashboard()\nlab"
+MOVES = """
+for move in range(1000):
+    name = ("exploration", "step_size", "sweeps")[move % 3]
+    lab.controls[name].value = move * 7 % 201 if name == "sweeps" else (1 + move * 7 % 100) / 100
+    assert lab.error is None
+"""
+PEAK = "print(next(line for line in open('/proc/self/status') if 'VmHWM' in line).split()[1])"
+
+
+def run(sources: list[str], **environment: str) -> tuple[float, float]:
+    """Seconds from starting the kernel to the end of the last cell, and its peak megabytes."""
+    cells = [nbformat.v4.new_code_cell(source) for source in [*sources, PEAK]]
+    finished: list[float] = []
+    client = NotebookClient(
+        nbformat.v4.new_notebook(cells=cells),
+        store_widget_state=False,
+        extra_arguments=["--log-level=ERROR"],
+        on_cell_executed=lambda **_: finished.append(perf_counter()),
+    )
+    start = perf_counter()
+    result = client.execute(env=os.environ | environment)
+    return finished[-2] - start, int(result.cells[-1].outputs[0].text) * 1024 / 1e6
+
+
+def measure() -> Iterator[Row]:
+    cores = os.sched_getaffinity(0)
+    os.sched_setaffinity(0, {min(cores)})
+    try:
+        with TemporaryDirectory() as cache:
+            for kind in "cold", "warm":
+                time, peak = run([DASHBOARD], NUMBA_CACHE_DIR=cache)
+                yield Row(
+                    f"kernel start to first picture, {kind} cache", f"{time:.1f} s, {peak:.0f} MB"
+                )
+        yield under("peak after 1,000 slider moves", run([DASHBOARD, MOVES])[1], 400, "MB")
+        for path in lessons()[1:]:
+            cells = nbformat.read(path, as_version=4).cells
+            time, peak = run([cell.source for cell in cells if cell.cell_type == "code"])
+            yield under(f"{path.stem}: time", time, 20, "s")
+            yield under(f"{path.stem}: peak", peak, 450, "MB")
+    finally:
+        os.sched_setaffinity(0, cores)

@@ -1,0 +1,30 @@
+"""Settings for the tests and for nbval's runs of the lessons."""
+
+import os
+from tempfile import TemporaryDirectory
+
+import pytest
+from hypothesis import settings
+
+settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=40, database=None)
+settings.load_profile("seeded")
+
+
+def pytest_addoption(parser):
+    parser.addoption("--no-skips", action="store_true", help="count a skipped test as a failure")
+
+
+def pytest_configure(config):
+    # A fresh cache, which workers and kernels inherit, so that no stale machine code is tested.
+    if not hasattr(config, "workerinput"):
+        cache = TemporaryDirectory()
+        config.add_cleanup(cache.cleanup)
+        os.environ["NUMBA_CACHE_DIR"] = cache.name
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport(item):
+    report = yield
+    if report.skipped and item.config.getoption("--no-skips"):
+        report.outcome, report.longrepr = "failed", f"No skips are allowed: {report.longrepr}"
+    return report

@@ -1,0 +1,29 @@
+import json
+from pathlib import Path
+
+import pytest
+
+import kurs
+from tools.browser import chromium, find_chromium
+
+ROOT = Path(__file__).parents[1]
+LESSONS = sorted((ROOT / "lessons").glob("[0-9]*.ipynb"))
+REFERENCE = json.loads((ROOT / "tests/reference.json").read_text(encoding="utf-8"))
+
+
+@pytest.fixture(scope="session")
+def world():
+    return kurs.FieldVisits()
+
+
+@pytest.fixture(scope="session")
+def trace(world):
+    return kurs.collect(world, world.hand_rule)
+
+
+@pytest.fixture(scope="module")
+def browser():
+    if not find_chromium():
+        pytest.skip("no Chromium on PATH or in KURS_CHROMIUM")
+    with chromium() as launched:
+        yield launched

@@ -1,0 +1,156 @@
+"""The lessons in real JupyterLab."""
+
+import re
+from urllib.error import HTTPError
+from urllib.request import ProxyHandler, build_opener
+
+import nbformat
+import psutil
+import pytest
+from playwright.sync_api import expect
+
+from tests.conftest import LESSONS
+from tools.browser import command, handle, jupyter, notebook, show_cell, write_notebook
+
+PICTURE = ".kurs-picture svg"
+CHANGED = "([box, before]) => box.innerHTML != before"
+OUTSIDE_OR_OVERLAPPING = """svg => {
+    const frame = svg.getBoundingClientRect();
+    const texts = [...svg.querySelectorAll('text')].filter(t => t.textContent)
+        .map(t => [t.textContent, t.getBoundingClientRect()]);
+    const out = texts.filter(([, b]) => b.left < frame.left - 1 || b.right > frame.right + 1);
+    const meet = (a, b) => Math.min(a.right, b.right) - Math.max(a.left, b.left) > 1
+        && Math.min(a.bottom, b.bottom) - Math.max(a.top, b.top) > 5;
+    const crowded = texts.filter(([, a], i) => texts.slice(0, i).some(([, b]) => meet(a, b)));
+    return [...out, ...crowded].map(([words]) => words);
+}"""
+expect.set_options(timeout=60_000)
+
+
+@pytest.fixture(scope="module")
+def server(tmp_path_factory):
+    with jupyter(tmp_path_factory.mktemp("lessons")) as running:
+        yield running
+
+
+def redraws(page, lab, act):
+    box = lab.locator(".kurs-picture")
+    before = box.inner_html()
+    act()
+    page.wait_for_function(CHANGED, arg=[box.element_handle(), before], timeout=60_000)
+
+
+def slider_moves(page, lab):
+    for knob in lab.locator(".noUi-handle").all():
+        at_top = knob.get_attribute("aria-valuenow") == knob.get_attribute("aria-valuemax")
+        key = "ArrowLeft" if at_top else "ArrowRight"
+        redraws(page, lab, lambda knob=knob, key=key: knob.press(key))
+        yield
+
+
+@pytest.mark.parametrize("path", LESSONS[1:], ids=lambda path: path.stem)
+def test_every_slider_redraws_and_every_slide_fits(browser, server, path):
+    cells = nbformat.read(path, 4).cells
+    calls = [c.source for c in cells if re.fullmatch(r"labs\.(?!source)\w+\(.*\)", c.source)]
+    assert calls
+    with notebook(browser, server, path.name) as page:
+        for call in calls:
+            lab = show_cell(page, call).locator(".kurs-lab")
+            lab.locator(PICTURE).wait_for()
+            size = lab.bounding_box()["height"]
+            assert size < page.locator(".jp-WindowedPanel-outer").bounding_box()["height"]
+            assert lab.locator(PICTURE).evaluate(OUTSIDE_OR_OVERLAPPING) == []
+            heights = [lab.bounding_box()["height"] for _ in slider_moves(page, lab)]
+            assert len(heights) >= 1 and set(heights) == {size}
+            assert lab.get_by_role("alert").count() == 0
+        assert page.locator('[data-mime-type="application/vnd.jupyter.stderr"]').count() == 0
+
+        show_cell(page, "import kurs")
+        command(page, "deck:start")
+        try:
+            for _ in cells[2:]:
+                command(page, "deck:forward")
+                page.wait_for_timeout(60)
+                frame = page.locator(".jp-WindowedPanel-outer")
+                assert frame.evaluate("e => e.scrollHeight <= 720 && e.scrollTop == 0")
+            expect(page.get_by_role("heading", name="Summary")).to_be_in_viewport()
+        finally:
+            command(page, "deck:stop")
+
+
+def test_an_unrun_lesson_shows_its_labs_as_pictures(browser, server):
+    with notebook(browser, server, LESSONS[8].name, run=False) as page:
+        picture = show_cell(page, "labs.q_table()").locator("img")
+        expect(picture).to_be_visible()
+        assert picture.evaluate("img => img.naturalWidth") > 1000
+
+
+def test_paging_a_deck_to_a_live_slider(browser, server):
+    with notebook(browser, server, LESSONS[4].name) as page:
+        show_cell(page, "import kurs")
+        page.get_by_role("button", name="Start Deck").click()
+        try:
+            lab = page.locator(".jp-deck-mod-visible .kurs-lab")
+            for _ in range(40):
+                if not lab.count():
+                    page.keyboard.press("ArrowDown")
+                    page.wait_for_timeout(100)
+            expect(lab).to_be_in_viewport(ratio=1)
+            redraws(page, lab, lambda: handle(lab, "Step cost").press("ArrowRight"))
+            expect(lab).to_contain_text("= 0.800")
+        finally:
+            command(page, "deck:stop")
+
+
+def test_dashboard_by_mouse_and_keyboard(browser, server):
+    write_notebook(server.folder / "dash.ipynb", ["from kurs import labs\nlabs.dashboard()"])
+    with notebook(browser, server, "dash.ipynb") as page:
+        command(page, "notebook:run-all-cells")  # a second run is harmless
+        lab = page.locator(".kurs-lab")
+        expect(lab).to_contain_text("488 filled")
+        handle(lab, "Exploration").hover()
+        page.mouse.down()
+        page.mouse.move(700, 300, steps=30)
+        expect(lab).to_contain_text("1,237 filled")  # before the button is let go
+        page.mouse.up()
+        lab.get_by_role("button", name="0.05").click()
+        lab.locator(".kurs-picture").click(position={"x": 384 + 12 * 5.5, "y": 47})
+        lab.get_by_role("button", name="Decisions").click()
+        expect(lab.locator(PICTURE)).to_contain_text("State (0,0,0,1,2)")
+        expect(lab.locator(PICTURE)).to_contain_text("46.4")
+        lab.get_by_label("State", exact=True).press("ArrowDown")
+        expect(lab.locator(PICTURE)).to_contain_text("State (0,0,0,2,0)")
+
+
+def test_many_data_sets_stop_and_leave_the_lab_usable(browser, server):
+    code = "from kurs import labs\nlabs.many_data_sets(data_sets=500, sweeps=200)"
+    write_notebook(server.folder / "many.ipynb", [code])
+    with notebook(browser, server, "many.ipynb") as page:
+        lab = page.locator(".kurs-lab")
+        redraws(page, lab, lab.get_by_role("button", name="Run many").click)
+        lab.get_by_role("button", name="Stop").click()
+        expect(lab.get_by_role("button", name="Run many")).to_be_enabled()
+        assert 0 < int(re.search(r"(\d+) of 500", lab.inner_text())[1]) < 500
+        handle(lab, "Sweeps").press("ArrowLeft")
+        expect(lab).to_contain_text("Dots: 0 of 500")
+
+
+def test_typing_an_answer_and_a_map(browser, server):
+    cells = ["from kurs import exercises, labs\nexercises.ask('07-update')", "labs.planning()"]
+    write_notebook(server.folder / "typed.ipynb", cells)
+    with notebook(browser, server, "typed.ipynb") as page:
+        page.get_by_label("Answer").fill("12,5")
+        page.get_by_label("Answer").press("Enter")
+        expect(page.get_by_text("forgot to subtract V")).to_be_visible()
+        page.get_by_label("Answer").fill("<i>x</i>")
+        page.get_by_role("button", name="Check").click()
+        expect(page.get_by_text("“<i>x</i>” is not a number")).to_be_visible()
+        page.get_by_label("My map").fill("S..\n.G")
+        expect(page.locator(".kurs-lab").get_by_role("alert")).to_contain_text("has 2 squares")
+
+
+def test_the_server_wants_its_token_and_listens_on_loopback(server):
+    with pytest.raises(HTTPError, match="403"):
+        build_opener(ProxyHandler({})).open(f"{server.url}api/contents")
+    sockets = psutil.Process(server.pid).net_connections()
+    assert {s.laddr.ip for s in sockets if s.status == psutil.CONN_LISTEN} == {"127.0.0.1"}

@@ -1,0 +1,168 @@
+import nbformat
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+import kurs
+from kurs import exercises
+from kurs.exercises import EXERCISES
+from kurs.exercises.kinds import Code, Number, Prediction
+from kurs.numerals import read_number
+from tests.conftest import LESSONS
+
+
+def each(kind):
+    return pytest.mark.parametrize("name", [n for n, e in EXERCISES.items() if isinstance(e, kind)])
+
+
+def answered(name, typed):
+    card = exercises.ask(name)
+    card.input.value = typed
+    card.submit_button.click()
+    return card
+
+
+@pytest.mark.parametrize("path", LESSONS[1:], ids=lambda path: path.stem)
+def test_each_lesson_asks_all_its_exercises(path):
+    outputs = [o for cell in nbformat.read(path, 4).cells for o in cell.get("outputs", [])]
+    asked = [name for o in outputs if (name := o.get("metadata", {}).get("kurs_exercise"))]
+    assert sorted(asked) == sorted(name for name in EXERCISES if name[:2] == path.name[:2])
+    assert {type(EXERCISES[name]) for name in asked} == {Prediction, Number, Code}
+
+
+@each(Number)
+def test_number_solution_and_mistakes(name):
+    exercise = EXERCISES[name]
+    assert answered(name, f"{exercise.answer:.4f}").verdict.right
+    assert not answered(name, f"{exercise.answer + 0.02:.4f}").verdict.right
+    for message, value in exercise.mistakes.items():
+        assert answered(name, f"{value:.{exercise.digits}f}").verdict == (False, message)
+
+
+@each(Code)
+def test_code_solution_and_mistakes(name):
+    exercise, shown = EXERCISES[name], {}
+    exec("import numpy as np\nfrom collections import Counter\n" + exercise.solution, shown)
+    assert exercises.check(name, shown[exercise.reference.__name__]).verdict.right
+    for message, bug in exercise.mistakes.items():
+        right, text = exercises.check(name, bug).verdict
+        assert not right and text.startswith(message)
+        assert f"\n{exercise.reference.__name__}(" in text and "should give" in text
+    for junk in None, "1", [1, [2]], object(), float("nan"):
+        assert not exercises.check(name, lambda *_, junk=junk: junk).verdict.right
+
+
+@each(Prediction)
+def test_predictions_are_committed_before_the_answer_shows(name):
+    exercise, card = EXERCISES[name], exercises.ask(name)
+    card.submit_button.click()
+    assert card.verdict.message == "Choose one first." and not card.input.disabled
+    for option, remark in exercise.options.items():
+        card = exercises.ask(name)
+        card.input.value = option
+        assert card.verdict is None
+        card.submit_button.click()
+        # The one option written without a correction must be the one that the experiment finds.
+        assert card.verdict.right == (remark == "") and remark in card.verdict.message
+        assert card.input.disabled and card.submit_button.disabled
+
+
+@pytest.mark.parametrize(
+    ("typed", "words"),
+    [("11,5", "Right"), ("25", "bare target"), ("12.5", "subtract V"), ("11.7", "forgot γ")],
+)
+def test_td_update_diagnoses(typed, words):
+    assert words in answered("07-update", typed).verdict.message
+
+
+def test_bugs_as_a_student_would_write_them():
+    def taken(q, s, a, r, after, discount, alpha):
+        q[s, a] += alpha * (r + discount * q[after, a] - q[s, a])
+        return q[s, a]
+
+    def past_the_end(value, reward, next_value, discount, step_size):
+        return (1 - step_size) * value + step_size * (reward + 0.9 * next_value)
+
+    def misspelt(rewards, discount):
+        return rewards.total
+
+    assert "taken action" in exercises.check("08-code", taken).verdict.message
+    assert "terminal" in exercises.check("07-code", past_the_end).verdict.message
+    assert (
+        "return rewards.total\nAttributeError"
+        in exercises.check("01-code", misspelt).verdict.message
+    )
+
+
+def test_hints_come_in_steps_and_the_solution_on_request():
+    card = exercises.ask("07-update")
+    assert card.help.value == ""
+    card.hint_button.click()
+    assert "Hint 1" in card.help.value and "Hint 2" not in card.help.value
+    card.hint_button.click()
+    assert "Hint 2" in card.help.value and "11.5" not in card.help.value
+    card.solution_button.click()
+    assert "= 11.5" in card.help.value
+
+
+@pytest.mark.parametrize(
+    ("value", "spellings"),
+    [
+        (
+            0.84,
+            ["0.84", "0,84", " .84 ", ",84", "٠٫٨٤", "۰٫۸۴", "+0.840", "0,840", "8.4e-1", "84/100"],
+        ),
+        (-2, ["-2", "−2", "– 2", "-2.", "\u200f-٢", "-2,0"]),
+        (1458, ["1458", "1 458", "1\u202f458", "1'458", "١٬٤٥٨", "1,458.0", "1.458,0"]),
+        (1.458, ["1.458", "1,4580", "١٫٤٥٨"]),
+        (1_000_000, ["1,000,000", "1.000.000"]),
+    ],
+)
+def test_numbers_as_people_type_them(value, spellings):
+    assert [read_number(typed) for typed in spellings] == [value] * len(spellings)
+
+
+@pytest.mark.parametrize(
+    "typed",
+    [
+        "",
+        ".",
+        "1 2",
+        "1,2,3",
+        "1,458,1",
+        "2*3",
+        "nan",
+        "inf",
+        "1/0",
+        "1_0",
+        "2²",
+        "9" * 99,
+        "1,458",
+        "١،٤٥٨",
+    ],
+)
+def test_what_is_not_plainly_one_number_is_refused(typed):
+    with pytest.raises(ValueError):
+        read_number(typed)
+
+
+@given(st.floats(-999, 999).map(lambda x: round(x, 2)))
+def test_a_decimal_comma_reads_like_a_point(value):
+    assert read_number(f"{value:.2f}".replace(".", ",")) == value
+
+
+def test_an_ambiguous_count_is_asked_about():
+    for typed in "5,103", "5.103":
+        assert "5103 or 5.1030?" in answered("02-cells", typed).verdict.message
+
+
+def test_typed_text_stays_text(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    assert "&lt;b&gt;" in answered("07-update", "<b>11.5</b>").feedback.value
+    assert not answered("07-update", "open('made', 'w')").verdict.right
+    assert not list(tmp_path.iterdir())
+
+
+def test_the_challenge_scores_exactly():
+    table = exercises.challenge(lambda trace: kurs.FieldVisits().hand_rule, data_sets=3)
+    assert ["▶ your mean", "20.748"] in table.rows

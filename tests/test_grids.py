@@ -1,0 +1,98 @@
+"""Typed maps, and learning from their episodes."""
+
+import numpy as np
+import pytest
+from numpy.testing import assert_allclose
+from pytest import approx
+
+import kurs
+from kurs.worlds.examples import RIGHT_THEN_DOWN, SMALL_MAP
+
+CLEAN = "S.#\n.P+2.5\n..G"
+GRID = kurs.Grid(SMALL_MAP)
+EXACT = kurs.evaluate_policy(GRID, GRID.random_policy).values
+
+
+@pytest.mark.parametrize(
+    "typed",
+    [
+        CLEAN.lower(),
+        CLEAN.replace("\n", "\r\n") + "\r\n",
+        "\n\n    S . #\n\n\t. P +2,5 \n  .\u00a0. G\n\n",
+        "\ufeff" + CLEAN,
+        "S.#\n.−1+٢٫٥\n..G",
+    ],
+)
+def test_maps_as_people_type_them(typed):
+    for ours, theirs in zip(kurs.Grid(typed).model, kurs.Grid(CLEAN).model, strict=True):
+        assert ours.tolist() == theirs.tolist()
+
+
+@pytest.mark.parametrize(
+    ("typed", "message"),
+    [
+        ("\nS..\n\n.G", r"Line 4 .*row 1.* has 2 squares"),
+        ("S..\n.x.", r"Line 2 .*column 1: unknown symbol 'x'"),
+        ("S 5", "column 1.*with its sign"),
+        ("S +1,000", "column 1.*two ways"),
+        (" \n", "no square"),
+        ("." * 100_001, "too large"),
+        (".\n" * 1_000_001, "too large"),
+    ],
+    ids=range(7),
+)
+def test_map_errors_give_their_place(typed, message):
+    with pytest.raises(ValueError, match=message):
+        kurs.Grid(typed)
+
+
+def test_slips_go_sideways_and_walls_block():
+    grid = kurs.Grid(".P.\n.SG\n.#.", step_cost=0.1, slip=0.2, goal=5, pit=-3)
+    q = kurs.action_values(grid, np.arange(9.0))
+    assert q[4, 1] == approx(-0.1 + 0.8 * 5 + 0.1 * -3 + 0.1 * 4)
+
+
+def test_terminal_steps_do_not_bootstrap_and_cut_off_steps_do():
+    ended = kurs.collect(kurs.Grid("SG", step_cost=0), [1, 1], episodes=1)
+    cut = kurs.collect(kurs.Grid("S.G", step_cost=0, horizon=1), [1, 1, 1], episodes=1)
+    for trace, expected in (ended, 1), (cut, 50):
+        assert kurs.td_values(trace, 1, 1, initial=50).values[0] == expected
+        assert kurs.q_learning(trace, 1, 1, initial=50).values[0, 1] == expected
+    assert "cut-off" in repr(kurs.monte_carlo(cut)) and "cut-off" in repr(kurs.episode_returns(cut))
+    assert "cut" not in repr(kurs.monte_carlo(ended)) + repr(kurs.episode_returns(ended))
+
+
+def test_learners_reach_the_exact_answers():
+    trace = kurs.collect(GRID, RIGHT_THEN_DOWN, exploration=1, episodes=5000)
+    assert_allclose(kurs.td_values(trace, 0.001).values, EXACT, atol=0.05)
+    assert_allclose(kurs.q_learning(trace).values, kurs.value_iteration(GRID).q, atol=1e-9)
+    assert vars(kurs.coverage(trace)) == {"filled": 32, "empty": 4, "thin": 0, "states": 9}
+
+
+def test_sampled_and_exact_returns_agree_on_a_slippery_cut_off_world():
+    grid = kurs.Grid("S.P\nS.G", slip=0.4, discount=0.9, horizon=4)
+    sampled = kurs.sampled_return(grid, [1] * 6, episodes=50_000)
+    assert sampled.mean == approx(kurs.exact_return(grid, [1] * 6), abs=3 * sampled.standard_error)
+    unlimited = kurs.evaluate_policy(grid, [1] * 6).values[[0, 3]].mean()
+    assert kurs.exact_return(grid, [1] * 6, unlimited=True) == approx(unlimited)
+
+
+def test_monte_carlo_by_hand():
+    layout = kurs.Layout((4,), ("go",))
+    trace = kurs.Trace(
+        layout, [0, 1, 0, 0], [0] * 4, [1, 2, 4, 3], [1, 0, 2, 2], [0.5, 0.5, 0, 0], [0, 3]
+    )
+    first, every = kurs.monte_carlo(trace), kurs.monte_carlo(trace, first_visit=False)
+    assert_allclose(first.values, [3, 4, np.nan, np.nan])
+    assert_allclose(every.values, [10 / 3, 4, np.nan, np.nan])
+    assert every.counts.tolist() == [3, 1, 0, 0]
+    assert_allclose(first.margins[:2], [0, np.nan])
+
+
+@pytest.mark.parametrize("first_visit", [True, False])
+def test_intervals_hold_the_exact_value_95_times_in_100(first_visit):
+    def holds(seed):
+        found = kurs.monte_carlo(kurs.collect(GRID, GRID.random_policy, 0, 500, seed), first_visit)
+        return abs(found.values - EXACT)[:8] <= found.margins[:8]
+
+    assert kurs.over_data_sets(holds, 300).mean() == approx(0.95, abs=0.025)

@@ -1,0 +1,54 @@
+import warnings
+
+import gymnasium
+import numpy as np
+import pytest
+from gymnasium.utils.env_checker import check_env
+from pytest import approx
+
+import kurs
+
+
+def test_frozen_lake():
+    mdp = kurs.MDP.from_gymnasium(gymnasium.make("FrozenLake-v1"), discount=0.99)
+    for solve in kurs.value_iteration, kurs.policy_iteration:
+        assert solve(mdp).values[:4].round(4).tolist() == [0.5420, 0.4988, 0.4707, 0.4569]
+    assert mdp.horizon == 100
+
+
+def test_frozen_lake_without_discount():
+    mdp = kurs.MDP.from_gymnasium(gymnasium.make("FrozenLake-v1"), discount=1)
+    plan = kurs.value_iteration(mdp)
+    assert plan[0] == approx(14 / 17)
+    assert kurs.evaluate_policy(mdp, plan.policy)[0] == approx(14 / 17)
+
+
+@pytest.mark.parametrize("name", ["CliffWalking", "Taxi"])
+def test_the_plan_earns_its_value_in_the_real_environment(name):
+    env = gymnasium.make(max(key for key in gymnasium.registry if key.startswith(f"{name}-")))
+    plan = kurs.value_iteration(kurs.MDP.from_gymnasium(env, discount=1))
+    for seed in range(10):
+        state, _ = env.reset(seed=seed)
+        promised, earned, ended = plan[state], 0, False
+        for _ in range(50):
+            if not ended:
+                state, reward, ended, *_ = env.step(int(plan.policy[state]))
+                earned += reward
+        assert ended and earned == approx(promised)
+
+
+def test_field_visits_pass_the_checker():
+    with warnings.catch_warnings():
+        warnings.simplefilter("error")
+        check_env(gymnasium.make("kurs.gym:kurs/FieldVisits-v0").unwrapped)
+
+
+def test_the_environment_plays_the_traces_episodes(world, trace):
+    env, rewards = gymnasium.make("kurs.gym:kurs/FieldVisits-v0"), []
+    for seed in kurs.SEED, None:
+        (state, _), cut = env.reset(seed=seed), False
+        while not cut:
+            state, reward, ended, cut, _ = env.step(np.array(world.hand_rule[state]))
+            rewards.append(reward)
+            assert not ended
+    assert rewards == trace.rewards[:60].tolist()

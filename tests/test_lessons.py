@@ -1,0 +1,103 @@
+"""What nbval does not check: how the notebooks are saved, and the numbers in their prose."""
+
+import re
+import shutil
+
+import nbformat
+import pytest
+
+from kurs.exercises import EXERCISES
+from kurs.exercises.kinds import Number
+from tests.conftest import LESSONS
+from tools.refresh import METADATA, refresh
+
+every_lesson = pytest.mark.parametrize("path", LESSONS, ids=lambda path: path.stem)
+NUMBER = r"\d+(?:,\d{3})*(?:\.\d+)?"
+TERM = rf"\(*−?{NUMBER}\)*"
+SUM = re.compile(rf"({TERM}(?: [-+−×/] {TERM})+) = \**(−?{NUMBER})")
+
+# Figures that the prose states with neither an output nor a written-out sum beside them.
+STATED = {
+    "05": {"0.09": 0.9 * 0.1},
+    "09": {"3,500": 7 * 500},
+}
+
+
+def value(text):
+    return eval(text.replace("−", "-").replace("×", "*").replace(",", ""), {})
+
+
+def decimals(text):
+    return len(text.partition(".")[2])
+
+
+def cells(path, kind):
+    return [cell for cell in nbformat.read(path, 4).cells if cell.cell_type == kind]
+
+
+def prose(path):
+    return "\n".join(cell.source for cell in cells(path, "markdown"))
+
+
+def test_there_is_a_start_page_and_ten_lessons():
+    assert [path.name[:2] for path in LESSONS] == [f"{number:02}" for number in range(11)]
+
+
+@every_lesson
+def test_saved_run_in_order_with_pictures_and_no_widgets(path):
+    notebook, code = nbformat.read(path, 4), cells(path, "code")
+    nbformat.validate(notebook)
+    assert [cell.execution_count for cell in code] == list(range(1, len(code) + 1))
+    assert notebook.metadata == METADATA
+    assert "jupyter.widget" not in path.read_text(encoding="utf-8")
+    for cell in code:
+        assert "NBVAL" not in cell.source and "tags" not in cell.metadata
+        assert all(o.output_type != "error" and o.get("name") != "stderr" for o in cell.outputs)
+        if re.fullmatch(r"labs\.(?!source)\w+\(.*\)", cell.source):
+            assert "image/png" in cell.outputs[0].data
+    assert {cell.metadata.slideshow.slide_type for cell in notebook.cells} <= {"slide", "fragment"}
+
+
+@every_lesson
+def test_links(path):
+    links, index = set(re.findall(r"\]\(([^)]+)\)", prose(path))), LESSONS.index(path)
+    near = LESSONS if index == 0 else [LESSONS[0], *LESSONS[index - 1 : index + 2]]
+    assert links == {lesson.name for lesson in near if lesson != path}
+
+
+@every_lesson
+def test_every_figure_in_the_prose_is_computed(path):
+    """A figure is a number with decimals or three digits. Outputs or written-out sums back it."""
+    known = set(STATED.get(path.name[:2], {}).values())
+    for lesson in LESSONS[: LESSONS.index(path) + 1] if path != LESSONS[0] else LESSONS:
+        for cell in cells(lesson, "code"):
+            shown = [o.get("text") or o.data["text/plain"] for o in cell.outputs]
+            known |= {
+                float(n.replace(",", ""))
+                for n in re.findall(NUMBER, " ".join([cell.source, *shown]))
+            }
+    for left, right in SUM.findall(prose(path)):
+        left = left.removeprefix("(" * (left.count("(") - left.count(")")))
+        assert round(value(left), decimals(right)) == value(right), f"{left} = {right}"
+        known.add(abs(value(right)))
+    figures = {
+        n for n in re.findall(NUMBER, re.sub(r"\(\d(,\d)+\)", "", prose(path))) if len(n) > 2
+    }
+    assert not {n for n in figures if all(round(k, decimals(n)) != value(n) for k in known)}
+
+
+def test_worked_solutions_add_up():
+    workings = {name: e.solution for name, e in EXERCISES.items() if isinstance(e, Number)}
+    sums = [found for working in workings.values() for found in SUM.findall(working)]
+    assert len(sums) >= 15
+    for left, right in sums:
+        assert round(value(left), decimals(right)) == value(right), f"{left} = {right}"
+
+
+def test_refreshing_mends_outputs_and_then_changes_nothing(tmp_path):
+    path = tmp_path / LESSONS[4].name
+    shutil.copy(LESSONS[4], path)
+    path.write_text(path.read_text("utf-8").replace("The return is 0.84", "Stale"), "utf-8")
+    assert refresh(path) and "The return is 0.84" in path.read_text("utf-8")
+    before = path.read_bytes()
+    assert not refresh(path) and path.read_bytes() == before

@@ -1,0 +1,195 @@
+"""Finite MDPs: published values, properties of random ones, and discount 1."""
+
+import tracemalloc
+from contextlib import suppress
+from itertools import product
+
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from numpy.testing import assert_allclose
+from pytest import approx
+
+import kurs
+from kurs.worlds.examples import RIGHT_THEN_DOWN, SMALL_MAP
+
+SOLVERS = [
+    kurs.value_iteration,
+    lambda mdp: kurs.value_iteration(mdp, in_place=True),
+    kurs.policy_iteration,
+]
+solvers = pytest.mark.parametrize("solve", SOLVERS, ids=["two arrays", "in place", "policies"])
+seeds = st.integers(0, 10**6)
+
+
+def certain(moves, discount=1):
+    """moves[state][action] is (reward, next state), and None as a next state ends the episode."""
+    rows = [
+        (s, a, 1, after or 0, reward, after is None)
+        for s, row in enumerate(moves)
+        for a, (reward, after) in enumerate(row)
+    ]
+    return kurs.MDP.from_outcomes(len(moves), len(moves[0]), rows, discount)
+
+
+def random_mdp(seed, discount):
+    rng = np.random.default_rng(seed)
+    states, actions = rng.integers(2, 9), rng.integers(1, 5)
+    p = rng.dirichlet(np.full(states, 0.3), (states, actions))
+    r = rng.normal(size=p.shape)
+    return kurs.MDP(p, r, discount, terminal=[0]), p, r, rng
+
+
+def test_small_grid_in_both_conventions():
+    added = kurs.evaluate_policy(kurs.Grid(SMALL_MAP), RIGHT_THEN_DOWN)
+    assert [added[c] for c in [(2, 2), (1, 2), (0, 2), (0, 1), (0, 0)]] == approx(
+        [0, 0.96, 0.92, 0.88, 0.84]
+    )
+    replaced = kurs.Grid(SMALL_MAP, last_step="replaced")
+    assert kurs.evaluate_policy(replaced, RIGHT_THEN_DOWN)[0, 0] == approx(0.88)
+
+
+@solvers
+def test_sutton_and_barto_five_by_five(solve):
+    def move(row, column, down, right):
+        if (row, column) in (jumps := {(0, 1): (10, 21), (0, 3): (5, 13)}):
+            return jumps[row, column]
+        inside = 0 <= row + down < 5 and 0 <= column + right < 5
+        return (0, 5 * (row + down) + column + right) if inside else (-1, 5 * row + column)
+
+    steps = (-1, 0), (1, 0), (0, -1), (0, 1)
+    mdp = certain([[move(*cell, *step) for step in steps] for cell in np.ndindex(5, 5)], 0.9)
+    uniform = kurs.evaluate_policy(mdp, mdp.random_policy)
+    assert uniform.values[:5].round(1).tolist() == [3.3, 8.8, 4.4, 5.3, 1.5]
+    assert solve(mdp).values[:5].round(1).tolist() == [22.0, 24.4, 22.0, 19.4, 17.5]
+
+
+def test_sutton_and_barto_four_by_four():
+    grid = kurs.Grid("G...\n....\n....\n...G", step_cost=1, goal=0)
+    costs = [0, 14, 20, 22, 14, 18, 20, 20, 20, 20, 18, 14, 22, 20, 14, 0]
+    assert -kurs.evaluate_policy(grid, grid.random_policy).values == approx(costs)
+
+
+def test_random_walk():
+    p = (np.eye(7, k=1) + np.eye(7, k=-1))[:, None] / 2
+    r = np.zeros_like(p)
+    r[5, 0, 6] = 1
+    walk = kurs.MDP(p, r, discount=1, terminal=[0, 6])
+    assert kurs.evaluate_policy(walk, [0] * 7).values[1:6] == approx(np.arange(1, 6) / 6)
+    assert kurs.value_iteration(walk).values[1:6] == approx(np.arange(1, 6) / 6)
+
+
+@given(seeds, st.floats(0, 0.99))
+def test_solvers_agree_and_their_policies_earn_their_values(seed, discount):
+    mdp = random_mdp(seed, discount)[0]
+    plans = [solve(mdp) for solve in SOLVERS]
+    for plan in plans:
+        assert_allclose(plan.values, plans[-1].values, atol=2e-9)
+        assert_allclose(kurs.evaluate_policy(mdp, plan.policy).values, plan.values, atol=1e-6)
+        assert_allclose(kurs.optimality_backup(mdp, plan.values), plan.values, atol=2e-9)
+
+
+@given(seeds, st.floats(0, 0.99))
+def test_evaluation_matches_dense_algebra_and_v_averages_q(seed, discount):
+    mdp, p, r, rng = random_mdp(seed, discount)
+    policy = rng.dirichlet(np.ones(p.shape[1]), len(p))
+    exact = kurs.evaluate_policy(mdp, policy)
+    chain, pay = (
+        np.einsum("sa,sat->st", policy, p)[1:, 1:],
+        np.einsum("sa,sat->s", policy, p * r)[1:],
+    )
+    assert_allclose(
+        exact.values, [0, *np.linalg.solve(np.eye(len(pay)) - discount * chain, pay)], atol=1e-10
+    )
+    assert_allclose((policy * exact.q).sum(axis=1), exact.values, atol=1e-10)
+
+
+@given(seeds, st.floats(0, 1))
+def test_backups_contract(seed, discount):
+    mdp, p, _, rng = random_mdp(seed, discount)
+    u, v = rng.normal(scale=10, size=(2, len(p)))
+    for backup in (
+        kurs.optimality_backup,
+        lambda m, x: kurs.expectation_backup(m, x, m.random_policy),
+    ):
+        assert abs(backup(mdp, u) - backup(mdp, v)).max() <= discount * abs(u - v).max() + 1e-12
+
+
+@settings(max_examples=120)
+@given(seeds)
+def test_discount_one_against_trying_every_policy(seed):
+    """Free loops, costly loops, gains and losses: the cases that trap a naive solver."""
+    rng = np.random.default_rng(seed)
+    p = (
+        np.eye(4)[rng.integers(4, size=(2, 4, 2))].mean(axis=0)
+        if seed % 2
+        else np.eye(4)[rng.integers(4, size=(4, 2))]
+    )
+    mdp = kurs.MDP(p, rng.choice([0, 0, 0, -1, -3, 1], (4, 2)), discount=1, terminal=[3])
+    finite = []
+    for policy in product(range(2), range(2), range(2), [0]):
+        with suppress(ValueError):
+            finite.append(kurs.evaluate_policy(mdp, policy).values)
+    far = kurs.value_iteration(kurs.MDP(p, mdp.expected_rewards, 0.999, terminal=[3])).values
+    for solve in SOLVERS:
+        if not finite or abs(far).max() > 50:
+            with pytest.raises(ValueError, match="state . has no finite value"):
+                solve(mdp)
+        else:
+            plan = solve(mdp)
+            assert_allclose(plan.values, np.max(finite, axis=0), atol=1e-8)
+            assert_allclose(kurs.evaluate_policy(mdp, plan.policy).values, plan.values, atol=1e-8)
+
+
+@solvers
+def test_a_free_loop_does_not_keep_a_gain_without_its_cost(solve):
+    assert solve(certain([[(0, 0), (1, 1)], [(-2, None), (-2, None)]])).values.tolist() == [0, -2]
+
+
+@solvers
+def test_ties_at_discount_one_go_to_finishing(solve):
+    for goal in 1, 0:
+        grid = kurs.Grid(SMALL_MAP, step_cost=0, goal=goal)
+        assert not kurs.collect(grid, solve(grid).policy, episodes=1).cut_off.any()
+
+
+@solvers
+def test_values_converge_long_after_the_policy_settles(solve):
+    assert solve(certain([[(1, 0), (0, 0)]], 0.999)).values[0] == approx(1000, abs=1e-8)
+    slow = kurs.MDP([[[1 - 1e-4, 1e-4]], [[0, 1]]], [[1], [0]], discount=1, terminal=[1])
+    assert solve(slow).values[0] == approx(10_000, abs=1e-6)
+
+
+@solvers
+def test_all_tied_actions_are_marked(solve):
+    assert solve(kurs.Grid(SMALL_MAP, slip=0.2, discount=0.9)).best[0].tolist() == [0, 1, 1, 0]
+
+
+def test_policy_iteration_stops_on_near_ties():
+    p = np.random.default_rng(1).dirichlet(np.ones(30), (30, 5))
+    plan = kurs.policy_iteration(kurs.MDP(p, np.full((30, 5), 0.1), 0.99))
+    assert plan.iterations == 1 and plan.values == approx(np.full(30, 10))
+
+
+def test_endless_costs_name_a_state():
+    with pytest.raises(ValueError, match=r"state \(0,0\)"):
+        kurs.value_iteration(kurs.Grid("S#G"))
+    with pytest.raises(ValueError, match=r"state \(0,0\)"):
+        kurs.evaluate_policy(kurs.Grid(SMALL_MAP), [0] * 9)
+
+
+def test_sweep_history():
+    corridor = kurs.Grid("G..S", step_cost=0, discount=0.5)
+    assert kurs.value_sweeps(corridor, 2).tolist() == [[0, 0, 0, 0], [0, 1, 0, 0], [0, 1, 0.5, 0]]
+    assert kurs.value_sweeps(corridor, 1, in_place=True)[1].tolist() == [0, 1, 0.5, 0.25]
+
+
+def test_memory_follows_the_transitions():
+    kurs.value_iteration(kurs.Grid(SMALL_MAP, discount=0.9))  # compile first
+    tracemalloc.start()
+    grid = kurs.Grid("\n".join(["." * 100] * 100)[:-1] + "G", slip=0.2, discount=0.99)
+    plan, peak = kurs.value_iteration(grid), tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert peak < 1000 * len(grid.model.reward)  # a dense array would take 26,000 bytes each
+    assert_allclose(kurs.optimality_backup(grid, plan.values), plan.values, atol=1e-9)
