@@ -75,7 +75,7 @@ def measure() -> Iterator[Row]:
         yield Row(
             f"{STUDENTS} start at once, until all have a picture", f"{perf_counter() - start:.0f} s"
         )
-        yield _redraws("one student", students[0].slide(0))
+        yield _redraws("one student", students[0].slide(0.5))
         for what, pause in ("all move twice a second", 0.5), ("all drag without pause", 0):
             yield _redraws(what, list(pool.map(Student.slide, students, [pause] * STUDENTS)))
         parent = psutil.Process(server.pid)

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from numbers import Real
 from types import FunctionType
-from typing import Any, TypeVar
+from typing import Any, TypeVar, cast
 
 import numba
 
@@ -13,7 +13,7 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 def compiled(function: Function) -> Function:
     # No fastmath: reordering sums would change how ties between actions fall.
     # The disk cache watches one file, so a loop and the helpers it calls share a file.
-    return numba.njit(cache=True, nogil=True, error_model="numpy")(function)
+    return cast(Function, numba.njit(cache=True, nogil=True, error_model="numpy")(function))
 
 
 def with_update(loop: Function, ours: Callable[..., float], update: Any) -> Function:

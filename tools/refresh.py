@@ -24,8 +24,14 @@ METADATA = {
 def refresh(path: Path) -> bool:
     """Returns whether the file changed."""
     notebook = nbformat.read(path, as_version=4)
-    options = {"record_timing": False, "store_widget_state": False, "coalesce_streams": True}
-    NotebookClient(notebook, resources={"metadata": {"path": path.parent}}, **options).execute()
+    NotebookClient(
+        notebook,
+        resources={"metadata": {"path": path.parent}},
+        record_timing=False,
+        store_widget_state=False,
+        coalesce_streams=True,
+        extra_arguments=["--log-level=ERROR"],
+    ).execute()
     notebook.metadata = nbformat.from_dict(METADATA)
     for cell in notebook.cells:
         for output in cell.get("outputs", []):

@@ -25,11 +25,11 @@ def best_tried(means: list[float], counts: list[int], fallback: int) -> int:
 
 PAID = [-2] * 2 + [1] * 3 + [7] * 5
 NOW, LATER = WORLD.expected_pay[2, 2:4]
-UNTRIED = "Where the rule's move lost money, an untried cell's 0 looks better, and gets chosen."
+UNTRIED = "Where the rule's move lost money, an untried cell's 0 looks better and wins."
 
 EXERCISES: dict[str, Exercise] = {
     "predict": Prediction(
-        "Set exploration to 0, so that the table sees only the hand rule's moves. What does its "
+        "At exploration 0, the table sees only the rule's moves. What does its "
         "greedy policy score?",
         {
             "Less than the random policy": "",

@@ -59,8 +59,8 @@ EXERCISES: dict[str, Exercise] = {
         ["The target is the reward plus γ times V(s′).", "Move a tenth of the way from 10 to it."],
     ),
     "terminal": Number(
-        "A square has V = 0.5. A move into the goal pays 0.96 and ends the episode. By accident the "
-        "table holds 0.8 for the goal. With α = 0.5 and γ = 1, what should V become?",
+        "A square has V = 0.5. A move into the goal pays 0.96 and ends the episode. By accident "
+        "the table holds 0.8 for the goal. With α = 0.5 and γ = 1, what should V become?",
         td_update(0.5, 0.96, 0.8, 0, 0.5),
         "0.5 + 0.5 × (0.96 − 0.5)",
         {

@@ -21,7 +21,8 @@ def count_cells(steps: list[tuple[int, int]], n_cells: int, sweeps: int) -> tupl
     return len(samples), n_cells - len(samples), thin
 
 
-def _shifted(filled: int, empty: int, thin: int, without_thin: bool) -> tuple[int, int, int]:
+def _shifted(counts: tuple[int, int, int], without_thin: bool) -> tuple[int, int, int]:
+    filled, empty, thin = counts
     return (filled - thin, empty, thin) if without_thin else (filled, empty, thin + empty)
 
 
@@ -74,8 +75,12 @@ EXERCISES: dict[str, Exercise] = {
         ],
         {
             UPDATES: lambda steps, n, sweeps: count_cells(steps * sweeps, n, 1),
-            "Thin cells are filled too.": lambda *given: _shifted(*count_cells(*given), True),
-            "An empty cell is not thin.": lambda *given: _shifted(*count_cells(*given), False),
+            "Thin cells are filled too.": lambda steps, n, _: _shifted(
+                count_cells(steps, n, 1), True
+            ),
+            "An empty cell is not thin.": lambda steps, n, _: _shifted(
+                count_cells(steps, n, 1), False
+            ),
             "Five samples is enough. Thin means 1 to 4.": lambda steps, n, sweeps: (
                 *count_cells(steps, n, 1)[:2],
                 sum(count <= 5 for count in Counter(steps).values()),

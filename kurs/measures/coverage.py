@@ -31,7 +31,7 @@ def coverage(trace: Trace) -> Coverage:
     """Count samples, not updates: sweeping a trace again adds none."""
     checks.instance("trace", trace, Trace)
     samples = trace.counts
-    met = samples.any(axis=1)
+    met = samples.sum(axis=1) > 0
     met[trace.next_states] = True
     return Coverage(
         filled=int(np.sum(samples >= 1)),

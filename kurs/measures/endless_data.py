@@ -28,7 +28,7 @@ def endless_data_model(world: FieldVisits, policy: Any, exploration: float) -> M
     if not chances.all():
         raise ValueError("exploration must be above 0, so that every action gets samples")
     met, _ = expected_totals(world, chances, world.horizon, discount=1.0)
-    graph, n_states, n_actions = wait_graph(world.home), *chances.shape
+    graph, (n_states, n_actions) = wait_graph(world.home), chances.shape
 
     visits = np.bincount(graph.state, met, n_states)
     waits, action = np.nonzero(np.tile(met[:, None] > 0, n_actions))

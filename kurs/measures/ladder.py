@@ -82,7 +82,8 @@ def ladder() -> Ladder:
     world = FieldVisits()
     policies = world.random_policy, world.hand_rule, world.longest_waiting, world.best_pay_now
     scores = [exact_return(world, policy) for policy in policies]
-    return Ladder(*scores, best_with_waits(world, WAIT_CAPS), best_with_conditions(world))
+    scores += best_with_waits(world, WAIT_CAPS), best_with_conditions(world)
+    return Ladder(*scores)
 
 
 def behaviour_value(exploration: float) -> float:
@@ -97,7 +98,7 @@ def behaviour_value(exploration: float) -> float:
 def _behaviour_curve() -> Chebyshev:
     world = FieldVisits()
 
-    def exact(rates: np.ndarray) -> list[float]:
+    def exact(rates: np.ndarray) -> Any:
         return [exact_return(world, world.hand_rule, rate, unlimited=True) for rate in rates]
 
     return Chebyshev.interpolate(exact, 10, [0, 1])

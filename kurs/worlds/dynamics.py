@@ -61,9 +61,8 @@ def draw_index(probabilities: np.ndarray, stream: np.ndarray) -> int:
 
 @compiled
 def worn(condition: int, wear: float, stream: np.ndarray) -> int:
-    if condition < WORST:
-        condition += draw(stream) < wear
-    return condition
+    """At the worst condition, no draw is taken."""
+    return condition + (draw(stream) < wear) if condition < WORST else condition
 
 
 @compiled

@@ -109,15 +109,13 @@ def collect(
     seed = checks.whole("seed", seed, 0, dynamics.LOW_32_BITS)
 
     room = min(episodes * world.horizon, checks.MAX_STEPS + 1)
-    rules: tuple[Any, Any, Any]
+    settings = chances, exploration, episodes, world.horizon, seed, room
     if isinstance(world, FieldVisits):
-        rules = world.subscribers, None, None
+        played = dynamics.play(world.subscribers, None, None, *settings)
     else:
         totals = world.start.cumsum()
-        rules = None, world.model, totals / totals[-1]
-    states, actions, rewards, next_states, ended, starts = dynamics.play(
-        *rules, chances, exploration, episodes, world.horizon, seed, room
-    )
+        played = dynamics.play(None, world.model, totals / totals[-1], *settings)
+    states, actions, rewards, next_states, ended, starts = played
     if len(states) > checks.MAX_STEPS:
         raise ValueError(
             f"episodes={episodes:,} would pass the limit of {checks.MAX_STEPS:,} steps in a trace"
