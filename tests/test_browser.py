@@ -1,6 +1,7 @@
 """The lessons in real JupyterLab."""
 
 import re
+from functools import partial
 from urllib.error import HTTPError
 from urllib.request import ProxyHandler, build_opener
 
@@ -42,10 +43,11 @@ def redraws(page, lab, act):
 
 def slider_moves(page, lab):
     for knob in lab.locator(".noUi-handle").all():
-        at_top = knob.get_attribute("aria-valuenow") == knob.get_attribute("aria-valuemax")
-        key = "ArrowLeft" if at_top else "ArrowRight"
-        redraws(page, lab, lambda knob=knob, key=key: knob.press(key))
+        # To the far end: one step changes nothing in a table that has converged.
+        at_bottom = knob.get_attribute("aria-valuenow") == knob.get_attribute("aria-valuemin")
+        redraws(page, lab, partial(knob.press, "End" if at_bottom else "Home"))
         yield
+        redraws(page, lab, lab.get_by_role("button", name="Reset").click)
 
 
 @pytest.mark.parametrize("path", LESSONS[1:], ids=lambda path: path.stem)
@@ -88,7 +90,7 @@ def test_an_unrun_lesson_shows_its_labs_as_pictures(browser, server):
 def test_paging_a_deck_to_a_live_slider(browser, server):
     with notebook(browser, server, LESSONS[4].name) as page:
         show_cell(page, "import kurs")
-        page.get_by_role("button", name="Start Deck").click()
+        page.locator('[data-command="deck:toggle"]').click()
         try:
             lab = page.locator(".jp-deck-mod-visible .kurs-lab")
             for _ in range(40):
@@ -118,7 +120,7 @@ def test_dashboard_by_mouse_and_keyboard(browser, server):
         lab.get_by_role("button", name="Decisions").click()
         expect(lab.locator(PICTURE)).to_contain_text("State (0,0,0,1,2)")
         expect(lab.locator(PICTURE)).to_contain_text("46.4")
-        lab.get_by_label("State", exact=True).press("ArrowDown")
+        handle(lab, "State").press("ArrowRight")
         expect(lab.locator(PICTURE)).to_contain_text("State (0,0,0,2,0)")
 
 
@@ -143,7 +145,7 @@ def test_typing_an_answer_and_a_map(browser, server):
         page.get_by_label("Answer").press("Enter")
         expect(page.get_by_text("forgot to subtract V")).to_be_visible()
         page.get_by_label("Answer").fill("<i>x</i>")
-        page.get_by_role("button", name="Check").click()
+        page.get_by_role("button", name="Check", exact=True).click()
         expect(page.get_by_text("“<i>x</i>” is not a number")).to_be_visible()
         page.get_by_label("My map").fill("S..\n.G")
         expect(page.locator(".kurs-lab").get_by_role("alert")).to_contain_text("has 2 squares")

@@ -60,7 +60,9 @@ def test_help_and_version(programs, tmp_path):
 
 
 def test_copy_keeps_what_is_there(programs, tmp_path):
-    assert "Copied 11 files" in succeed(programs / "kurs", "copy", FOLDER, cwd=tmp_path)
+    assert f"Copied {len(LESSONS)} files" in succeed(
+        programs / "kurs", "copy", FOLDER, cwd=tmp_path
+    )
     edited, lost = (tmp_path / FOLDER / path.name for path in LESSONS[1:3])
     edited.write_text("my work")
     lost.unlink()
@@ -100,7 +102,7 @@ def test_lab_opens_on_the_start_page_and_runs_it(programs, tmp_path, browser):
 def test_pages_read_with_no_network(programs, tmp_path, browser):
     succeed(programs / "kurs", "html", FOLDER, cwd=tmp_path)
     pages, requested = sorted((tmp_path / FOLDER).iterdir()), []
-    assert len(pages) == 11
+    assert len(pages) == len(LESSONS)
     with browser.new_context(offline=True) as context:
         page = context.new_page()
         page.on("request", lambda request: requested.append(request.url))

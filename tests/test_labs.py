@@ -100,6 +100,7 @@ def test_a_students_bug_is_an_ordinary_python_error(make):
 
 
 @pytest.mark.parametrize("make", [labs.td, labs.q_table])
+@pytest.mark.filterwarnings("ignore:invalid value")
 @pytest.mark.parametrize("value", [float("nan"), float("inf"), -1e300])
 def test_a_students_runaway_values_are_drawn_as_off_the_scale(make, value):
     lab = make(update=lambda *_: value, sweeps=1)

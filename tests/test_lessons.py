@@ -39,8 +39,8 @@ def prose(path):
     return "\n".join(cell.source for cell in cells(path, "markdown"))
 
 
-def test_there_is_a_start_page_and_ten_lessons():
-    assert [path.name[:2] for path in LESSONS] == [f"{number:02}" for number in range(11)]
+def test_the_lessons_are_numbered_from_the_start_page():
+    assert [int(path.name[:2]) for path in LESSONS] == list(range(max(11, len(LESSONS))))
 
 
 @every_lesson

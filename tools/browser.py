@@ -16,7 +16,7 @@ from tempfile import TemporaryDirectory
 import nbformat
 from playwright.sync_api import Browser, Locator, Page, sync_playwright
 
-PATIENCE = 240_000  # ms: a cold Numba cache on a busy machine
+PATIENCE = 120_000  # ms: a cold Numba cache on a busy machine
 FLAGS = ["--disable-background-networking", "--disable-component-update", "--disable-quic"]
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from importlib import import_module
+from pkgutil import iter_modules
 from typing import Any
 
 from kurs.exercises.card import Card
@@ -9,9 +10,10 @@ from kurs.exercises.challenge import challenge
 from kurs.exercises.kinds import Code, Exercise
 
 EXERCISES: dict[str, Exercise] = {
-    f"{lesson:02}-{name}": exercise
-    for lesson in range(1, 11)
-    for name, exercise in import_module(f"{__name__}.lesson{lesson:02}").EXERCISES.items()
+    f"{module.name.removeprefix('lesson')}-{name}": exercise
+    for module in iter_modules(__path__)
+    if module.name.startswith("lesson")
+    for name, exercise in import_module(f"{__name__}.{module.name}").EXERCISES.items()
 }
 
 

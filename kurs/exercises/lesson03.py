@@ -33,7 +33,7 @@ EXERCISES: dict[str, Exercise] = {
         "greedy policy score?",
         {
             "Less than the random policy": "",
-            "Between the random policy and the hand rule": "The crew can repeat that move for ever.",
+            "Between the random policy and the hand rule": "The crew can repeat it for ever.",
             "About the same as the hand rule, or more": "It soon leaves the rule's states.",
         },
         without_exploration,

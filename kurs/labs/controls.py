@@ -81,7 +81,12 @@ def data_set() -> Any:
 
 def state(layout: Layout = WORLD.layout, value: Any = (0, 0, 1, 1, 0), among: Any = None) -> Any:
     states = range(layout.n_states) if among is None else among
-    picker = choice("State", [(layout.name(s), s) for s in states], layout.index(value))
+    # Not a menu: JupyterLab takes a menu's arrow keys and digits as commands for the cell.
+    picker = widgets.SelectionSlider(
+        options=[(layout.name(s), s) for s in states],
+        value=layout.index(value),
+        **_look("State", "285px"),
+    )
     picker.table_layout = layout
     return picker
 

@@ -19,8 +19,8 @@ from kurs.plots.picture import GREY, WIDTH, Picture
 STYLE = f"""<style>
 .kurs-lab {{ max-width: {WIDTH}px; --jp-widgets-font-size: 14px; overflow: visible; }}
 .kurs-lab .widget-hbox {{ flex-flow: row wrap; }}
-.kurs-lab .widget-toggle-buttons {{ display: flex; }}
-.kurs-lab .widget-readout {{ min-width: 46px; }}
+.kurs-lab .widget-toggle-buttons {{ display: flex; gap: 6px; }}
+.kurs-lab .widget-readout {{ min-width: 46px; max-width: none; flex: none; }}
 .kurs-lab .widget-button {{ padding: 0 8px; }}
 .kurs-lab textarea {{ font-family: monospace; line-height: 1.1; white-space: pre; }}
 .kurs-stage {{ position: relative; }}

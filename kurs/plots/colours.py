@@ -8,7 +8,7 @@ import numpy as np
 from matplotlib import colormaps
 from matplotlib.colors import to_hex
 
-from kurs.plots.picture import GREY, Picture
+from kurs.plots.picture import Picture
 
 # Viridis keeps its order in greyscale. Its palest end is left out: it could pass for a blank.
 PALETTE = [to_hex(colour) for colour in colormaps["viridis"](np.linspace(0, 0.92, 48))]
@@ -33,7 +33,7 @@ class Scale:
     def draw(self, picture: Picture, x: float, y: float, height: float, values: np.ndarray) -> None:
         """The colour bar, with a count of the `values` that it cannot show."""
         if np.ptp(np.diff(self.stops)):
-            picture.text(x - 2, y - 15, "uneven", 12, colour=GREY)
+            picture.text(x - 2, y - 15, "uneven", 12)
         step = height / len(PALETTE)
         for index, colour in enumerate(reversed(PALETTE)):
             picture.box(x, y + index * step, 14, step + 0.6, fill=colour)

@@ -1,0 +1,87 @@
+"""The examples, links, demonstrations and answers in the README and docs."""
+
+import doctest
+import re
+import shlex
+import subprocess
+from xml.etree import ElementTree
+
+import pytest
+
+import kurs
+from kurs import labs
+from kurs.command import main
+from kurs.exercises import EXERCISES
+from kurs.exercises.kinds import Code
+from tests.conftest import LESSONS, ROOT
+
+PAGES = {p: p.read_text("utf-8") for p in [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]}
+GUIDE = PAGES[ROOT / "docs/instructors.md"]
+BLOCKS = [
+    b for text in PAGES.values() for b in re.findall(r"^```(\w*)\n(.*?)^```", text, re.M | re.S)
+]
+every_page = pytest.mark.parametrize("path", PAGES, ids=lambda path: path.stem)
+
+
+@every_page
+def test_python_examples(path, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    result = doctest.testfile(str(path), module_relative=False, encoding="utf-8")
+    assert result.failed == 0 and result.attempted == PAGES[path].count("\n>>> ")
+
+
+def test_every_block_is_of_a_kind_that_is_run():
+    assert all(kind in ("sh", "bat") or text.startswith(">>> ") for kind, text in BLOCKS)
+
+
+@pytest.mark.parametrize(
+    "line", [x for kind, text in BLOCKS if kind == "sh" for x in text.splitlines()]
+)
+def test_shell_examples(line, tmp_path, monkeypatch):
+    program, *words = shlex.split(line, comments=True)
+    if program == "make":  # a dry run, since one of these is running this test
+        subprocess.run(["make", "--dry-run", *words], cwd=ROOT, check=True, capture_output=True)
+        return
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr(main, "_open_lab", lambda *_: None)  # test_installed.py opens it for real
+    assert program == "kurs" and main.main(words) == 0
+    assert len(list((tmp_path / words[1]).iterdir())) == len(LESSONS)
+
+
+def test_the_windows_steps_are_the_makefiles():
+    (steps,) = [text for kind, text in BLOCKS if kind == "bat"]
+    makefile = (ROOT / "Makefile").read_text().replace("--quiet ", "")
+    for line in steps.splitlines():
+        assert line.split(" ", 1)[1] + "\n" in makefile
+
+
+@every_page
+def test_links(path):
+    for link in re.findall(r"\]\(([^)#]+)", PAGES[path]):
+        assert (path.parent / link).exists()
+
+
+def test_the_api_page_names_all_of_kurs():
+    page = PAGES[ROOT / "docs/api.md"]
+    assert [name for name in kurs.__all__ if not re.search(rf"[`.]{name}\b", page)] == []
+
+
+@pytest.mark.parametrize(("call", "seen"), re.findall(r"\| `(labs\..*?)` \| (.*) \|", GUIDE))
+def test_the_room_sees_what_the_guide_says(call, seen):
+    words = "\n".join(ElementTree.fromstring(eval(call, {"labs": labs}).canvas.value).itertext())
+    quoted = re.findall(r"\*\*(.*?)\*\*", seen)
+    assert quoted and [text for text in quoted if text not in words] == []
+
+
+def test_the_guides_answers_and_plans():
+    answers = dict(re.findall(r"`(\d\d-\w+)` ([^·\n]+)", GUIDE))
+    assert answers.keys() == EXERCISES.keys()
+    for name, exercise in EXERCISES.items():
+        if isinstance(exercise, Code):
+            assert exercise.reference.__name__ in answers[name]
+        else:
+            assert exercise.judge(answers[name].strip()).right
+    plans = re.findall(r"\*\*Plan:\*\* (.*)", GUIDE)
+    assert [sum(map(int, re.findall(r" (\d+)(?:,|\.$)", plan))) for plan in plans] == [45] * len(
+        LESSONS[1:]
+    )
