@@ -29,7 +29,7 @@ def rate(name: str, value: Any) -> float:
 
 
 def step_size(value: Any) -> float:
-    if isinstance(value, numbers.Real) and not 0 < float(value) <= 1:
+    if isinstance(value, numbers.Real) and (value <= 0 or not value <= 1):
         raise ValueError(f"step_size must be above 0 and at most 1, not {value}")
     return rate("step_size", value)
 

@@ -83,6 +83,7 @@ CASES = [
         {"experiment": float},
         {"data_sets": [0, 501], "threads": [0], "experiment": [1]},
     ),
+    (kurs.collect, {"world": GRID, "policy": [0] * 3}, {"episodes": [2001]}),
     (kurs.data_set_seed, {}, {"data_set": [-1, 500]}),
     (
         kurs.MDP,

@@ -161,6 +161,11 @@ def test_values_converge_long_after_the_policy_settles(solve):
     assert solve(slow).values[0] == approx(10_000, abs=1e-6)
 
 
+def test_value_iteration_hands_over_when_it_runs_out_of_sweeps(monkeypatch):
+    monkeypatch.setattr(kurs.checks, "MAX_READS", 1000)
+    assert kurs.value_iteration(certain([[(1, 0)]], 1 - 2**-30)).values[0] == approx(2**30)
+
+
 @solvers
 def test_all_tied_actions_are_marked(solve):
     assert solve(kurs.Grid(SMALL_MAP, slip=0.2, discount=0.9)).best[0].tolist() == [0, 1, 1, 0]
@@ -170,6 +175,19 @@ def test_policy_iteration_stops_on_near_ties():
     p = np.random.default_rng(1).dirichlet(np.ones(30), (30, 5))
     plan = kurs.policy_iteration(kurs.MDP(p, np.full((30, 5), 0.1), 0.99))
     assert plan.iterations == 1 and plan.values == approx(np.full(30, 10))
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_free_slippery_moves_at_discount_one(seed):
+    """Nearly everything ties here, and a badly broken tie wanders for 10¹⁵ steps."""
+    rng = np.random.default_rng(seed)
+    squares = rng.choice(list(".#P"), (15, 15), p=[0.87, 0.1, 0.03])
+    squares[0, 0], squares[-1, -1] = "S", "G"
+    grid = kurs.Grid("\n".join(map("".join, squares)), step_cost=0, slip=0.05)
+    plan = kurs.policy_iteration(grid)
+    assert_allclose(kurs.evaluate_policy(grid, plan.policy).values, plan.values, atol=1e-8)
+    assert_allclose(kurs.optimality_backup(grid, plan.values), plan.values, atol=1e-8)
+    assert plan.values.min() >= -1 - 1e-8 and plan.values.max() <= 1 + 1e-8
 
 
 def test_endless_costs_name_a_state():

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 from scipy.sparse import csr_array, eye_array
-from scipy.sparse.linalg import spsolve
+from scipy.sparse.linalg import splu
 
 from kurs import checks
 from kurs.learners.results import Values
@@ -74,5 +74,12 @@ def evaluate_policy(mdp: MDP, policy: Any) -> ExactValues:
     values = np.zeros(len(rewards))
     if unknown.any():
         equations = eye_array(unknown.sum()) - mdp.discount * chain[unknown][:, unknown]
-        values[unknown] = spsolve(equations.tocsc(), rewards[unknown])
+        solve, links = splu(equations.tocsc()).solve, chain.tocoo()
+        stopping = 1 - mdp.discount + mdp.discount * (chances * mdp.ending_chances).sum(axis=1)
+        # Very long episodes magnify rounding, so solve again for the error that is left.
+        for _ in range(4):
+            rise = np.bincount(
+                links.row, links.data * (values[links.col] - values[links.row]), len(values)
+            )
+            values[unknown] += solve((rewards + mdp.discount * rise - stopping * values)[unknown])
     return ExactValues(mdp.layout, values, action_values(mdp, values))

@@ -11,7 +11,6 @@ from kurs.learners.bellman import ExactValues, action_values, best_actions, eval
 from kurs.worlds.mdp import MDP
 
 MAX_HISTORY = 20_000_000  # values kept by value_sweeps
-MAX_ROUNDS = 10_000
 READS_BETWEEN_INTERRUPTS = 20_000_000
 
 
@@ -66,7 +65,7 @@ def _reads_per_sweep(mdp: MDP) -> int:
 def _first_guess(mdp: MDP) -> np.ndarray:
     if mdp.discount < 1 or undiscounted.can_start_from_zero(mdp):
         return np.zeros(mdp.layout.n_states)
-    return evaluate_policy(mdp, undiscounted.finite_policy(mdp)).values
+    return evaluate_policy(mdp, _first_policy(mdp)).values
 
 
 def value_sweeps(mdp: MDP, sweeps: int, in_place: bool = False) -> np.ndarray:
@@ -83,7 +82,10 @@ def value_sweeps(mdp: MDP, sweeps: int, in_place: bool = False) -> np.ndarray:
 
 
 def value_iteration(mdp: MDP, tolerance: float = 1e-9, in_place: bool = False) -> Plan:
-    """Sweep until every value is within `tolerance` of the optimal one, or rounding stops it."""
+    """Sweep until every value is within `tolerance` of the optimal one, or rounding stops it.
+
+    If that would take more than a few seconds of sweeps, policy iteration finishes the job.
+    """
     checks.instance("mdp", mdp, MDP)
     checks.instance("in_place", in_place, bool)
     tolerance = checks.number("tolerance", tolerance, 1e-15, 1e6)
@@ -106,38 +108,35 @@ def value_iteration(mdp: MDP, tolerance: float = 1e-9, in_place: bool = False) -
             return Plan(mdp.layout, values, q, exact.policy, exact.best, done)
         if change <= small:
             small /= 10
-    raise ValueError(
-        f"At discount {mdp.discount}, value iteration reached its limit of {done:,} sweeps "
-        "before it converged. Use policy_iteration, or a larger tolerance."
-    )
+    return exact or policy_iteration(mdp)
 
 
 def policy_iteration(mdp: MDP) -> Plan:
     """Evaluate a policy exactly, switch to better actions, and repeat until none is better."""
     checks.instance("mdp", mdp, MDP)
-    states = np.arange(mdp.layout.n_states)
-    policy = _first_policy(mdp)
-    for rounds in range(1, MAX_ROUNDS + 1):
-        exact = evaluate_policy(mdp, policy)
-        best = best_actions(exact.q)
-        keep = best[states, policy]  # switching between near-ties could go on for ever
-        if keep.all():
-            return Plan(mdp.layout, exact.values, exact.q, _ending(mdp, policy, best), best, rounds)
-        policy = np.where(keep, policy, exact.q.argmax(axis=1))
-    raise ValueError(f"Policy iteration reached its limit of {MAX_ROUNDS:,} rounds on this mdp.")
+    policy, states = _first_policy(mdp), np.arange(mdp.layout.n_states)
+    exact, rounds = evaluate_policy(mdp, policy), 1
+    while not (keep := best_actions(exact.q)[states, policy]).all():  # a near-tie keeps its action
+        switched = np.where(keep, policy, exact.q.argmax(axis=1))
+        better = evaluate_policy(mdp, switched)
+        if not (better.values - exact.values).sum() > 0:  # the gain was only rounding
+            break
+        policy, exact, rounds = switched, better, rounds + 1
+    best = best_actions(exact.q)
+    if mdp.discount == 1:
+        finishing = undiscounted.ties_to_finishing(mdp, policy, best)
+        # A near-tie that is repeated for long enough can add up to a real loss.
+        loss = exact.values - evaluate_policy(mdp, finishing).values
+        policy = np.where(loss <= 1e-10 * np.abs(exact.q).max(), finishing, policy)
+    return Plan(mdp.layout, exact.values, exact.q, policy, best, rounds)
 
 
 def _first_policy(mdp: MDP) -> np.ndarray:
     """Making for the nearest end saves most of the rounds on a large map."""
-    if mdp.discount == 1:
-        return undiscounted.finite_policy(mdp)
-    ending = mdp.ending_chances > 0
-    return np.maximum(undiscounted.heading_for(mdp, ending, np.ones_like(ending)), 0)
-
-
-def _ending(mdp: MDP, policy: np.ndarray, best: np.ndarray) -> np.ndarray:
-    """At discount 1, waiting can tie with finishing. Such ties go to finishing."""
     if mdp.discount < 1:
-        return policy
-    finishing = undiscounted.heading_for(mdp, best & (mdp.ending_chances > 0), best)
-    return np.where(finishing >= 0, finishing, policy)
+        ending = mdp.ending_chances > 0
+        return np.maximum(undiscounted.heading_for(mdp, ending, np.ones_like(ending)), 0)
+    # No single backup shows that idling for ever beats a loss, so start by idling there.
+    policy, idle = undiscounted.finite_policy(mdp), undiscounted.idle_actions(mdp)
+    losing = idle.any(axis=1) & (evaluate_policy(mdp, policy).values < 0)
+    return np.where(losing, idle.argmax(axis=1), policy)

@@ -5,7 +5,7 @@ A first reading of the package can skip this file.
 
 import numpy as np
 from scipy.sparse import csr_array
-from scipy.sparse.csgraph import connected_components
+from scipy.sparse.csgraph import connected_components, dijkstra
 
 from kurs.compiled import compiled
 from kurs.worlds.mdp import MDP
@@ -51,51 +51,48 @@ def _prune(lasting: np.ndarray, first: np.ndarray, pairs: np.ndarray) -> None:
                     dead_ends.append(state)
 
 
-@compiled
-def _spread(policy: np.ndarray, allowed: np.ndarray, first: np.ndarray, pairs: np.ndarray) -> None:
-    """Give each state without an action (-1) one that may lead to a state with one."""
-    reached = [state for state in range(len(policy)) if policy[state] >= 0]
-    position = 0
-    while position < len(reached):
-        target = reached[position]
-        position += 1
-        for pair in pairs[first[target] : first[target + 1]]:
-            state, action = divmod(pair, allowed.shape[1])
-            if policy[state] < 0 and allowed[state, action]:
-                policy[state] = action
-                reached.append(state)
-
-
-def _arrivals(mdp: MDP) -> tuple[np.ndarray, np.ndarray]:
-    """For each state, the (state, action) pairs that may lead to it."""
-    by_destination = mdp.continuing.tocsc()
-    return by_destination.indptr.astype(np.int64), by_destination.indices.astype(np.int64)
-
-
-def lasting_actions(mdp: MDP, allowed: np.ndarray) -> np.ndarray:
-    """Those of the allowed actions with which an episode can go on for ever, for certain."""
-    lasting = allowed & (mdp.ending_chances == 0)
-    _prune(lasting, *_arrivals(mdp))
+def idle_actions(mdp: MDP) -> np.ndarray:
+    """The actions with which an episode can go on for ever, for certain, and pay nothing."""
+    lasting = (mdp.expected_rewards == 0) & (mdp.ending_chances == 0)
+    arrivals = mdp.continuing.tocsc()  # for each state, the (state, action) pairs that lead to it
+    _prune(lasting, arrivals.indptr.astype(np.int64), arrivals.indices.astype(np.int64))
     return lasting
 
 
 def heading_for(mdp: MDP, targets: np.ndarray, allowed: np.ndarray) -> np.ndarray:
-    """An allowed action per state that may lead to one of the target actions, or else -1."""
-    policy = np.where(targets.any(axis=1), targets.argmax(axis=1), -1)
-    _spread(policy, allowed, *_arrivals(mdp))
-    return policy
+    """For each state, an allowed action that leads towards a target action, or else -1."""
+    n_states, n_actions = allowed.shape
+    pair, after = mdp.continuing.nonzero()
+    state, used = pair // n_actions, allowed.ravel()[pair]
+    backwards = csr_array((np.ones(used.sum()), (after[used], state[used])), (n_states, n_states))
+    sources = np.flatnonzero(targets.any(axis=1))
+    distance = dijkstra(backwards, indices=sources, unweighted=True, min_only=True)
+    # Prefer the likeliest progress. An action that gets there only by slipping may take aeons.
+    closer = np.bincount(
+        pair, mdp.continuing.data * (distance[after] < distance[state]), allowed.size
+    )
+    progress = allowed * closer.reshape(allowed.shape) + targets * (1 + mdp.ending_chances)
+    return np.where(np.isfinite(distance), progress.argmax(axis=1), -1)
 
 
 def finite_policy(mdp: MDP) -> np.ndarray:
-    """A policy with finite values: it idles where that is free, or else makes for an end."""
-    idle = lasting_actions(mdp, mdp.expected_rewards == 0)
-    targets = np.where(idle.any(axis=1, keepdims=True), idle, mdp.ending_chances > 0)
-    policy = heading_for(mdp, targets, np.ones_like(idle))
+    """A policy with finite values. It makes for an end if it can, or else for a free loop."""
+    anything = np.ones(mdp.expected_rewards.shape, bool)
+    policy = heading_for(mdp, mdp.ending_chances > 0, anything)
+    policy = np.where(policy >= 0, policy, heading_for(mdp, idle_actions(mdp), anything))
     if (policy < 0).any():
         raise NotFinite(
             mdp, int(policy.argmin()), "no end can be reached from it, and rewards keep coming"
         )
     return policy
+
+
+def ties_to_finishing(mdp: MDP, policy: np.ndarray, best: np.ndarray) -> np.ndarray:
+    """Where a policy idles for ever and finishing is worth as much, finish."""
+    ending, chosen = mdp.ending_chances > 0, np.arange(best.shape[1]) == policy[:, None]
+    idling = heading_for(mdp, ending & chosen, chosen) < 0
+    finishing = heading_for(mdp, ending & best, best)
+    return np.where(idling & (finishing >= 0), finishing, policy)
 
 
 def can_start_from_zero(mdp: MDP) -> bool:

@@ -47,7 +47,7 @@ class Scale:
 
 
 # With pay from -2 to 7 and discount 0.9, no value can leave -20 to 70.
-Q_SCALE = Scale((-20, 20, 28, 32, 36, 40, 50, 70))
+Q_SCALE = Scale((-20, 16, 22, 28, 32, 36, 40, 50, 70))
 V_SCALE = Scale((-20, 10, 16, 19, 22, 25, 28, 70))
 REWARD_SCALE = Scale((-2, 1, 4, 7))
 

@@ -105,7 +105,8 @@ def collect(
     checks.instance("world", world, FieldVisits, MDP)
     chances = world.layout.probabilities(policy)
     exploration = checks.rate("exploration", exploration)
-    episodes = checks.whole("episodes", episodes, 1, checks.MAX_STEPS)
+    shortest = world.horizon if isinstance(world, FieldVisits) else 1
+    episodes = checks.whole("episodes", episodes, 1, checks.MAX_STEPS // shortest)
     seed = checks.whole("seed", seed, 0, dynamics.LOW_32_BITS)
 
     room = min(episodes * world.horizon, checks.MAX_STEPS + 1)
