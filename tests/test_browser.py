@@ -10,7 +10,9 @@ import psutil
 import pytest
 from playwright.sync_api import expect
 
+from kurs import labs
 from tests.conftest import LESSONS
+from tests.test_labs import NAMES, corners
 from tools.browser import command, handle, jupyter, notebook, show_cell, write_notebook
 
 PICTURE = ".kurs-picture svg"
@@ -156,3 +158,13 @@ def test_the_server_wants_its_token_and_listens_on_loopback(server):
         build_opener(ProxyHandler({})).open(f"{server.url}api/contents")
     sockets = psutil.Process(server.pid).net_connections()
     assert {s.laddr.ip for s in sockets if s.status == psutil.CONN_LISTEN} == {"127.0.0.1"}
+
+
+@pytest.mark.parametrize("name", NAMES)
+def test_no_labels_collide_at_the_ends_of_the_controls(browser, name):
+    lab = getattr(labs, name)()
+    with browser.new_page() as page:
+        for settings in corners(lab, 25):
+            lab.set(**settings)
+            page.set_content(f'<div style="width: 1100px">{lab.canvas.value}</div>')
+            assert page.locator("svg").evaluate(OUTSIDE_OR_OVERLAPPING) == [], settings

@@ -40,12 +40,17 @@ def test_every_control_redraws_at_both_ends_and_reset_returns(name):
             assert lab.canvas.value == first
 
 
+def corners(lab, count):
+    rng = np.random.default_rng(0)
+    options = {key: [c.value, *other_values(key, c)] for key, c in lab.controls.items()}
+    return [{k: v[rng.integers(len(v))] for k, v in options.items()} for _ in range(count)]
+
+
 @every_lab
 def test_random_corners_of_the_controls(name):
-    lab, rng = getattr(labs, name)(), np.random.default_rng(0)
-    options = {key: [c.value, *other_values(key, c)] for key, c in lab.controls.items()}
-    for _ in range(15):
-        lab.set(**{key: values[rng.integers(len(values))] for key, values in options.items()})
+    lab = getattr(labs, name)()
+    for settings in corners(lab, 15):
+        lab.set(**settings)
         assert lab.error is None, lab.settings
 
 

@@ -26,7 +26,8 @@ pre { font-size: 14px; line-height: 1.4; overflow-x: auto; padding: 0.7em; }
 pre:has(code) { background: #f5f5f5; }
 table { border-collapse: collapse; margin: 1em 0; }
 td, th { padding: 0.25em 0.8em; border-bottom: 1px solid #ccc; text-align: right; }
-math { font-size: 1.15em; }
+.math { font-size: 1.15em; max-width: 40em; margin: 1.1em 0; }
+body code { background: none; }
 aside, blockquote { border-left: 4px solid #2b7fd9; padding-left: 1em; margin: 1em 0; }
 summary { cursor: pointer; }
 details pre { white-space: pre-wrap; }

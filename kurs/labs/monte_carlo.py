@@ -77,10 +77,8 @@ def draw(episodes: int, data_set: int, world: str, visits: str) -> Picture:
     across = Axis(range(-20, 61, 20), "return (one an episode, so Visits has no effect)")
     shares = Axis(range(0, 101, 25), names=[f"{share}%" for share in range(0, 101, 25)])
     chart = Chart(picture, (0, 0, 470, 450), f"Hand rule: {episodes:,} returns", across, shares)
-    edges = np.arange(-20, 71, 5)
-    chart.bars(
-        "returns", edges[:-3] + 2.5, 100 * np.histogram(returns, edges[:-2])[0] / episodes, 20
-    )
+    bins, found = np.unique(returns // 5, return_counts=True)
+    chart.bars("returns", 5 * bins + 2.5, 100 * found / episodes, 20)
     estimates = [(e.mean, e.margin) for e in (kurs.Estimate(returns[:count]) for count in counts)]
     exact = kurs.exact_return(course.WORLD, course.WORLD.hand_rule)
     _closing_in(picture, "Mean 30-period return", Axis(range(10, 36, 5)), estimates, exact)

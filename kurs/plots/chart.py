@@ -71,13 +71,16 @@ class Chart:
 
     def _record(self, name: str, xs: Any, ys: Any, colour: str) -> list[tuple[float, float]]:
         xs, ys = self.picture.data[name] = np.broadcast_arrays(np.atleast_1d(xs), ys)
+        self._mark_outside(xs, ys, colour)
+        return self.pixels(xs, ys)
+
+    def _mark_outside(self, xs: np.ndarray, ys: np.ndarray, colour: str) -> None:
         for beyond, tip in (ys < self.y.ends[0], 7), (ys > self.y.ends[1], -7):
             if beyond.any():
                 edge = self.pixels(xs[beyond], ys[beyond])
                 spaced = {x // 30: (x, y) for x, y in edge}.values()
                 arrows = "".join(f"M{x - 5} {y}h10l-5 {tip}z" for x, y in spaced)
                 self.picture.path(arrows, fill=colour)
-        return self.pixels(xs, ys)
 
     def line(self, name: str, xs: Any, ys: Any, colour: str = BLUE, dashed: bool = False) -> None:
         if points := self._record(name, xs, ys, colour):
@@ -104,6 +107,7 @@ class Chart:
 
     def band(self, name: str, xs: Any, lows: Any, highs: Any, colour: str = BLUE) -> None:
         self.picture.data[name] = xs, lows, highs
+        self._mark_outside(np.tile(xs, 2), np.append(lows, highs), colour)
         if points := self.pixels(xs, lows) + self.pixels(xs, highs)[::-1]:
             outline = "M" + "L".join(f"{x} {y}" for x, y in points) + "z"
             self.picture.path(outline, fill=colour, opacity=0.25)
