@@ -197,6 +197,6 @@ def _start_chances(layout: Layout, start: Any, is_terminal: np.ndarray) -> np.nd
         )
     else:
         chances = checks.shape("start", checks.array("start", start, 0, 1), (layout.n_states,))
-        if checks.first_not_one(chances.sum()) is not None:
+        if checks.first_not_one(chances.sum(keepdims=True)) is not None:
             raise ValueError(f"start must sum to 1, not {chances.sum():.7g}")
     return chances / chances.sum()
