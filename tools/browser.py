@@ -50,7 +50,6 @@ def jupyter(folder: Path, programs: Path = Path(sys.executable).parent) -> Itera
         port = probe.getsockname()[1]
         probe.close()
         config = {
-            "ServerApp": {"allow_root": True},
             "LabApp": {
                 "expose_app_in_browser": True,
                 "news_url": None,

@@ -50,6 +50,7 @@ def _open_lab(folder: Path, port: int, browser: bool) -> None:
             f"--LabApp.default_url=/lab/tree/{START}",
             "--ServerApp.ip=127.0.0.1",
             f"--ServerApp.port={port}",
+            "--allow-root",  # a container often has no other user; the token still applies
             *([] if browser else ["--no-browser"]),
         ]
     )

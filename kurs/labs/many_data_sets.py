@@ -10,16 +10,18 @@ import numpy as np
 from IPython.display import display
 
 import kurs
+from kurs import checks
 from kurs.labs import controls
 from kurs.labs.course import RATES, WORLD
 from kurs.labs.lab import Lab
+from kurs.measures.data_sets import DATA_SETS
 from kurs.plots.distributions import score_distributions
 from kurs.plots.picture import Picture
 
 
 def repeat(experiment: Callable[[int], Any], data_sets: int = 200) -> np.ndarray:
     """`kurs.over_data_sets` with a progress bar. The notebook's stop button interrupts it."""
-    bar = widgets.IntProgress(max=kurs.checks.whole("data_sets", data_sets, 1, 500))
+    bar = widgets.IntProgress(max=checks.whole("data_sets", data_sets, 1, DATA_SETS))
     bar.description = "Data sets"
     display(bar._repr_mimebundle_() | {"text/plain": f"{data_sets} data sets"}, raw=True)
     return kurs.over_data_sets(experiment, data_sets, progress=lambda n: setattr(bar, "value", n))
