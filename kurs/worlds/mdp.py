@@ -40,7 +40,7 @@ class MDP(Tabular):
         transitions: Any,
         rewards: Any,
         discount: float = 0.9,
-        terminal: Any = (),
+        terminal: Any = None,
         start: Any = None,
         horizon: int = HORIZON,
     ) -> None:
@@ -62,7 +62,7 @@ class MDP(Tabular):
         n_actions: int,
         outcomes: Any,
         discount: float = 0.9,
-        terminal: Any = (),
+        terminal: Any = None,
         start: Any = None,
         horizon: int = HORIZON,
     ) -> "MDP":
@@ -98,7 +98,8 @@ class MDP(Tabular):
         self._horizon = checks.whole("horizon", horizon, 1, checks.MAX_STEPS)
         listed = sorted(terminal) if isinstance(terminal, set) else terminal
         is_terminal = np.zeros(layout.n_states, bool)
-        is_terminal[checks.indices("terminal", listed, layout.n_states)] = True
+        if terminal is not None:
+            is_terminal[checks.indices("terminal", listed, layout.n_states)] = True
         self._terminal = checks.read_only(is_terminal)
         self._model = _model(layout, outcomes, is_terminal)
         self._start = checks.read_only(_start_chances(layout, start, is_terminal))
