@@ -58,7 +58,12 @@ def draw(discount: float, episode: int, moves: str) -> Picture:
     chart.line("most a period can add", periods, 7 * weights, GREY, dashed=True)
     chart.bars("your rewards", periods[:played] - 0.2, your_terms, 7)
     chart.bars("the rule's rewards", periods + 0.2, rule_terms, 7, outlined=True)
-    chart.key(("■ you", BLUE), ("□ hand rule", ORANGE), ("╍ 7 × weight", GREY), top=True)
+    for x, text, colour in (
+        (440, "■ you", BLUE),
+        (510, "□ hand rule", ORANGE),
+        (620, "╍ 7 × weight", GREY),
+    ):
+        picture.text(x, 186, text, colour=colour)
 
     exact = kurs.exact_return(kurs.FieldVisits(discount=discount), WORLD.hand_rule)
     totals = {

@@ -39,7 +39,7 @@ def draw(episodes: int, step_size: float, sweeps: int, data_set: int) -> Picture
     def panel(x: float, name: str, values: np.ndarray, counts: np.ndarray, unit: str) -> None:
         picture.title(x, 11, name)
         GridView(picture, (x, 26, 335, 335), name, GRID, values, SCALE).fill(
-            lambda s: [shown(values[s]) if counts[s] else "no data", f"{counts[s]:,} {unit}"]
+            lambda s: [shown(values[s]) if counts[s] else "no data", f"{unit}: {counts[s]:,}"]
         )
         error = picture.data[f"{name} error"] = np.abs(values - EXACT)[counts > 0].mean()
         picture.text(x, 382, f"mean distance from exact: {shown(error, 3)}", 15, colour=BLUE)

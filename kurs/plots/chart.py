@@ -86,7 +86,7 @@ class Chart:
         if points := self._record(name, xs, ys, colour):
             outline = "M" + "L".join(f"{x} {y}" for x, y in points)
             self.picture.path(outline, colour, width=2.5, dashed=dashed)
-            if not dashed:
+            if not dashed and self.y.ends[0] <= np.ravel(ys)[-1] <= self.y.ends[1]:
                 self.picture.dot(*points[-1], 9, colour)
 
     def dots(self, name: str, xs: Any, ys: Any, colour: str = BLUE, size: float = 10) -> None:
@@ -110,7 +110,7 @@ class Chart:
         self._mark_outside(np.tile(xs, 2), np.append(lows, highs), colour)
         if points := self.pixels(xs, lows) + self.pixels(xs, highs)[::-1]:
             outline = "M" + "L".join(f"{x} {y}" for x, y in points) + "z"
-            self.picture.path(outline, fill=colour, opacity=0.25)
+            self.picture.path(outline, colour, colour, width=4 * (len(xs) == 1), opacity=0.25)
 
     def level(self, name: str, y: float) -> None:
         """A dashed line across the chart: the exact answer."""

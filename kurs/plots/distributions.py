@@ -31,7 +31,8 @@ def score_distributions(
         chart.dots("scores", (places + spread[:, None]).ravel(), many.ravel(), BLUE, 4)
         chart.dashes("means", places, many.mean(axis=0), 55)
     chart.line("own", places, own[:, 0], ORANGE)
-    for x, y in chart.pixels(places, own[:, 0]):
+    on_scale = own[:, 0] >= chart.y.ends[0]  # the line marks the others with a triangle
+    for x, y in chart.pixels(places[on_scale], own[on_scale, 0]):
         picture.path(f"M{x} {y - 9}l9 9l-9 9l-9 -9z", INK, ORANGE, width=1.5)
 
     for row, (name, colour) in enumerate([(f"◆ set {data_set}", ORANGE), ("its cells", INK)]):
