@@ -34,6 +34,9 @@ def measure() -> Iterator[Row]:
     assert max(abs(ours() - exact).max(), abs(theirs() - exact).max()) <= TOLERANCE
     yield faster("100×100 grid, within 1e-6", seconds(ours, 15), seconds(theirs, 15), 1)
 
+    with_policy = seconds(lambda: kurs.value_iteration(grid, TOLERANCE).policy, 15)
+    yield Row("the same, and its quickest best policy", f"{1000 * with_policy:.0f} ms")
+
     small = slippery(10)
     large_time = seconds(lambda: kurs.value_sweeps(grid, 100), 31)
     small_time = seconds(lambda: kurs.value_sweeps(small, 100), 31)

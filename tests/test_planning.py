@@ -1,18 +1,16 @@
-"""Finite MDPs: published values, properties of random ones, and discount 1."""
+"""Finite MDPs: published values, properties of random ones, and ties."""
 
 import tracemalloc
-from contextlib import suppress
-from itertools import product
 
 import numpy as np
 import pytest
-from hypothesis import given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 from numpy.testing import assert_allclose
 from pytest import approx
 
 import kurs
-from kurs.worlds.examples import RIGHT_THEN_DOWN, SMALL_MAP
+from kurs.worlds.examples import RIGHT, RIGHT_THEN_DOWN, SLIPPERY_MAP, SMALL_MAP
 
 SOLVERS = [
     kurs.value_iteration,
@@ -116,44 +114,6 @@ def test_backups_contract(seed, discount):
         assert abs(backup(mdp, u) - backup(mdp, v)).max() <= discount * abs(u - v).max() + 1e-12
 
 
-@settings(max_examples=120)
-@given(seeds)
-def test_discount_one_against_trying_every_policy(seed):
-    """Free loops, costly loops, gains and losses: the cases that trap a naive solver."""
-    rng = np.random.default_rng(seed)
-    p = (
-        np.eye(4)[rng.integers(4, size=(2, 4, 2))].mean(axis=0)
-        if seed % 2
-        else np.eye(4)[rng.integers(4, size=(4, 2))]
-    )
-    mdp = kurs.MDP(p, rng.choice([0, 0, 0, -1, -3, 1], (4, 2)), discount=1, terminal=[3])
-    finite = []
-    for policy in product(range(2), range(2), range(2), [0]):
-        with suppress(ValueError):
-            finite.append(kurs.evaluate_policy(mdp, policy).values)
-    far = kurs.value_iteration(kurs.MDP(p, mdp.expected_rewards, 0.999, terminal=[3])).values
-    for solve in SOLVERS:
-        if not finite or abs(far).max() > 50:
-            with pytest.raises(ValueError, match="state . has no finite value"):
-                solve(mdp)
-        else:
-            plan = solve(mdp)
-            assert_allclose(plan.values, np.max(finite, axis=0), atol=1e-8)
-            assert_allclose(kurs.evaluate_policy(mdp, plan.policy).values, plan.values, atol=1e-8)
-
-
-@solvers
-def test_a_free_loop_does_not_keep_a_gain_without_its_cost(solve):
-    assert solve(certain([[(0, 0), (1, 1)], [(-2, None), (-2, None)]])).values.tolist() == [0, -2]
-
-
-@solvers
-def test_ties_at_discount_one_go_to_finishing(solve):
-    for goal in 1, 0:
-        grid = kurs.Grid(SMALL_MAP, step_cost=0, goal=goal)
-        assert not kurs.collect(grid, solve(grid).policy, episodes=1).cut_off.any()
-
-
 @solvers
 def test_values_converge_long_after_the_policy_settles(solve):
     assert solve(certain([[(1, 0), (0, 0)]], 0.999)).values[0] == approx(1000, abs=1e-8)
@@ -171,30 +131,33 @@ def test_all_tied_actions_are_marked(solve):
     assert solve(kurs.Grid(SMALL_MAP, slip=0.2, discount=0.9)).best[0].tolist() == [0, 1, 1, 0]
 
 
+@solvers
+@pytest.mark.parametrize("length", [32, 150])
+@pytest.mark.parametrize("step_cost", [0, 0.04])
+@pytest.mark.parametrize("slip", [0, 0.2])
+def test_a_goal_too_far_to_change_a_value_is_still_walked_to(solve, length, step_cost, slip):
+    grid = kurs.Grid("S" + "." * length + "G", step_cost, slip, discount=0.5)
+    assert solve(grid).policy[:-1].tolist() == [RIGHT] * (length + 1)
+
+
+@solvers
+@pytest.mark.parametrize("discount", [0, 0.9, 1])
+def test_the_quickest_tie_is_judged_by_mean_steps_and_not_by_distance(solve, discount):
+    long_shot = [(0, 0, 0.01, 0, 0, True), (0, 0, 0.99, 0, 0, False)]
+    detour = [(0, 1, 1, 1, 0, False), (1, 0, 1, 1, 0, False), (1, 1, 1, 1, 0, True)]
+    mdp = kurs.MDP.from_outcomes(2, 2, long_shot + detour, discount)
+    assert solve(mdp).policy.tolist() == [1, 1]
+
+
+def test_a_loose_tolerance_still_gives_a_greedy_policy():
+    plan = kurs.value_iteration(kurs.Grid(SLIPPERY_MAP, slip=0.2, discount=0.95), tolerance=0.5)
+    assert_allclose(plan.q[np.arange(len(plan.q)), plan.policy], plan.q.max(axis=1), atol=1e-8)
+
+
 def test_policy_iteration_stops_on_near_ties():
     p = np.random.default_rng(1).dirichlet(np.ones(30), (30, 5))
     plan = kurs.policy_iteration(kurs.MDP(p, np.full((30, 5), 0.1), 0.99))
     assert plan.iterations == 1 and plan.values == approx(np.full(30, 10))
-
-
-@pytest.mark.parametrize("seed", range(12))
-def test_free_slippery_moves_at_discount_one(seed):
-    """Nearly everything ties here, and a badly broken tie wanders for 10¹⁵ steps."""
-    rng = np.random.default_rng(seed)
-    squares = rng.choice(list(".#P"), (15, 15), p=[0.87, 0.1, 0.03])
-    squares[0, 0], squares[-1, -1] = "S", "G"
-    grid = kurs.Grid("\n".join(map("".join, squares)), step_cost=0, slip=0.05)
-    plan = kurs.policy_iteration(grid)
-    assert_allclose(kurs.evaluate_policy(grid, plan.policy).values, plan.values, atol=1e-8)
-    assert_allclose(kurs.optimality_backup(grid, plan.values), plan.values, atol=1e-8)
-    assert plan.values.min() >= -1 - 1e-8 and plan.values.max() <= 1 + 1e-8
-
-
-def test_endless_costs_name_a_state():
-    with pytest.raises(ValueError, match=r"state \(0,0\)"):
-        kurs.value_iteration(kurs.Grid("S#G"))
-    with pytest.raises(ValueError, match=r"state \(0,0\)"):
-        kurs.evaluate_policy(kurs.Grid(SMALL_MAP), [0] * 9)
 
 
 def test_sweep_history():

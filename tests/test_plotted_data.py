@@ -1,6 +1,7 @@
 """nbval ignores pictures, so these move the controls and check what each lab plots."""
 
 import io
+from xml.etree import ElementTree
 
 import numpy as np
 import pytest
@@ -25,6 +26,10 @@ def moved(lab, **values):
         lab.controls[name].value = value
     assert lab.error is None
     return lab.picture.data
+
+
+def written(lab):
+    return list(ElementTree.fromstring(lab.canvas.value).itertext())
 
 
 def plain_steps(exploration, data_set=0, episodes=300):
@@ -194,6 +199,13 @@ def test_planning():
     assert data["arrows"][0].tolist() == [0, 1, 1, 0] and "bound" not in data
     data = moved(lab, world="slippery", slip=0.3, discount=0.9, sweeps=30)
     assert (data["error"][1][1:] <= data["bound"][1] + 1e-9).all()
+
+
+def test_planning_shows_cut_off_squares_as_having_no_finite_value():
+    lab = labs.planning(my_map="S..G\n####\n....", discount=1, slip=0)
+    assert lab.error is None
+    assert written(lab).count("(−∞)") == 4 and "(0.88)" in written(lab)
+    assert {"which have no finite value", "● error under 10⁻⁶"} < set(written(lab))
 
 
 def test_monte_carlo():

@@ -9,8 +9,8 @@ import numpy as np
 import kurs
 from kurs.labs import controls
 from kurs.labs.lab import Lab
-from kurs.learners.bellman import best_actions
 from kurs.learners.planning import Plan
+from kurs.learners.safeguards.ties import best_actions
 from kurs.plots.chart import SWEEPS, Axis, Chart
 from kurs.plots.colours import Scale
 from kurs.plots.grids import MIN_FOR_NUMBERS, GridView
@@ -28,7 +28,7 @@ def _solved(text: str, slip: float, discount: float) -> tuple[kurs.Grid, Plan]:
     grid = kurs.Grid(text, slip=slip, discount=discount)
     if grid.layout.n_states > MAX_LAB_CELLS:
         raise ValueError(f"This lab draws maps of up to {MAX_LAB_CELLS:,} squares.")
-    return grid, kurs.value_iteration(grid)
+    return grid, (kurs.policy_iteration if discount == 1 else kurs.value_iteration)(grid)
 
 
 def draw(
@@ -36,24 +36,27 @@ def draw(
 ) -> Picture:
     grid, exact = _solved(MAPS.get(world, my_map), slip, discount)
     history = kurs.value_sweeps(grid, sweeps, in_place)
-    values = history[-1]
+    values, finite = history[-1], np.isfinite(exact.values)
 
     picture = Picture("Value iteration on a map, and its error after each sweep", 430)
     reach = max(1.0, float(np.abs(grid.prizes).max()))
     scale = Scale([reach * stop for stop in (-10, -1, -0.5, 0, 0.25, 0.5, 0.75, 1)])
-    view = GridView(picture, (0, 26, 620, 402), "V", grid, values, scale)
+    view = GridView(picture, (0, 26, 620, 402), "V", grid, np.where(finite, values, np.nan), scale)
     view.fill(lambda cell: [shown(values[cell]), f"({shown(exact.values[cell])})"])
-    view.arrows(best_actions(kurs.action_values(grid, values)))
+    view.arrows(best_actions(kurs.action_values(grid, values)) & finite[:, None])
     numbers = ", with V* in brackets" * (view.size >= MIN_FOR_NUMBERS)
     picture.title(0, 11, f"Values after {sweeps} sweeps{numbers}")
-    scale.draw(picture, 632, 34, 345, values)
+    scale.draw(picture, 632, 34, 345, values[finite])
 
     chart = Chart(picture, (710, 0, 390, 430), "Largest error in any square", SWEEPS, ERRORS)
-    errors, done = np.abs(history - exact.values).max(axis=1), np.arange(sweeps + 1)
+    errors, done = np.abs(history - exact.values)[:, finite].max(axis=1), np.arange(sweeps + 1)
     chart.line("error", done, errors)
     key = [(f"● error {errors[-1]:.2g}" if errors[-1] > 1e-6 else "● error under 10⁻⁶", BLUE)]
     if discount == 1:
         key.append(("no bound at discount 1", INK))
+        if not finite.all():
+            key.append(("left out: blank squares,", INK))
+            key.append(("which have no finite value", INK))
     elif sweeps:
         bounds = np.abs(np.diff(history, axis=0)).max(axis=1) * discount / (1 - discount)
         chart.line("bound", done[1:], bounds, ORANGE, dashed=True)

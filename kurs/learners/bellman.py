@@ -4,38 +4,44 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
-from scipy.sparse import csr_array, eye_array
-from scipy.sparse.linalg import splu
+from scipy.sparse import csr_array
 
 from kurs import checks
 from kurs.learners.results import Values
-from kurs.learners.undiscounted import idle_states
+from kurs.learners.safeguards.equations import chain_values
+from kurs.learners.safeguards.undiscounted import require_finite_start
 from kurs.tables import Table
-from kurs.worlds.mdp import MDP
+from kurs.worlds.mdp import MDP, net
 
 
 def action_values(mdp: MDP, values: Any) -> np.ndarray:
     """Look one step ahead: Q from V. Nothing is added after a step that ends the episode."""
-    checks.instance("mdp", mdp, MDP)
-    values = checks.array("values", values, -1e300, 1e300)
-    checks.shape("values", values, (mdp.layout.n_states,))
+    values = _checked(mdp, values)
     later = (mdp.continuing @ values).reshape(mdp.expected_rewards.shape)
     return mdp.expected_rewards + mdp.discount * later
 
 
 def expectation_backup(mdp: MDP, values: Any, policy: Any) -> np.ndarray:
-    q = action_values(mdp, values)
-    return (mdp.layout.probabilities(policy) * q).sum(axis=1)
+    q, chances = action_values(mdp, values), mdp.layout.probabilities(policy)
+    return (chances * np.where(chances > 0, q, 0)).sum(axis=1)
 
 
 def optimality_backup(mdp: MDP, values: Any) -> np.ndarray:
     return action_values(mdp, values).max(axis=1)
 
 
-def best_actions(q: np.ndarray, within: float = 0.0) -> np.ndarray:
-    """True for every action that ties with the best of its row, up to rounding and `within`."""
-    best = q.max(axis=1, keepdims=True)
-    return q >= best - (within + 1e-12 * np.abs(best) + 1e-14 * np.abs(best).max())
+def _checked(mdp: MDP, values: Any) -> np.ndarray:
+    checks.instance("mdp", mdp, MDP)
+    largest = np.inf if mdp.discount == 1 else 1e300
+    values = checks.array("values", values, -largest, largest)
+    return checks.shape("values", values, (mdp.layout.n_states,))
+
+
+def q_of(mdp: MDP, values: np.ndarray) -> np.ndarray:
+    """`action_values` for a solver's own values, which may hold NaN."""
+    unknown = np.isnan(values)
+    q = action_values(mdp, np.where(unknown, 0, values))
+    return np.where((mdp.continuing @ unknown).reshape(q.shape) > 0, np.nan, q)
 
 
 @dataclass(frozen=True, repr=False, eq=False)
@@ -43,8 +49,11 @@ class ExactValues(Values):
     q: np.ndarray
 
     def table(self) -> Table:
+        def cell(value: float) -> float | str:
+            return value if np.isfinite(value) else "no finite value"
+
         shown = range(min(self.layout.n_states, 10))
-        rows = [[self.layout.name(s), self.values[s], *self.q[s]] for s in shown]
+        rows = [[self.layout.name(s), *map(cell, [self.values[s], *self.q[s]])] for s in shown]
         header = ["state", "V", *(f"Q {name}" for name in self.layout.action_names)]
         cut = len(shown) < self.layout.n_states
         return Table(header, rows, f"The first 10 of {self.layout.n_states:,} states" * cut)
@@ -66,20 +75,9 @@ def evaluate_policy(mdp: MDP, policy: Any) -> ExactValues:
     """
     checks.instance("mdp", mdp, MDP)
     chances = mdp.layout.probabilities(policy)
-    chain = policy_chain(mdp, chances)
-    rewards = (chances * mdp.expected_rewards).sum(axis=1)
-    unknown = np.ones(len(rewards), bool)
-    if mdp.discount == 1:
-        unknown = ~idle_states(mdp, chances, chain)
-    values = np.zeros(len(rewards))
-    if unknown.any():
-        equations = eye_array(unknown.sum()) - mdp.discount * chain[unknown][:, unknown]
-        solve, links = splu(equations.tocsc()).solve, chain.tocoo()
-        stopping = 1 - mdp.discount + mdp.discount * (chances * mdp.ending_chances).sum(axis=1)
-        # Very long episodes magnify rounding, so solve again for the error that is left.
-        for _ in range(4):
-            rise = np.bincount(
-                links.row, links.data * (values[links.col] - values[links.row]), len(values)
-            )
-            values[unknown] += solve((rewards + mdp.discount * rise - stopping * values)[unknown])
-    return ExactValues(mdp.layout, values, action_values(mdp, values))
+    chain = mdp.discount * policy_chain(mdp, chances)
+    stopping = 1 - mdp.discount + mdp.discount * (chances * mdp.ending_chances).sum(axis=1)
+    rewards = chances * mdp.expected_rewards
+    values, _ = chain_values(chain, stopping, net(rewards.sum(axis=1), abs(rewards).sum(axis=1)))
+    require_finite_start(mdp, values)
+    return ExactValues(mdp.layout, values, q_of(mdp, values))

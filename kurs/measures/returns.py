@@ -52,7 +52,7 @@ def exact_return(
 
 def _exact_mdp_return(mdp: MDP, chances: np.ndarray, unlimited: bool) -> float:
     if unlimited:
-        return float(mdp.start @ evaluate_policy(mdp, chances).values)
+        return float(mdp.start @ np.where(mdp.start > 0, evaluate_policy(mdp, chances).values, 0))
     chain, rewards = policy_chain(mdp, chances), (chances * mdp.expected_rewards).sum(axis=1)
     checks.whole("horizon", mdp.horizon, 1, checks.MAX_READS // (chain.nnz + len(rewards)))
     values = np.zeros(len(rewards))

@@ -123,10 +123,8 @@ class MDP(Tabular):
 
     @cached_property
     def expected_rewards(self) -> np.ndarray:
-        rewards = self.per_pair(self.model.reward)
-        # A fair gamble must come to exactly 0: at discount 1, rounding would add up for ever.
-        rewards[np.abs(rewards) < 1e-14 * self.per_pair(np.abs(self.model.reward))] = 0
-        return checks.read_only(rewards)
+        rewards = self.model.reward
+        return checks.read_only(net(self.per_pair(rewards), self.per_pair(np.abs(rewards))))
 
     @cached_property
     def ending_chances(self) -> np.ndarray:
@@ -147,6 +145,11 @@ class MDP(Tabular):
         return Table(
             ["states", "actions", "outcomes", "discount"], [[*sizes, f"{self.discount:g}"]]
         )
+
+
+def net(totals: np.ndarray, unsigned: np.ndarray) -> np.ndarray:
+    """A fair gamble must come to exactly 0: at discount 1, rounding would add up for ever."""
+    return np.where(np.abs(totals) < 1e-14 * unsigned, 0, totals)
 
 
 def _numbered(n_states: int, n_actions: int) -> Layout:

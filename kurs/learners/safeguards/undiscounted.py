@@ -1,0 +1,51 @@
+"""At discount 1, a value is finite only if episodes end or settle in a loop that pays nothing."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from kurs.learners.safeguards import routes
+from kurs.learners.safeguards.improvement import STOP, Problem, improve
+from kurs.worlds.mdp import MDP
+
+
+def require_finite_start(mdp: MDP, values: np.ndarray) -> None:
+    """A state that episodes do not start from may keep a value that is not finite."""
+    if (endless := (mdp.start > 0) & ~np.isfinite(values)).any():
+        raise ValueError(
+            f"At discount 1, state {mdp.layout.name(int(endless.argmax()))} has no finite value: "
+            "an episode can go on from it for ever, while rewards keep coming. "
+            "Use a discount below 1, or let the episode end."
+        )
+
+
+def free_loops(problem: Problem) -> tuple[np.ndarray, np.ndarray]:
+    """The actions with which an episode can go on for ever and pay nothing, and their groups."""
+    return routes.loops(problem.going, (problem.rewards == 0) & (problem.stopping == 0))
+
+
+def best_values(mdp: MDP) -> tuple[np.ndarray, np.ndarray, int]:
+    """As `improve`. Only the states that have a finite value take part."""
+    problem = Problem.of(mdp)
+    going, anything, ending = problem.going, problem.allowed, problem.stopping > 0
+    idling, groups = free_loops(problem)
+    safe = routes.sure_to_reach(going, anything, ending | idling)
+
+    values = np.where(safe.any(axis=1), 0, -np.inf)
+    if (~ending & (problem.rewards > 0)).any():
+        looping, _ = routes.loops(going, ~ending)
+        mixed = routes.can_reach(going, anything, looping & (problem.rewards > 0))
+        values[mixed & (values < 0)] = np.nan
+        gains, _, _ = improve(replace(problem, allowed=looping), np.full(len(values), STOP))
+        values[routes.can_reach(going, anything, np.isinf(gains)[:, None])] = np.inf
+    require_finite_start(mdp, values)
+
+    # Free, slippery moves can make the best way out of a group take trillions of steps. One
+    # backup would show a gain below rounding, so each group is planned for as one state.
+    finite = values == 0
+    safe &= finite[:, None]
+    first = routes.heading_for(going, safe, safe * (problem.stopping + idling))
+    first[idling.any(axis=1)] = STOP
+    grouped = replace(problem, allowed=safe & ~idling, groups=groups)
+    found, rows, rounds = improve(grouped, first, faint_gains=True)
+    return np.where(finite, found, values), rows, rounds
