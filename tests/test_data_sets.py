@@ -6,14 +6,7 @@ from pytest import approx
 
 import kurs
 from kurs.labs.many_data_sets import five_rows
-from kurs.measures.returns import FRESH_SEED
 from tests.conftest import LESSONS, REFERENCE
-
-
-def test_no_two_data_sets_share_a_stream():
-    seeds = [*map(kurs.data_set_seed, range(500)), FRESH_SEED]
-    streams = [seed + offset for seed in seeds for offset in (11, *range(0, 3_000_000, 1000))]
-    assert len(set(streams)) == len(streams)
 
 
 def test_any_number_of_threads_gives_the_same_result():

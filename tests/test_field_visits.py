@@ -16,7 +16,8 @@ from kurs.learners.td import td_update
 from kurs.measures.endless_data import exact_mean_rewards
 from tools import plain
 
-rates, seeds = st.floats(0, 1), st.integers(0, 2**32 - 1)
+rates = st.floats(0, 1)
+seeds = st.integers(0, 2**32 - 1) | st.integers(kurs.SEED - 2, kurs.SEED + 1002)
 
 
 def some_policy(n, seed):

@@ -52,3 +52,29 @@ def test_the_environment_plays_the_traces_episodes(world, trace):
             rewards.append(reward)
             assert not ended
     assert rewards == trace.rewards[:60].tolist()
+
+
+def episodes(env, count):
+    """The next few episodes under a fixed plan, each as its first state and its rewards."""
+    return [(env.reset()[0], *(env.step(t % 5)[1] for t in range(30))) for _ in range(count)]
+
+
+def test_different_seeds_give_different_episodes():
+    env, played = gymnasium.make("kurs.gym:kurs/FieldVisits-v0"), []
+    for seed in 0, 1000, 2**32, 2**32 + 1000:
+        env.reset(seed=seed)
+        played += episodes(env, 20)
+    assert len(set(played)) == 80
+
+
+def test_episodes_follow_np_random():
+    env, played = gymnasium.make("kurs.gym:kurs/FieldVisits-v0"), []
+    env.reset(seed=5)
+    for seed in 5, 6, 5:
+        env.np_random = np.random.default_rng(seed)
+        played.append(episodes(env, 3))
+    assert played[0] == played[2] != played[1]
+    state = env.np_random.bit_generator.state
+    first = episodes(env, 2)
+    env.np_random.bit_generator.state = state
+    assert episodes(env, 2) == first

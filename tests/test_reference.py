@@ -15,7 +15,7 @@ def printed(value, digits=6):
 
 
 def test_first_draws():
-    stream = dynamics.new_stream(REFERENCE["generator"]["seed"])
+    stream = dynamics.new_stream(REFERENCE["generator"]["seed"], 0)
     assert [dynamics.draw(stream) for _ in range(4)] == REFERENCE["generator"]["first_draws"]
 
 

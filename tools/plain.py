@@ -12,7 +12,7 @@ PAY = (-2, 1, 7)
 Step = tuple[int, int, float, int]
 
 
-def stream(seed: int) -> Iterator[float]:
+def narrow_stream(seed: int) -> Iterator[float]:
     x = seed % 2**32
     x = (x ^ x >> 16) * 2246822507 % 2**32
     x = (x ^ x >> 13) * 3266489909 % 2**32
@@ -20,6 +20,26 @@ def stream(seed: int) -> Iterator[float]:
     while True:
         x = (1664525 * x + 1013904223) % 2**32
         yield x / 2**32
+
+
+def scrambled(x: int) -> int:
+    x = (x ^ x >> 30) * 0xBF58476D1CE4E5B9 % 2**64
+    x = (x ^ x >> 27) * 0x94D049BB133111EB % 2**64
+    return x ^ x >> 31
+
+
+def splitmix(x: int) -> Iterator[int]:
+    while True:
+        x = (x + 0x9E3779B97F4A7C15) % 2**64
+        yield scrambled(x)
+
+
+def stream(seed: int, episode: int | None) -> Iterator[float]:
+    """An episode's draws, or with None the draws for exploration."""
+    if seed in range(20260218, 20261218, 2):
+        return narrow_stream(seed + (11 if episode is None else 1000 * episode))
+    start = scrambled(seed * 2**31 + (1 if episode is None else episode + 2))
+    return ((x >> 11) / 2**53 for x in splitmix(start))
 
 
 def state(waits: Sequence[int]) -> int:
@@ -41,9 +61,9 @@ def collect(
     wear: Sequence[float] = WEAR,
     horizon: int = 30,
 ) -> list[Step]:
-    explore, steps = stream(seed + 11), []
+    explore, steps = stream(seed, None), []
     for episode in range(episodes):
-        draws, waits, conditions = stream(seed + 1000 * episode), [], []
+        draws, waits, conditions = stream(seed, episode), [], []
         for chance in wear:
             waits.append(int(6 * next(draws)))
             conditions.append(0)

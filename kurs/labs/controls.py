@@ -7,7 +7,7 @@ import ipywidgets as widgets
 
 from kurs import checks
 from kurs.labs.course import WORLD
-from kurs.measures.data_sets import DATA_SETS
+from kurs.worlds.dynamics import DATA_SETS
 from kurs.worlds.layout import Layout
 
 

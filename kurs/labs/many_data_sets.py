@@ -14,9 +14,9 @@ from kurs import checks
 from kurs.labs import controls
 from kurs.labs.course import RATES, WORLD
 from kurs.labs.lab import Lab
-from kurs.measures.data_sets import DATA_SETS
 from kurs.plots.distributions import score_distributions
 from kurs.plots.picture import Picture
+from kurs.worlds.dynamics import DATA_SETS
 
 
 def repeat(experiment: Callable[[int], Any], data_sets: int = 200) -> np.ndarray:

@@ -8,16 +8,11 @@ import joblib
 import numpy as np
 
 from kurs import checks
-from kurs.worlds.dynamics import SEED
-
-DATA_SETS = 500
+from kurs.worlds.dynamics import DATA_SETS, SEED
 
 
 def data_set_seed(data_set: int) -> int:
-    """The seed of data set 0 to 499. Data set 0 is the course's own.
-
-    Episode streams lie 1,000 apart and the exploration stream is odd, so none is shared.
-    """
+    """The seed of data set 0 to 499. Data set 0 is the course's own."""
     return SEED + 2 * checks.whole("data_set", data_set, 0, DATA_SETS - 1)
 
 

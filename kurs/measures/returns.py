@@ -18,7 +18,7 @@ from kurs.worlds.field_visits import Episode, FieldVisits
 from kurs.worlds.mdp import MDP
 from kurs.worlds.trace import World, collect
 
-FRESH_SEED = 3_000_000_001  # far from every stream that a data set uses
+FRESH_SEED = 3_000_000_001  # no data set's
 NEGLIGIBLE_WEIGHT = 1e-9
 
 WaitRule = Callable[[tuple[int, ...]], int]

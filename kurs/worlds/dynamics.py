@@ -10,8 +10,9 @@ import numpy as np
 from kurs.compiled import compiled
 
 SEED = 20260218
-EPISODE_SEED_GAP = 1000
+DATA_SETS = 500  # their seeds are SEED, SEED + 2, SEED + 4, …
 LOW_32_BITS = 0xFFFFFFFF
+EXPLORING, CHOOSING = -1, -2  # a seed's streams, beside those of episodes 0, 1, 2, …
 START_WAITS = 6  # an episode starts with waits from 0 to 5
 WORST = 2  # the highest condition, and the highest delay class
 
@@ -32,19 +33,38 @@ class Model(NamedTuple):
 
 
 @compiled
-def new_stream(seed: int) -> np.ndarray:
-    """Scramble a seed, so that neighbouring seeds give unrelated draws."""
-    x = seed & LOW_32_BITS
+def _mixed(x: np.uint64) -> np.uint64:
+    """SplitMix64's scrambler: no two inputs give one output, and near inputs give far outputs."""
+    x = (x ^ (x >> np.uint64(30))) * np.uint64(0xBF58476D1CE4E5B9)
+    x = (x ^ (x >> np.uint64(27))) * np.uint64(0x94D049BB133111EB)
+    return x ^ (x >> np.uint64(31))
+
+
+@compiled
+def new_stream(seed: int, use: int) -> np.ndarray:
+    """The stream of an episode's number, of EXPLORING or of CHOOSING: its place, and its width.
+
+    The data sets' figures are published, so they keep the 32-bit streams that made them. Those
+    would repeat at other seeds, which get a 64-bit stream for each seed and use.
+    """
+    data_set = SEED <= seed < SEED + 2 * DATA_SETS and seed % 2 == SEED % 2
+    if not data_set or (use == CHOOSING and seed != SEED):
+        return np.array([np.int64(_mixed(np.uint64(seed << 31 | use - CHOOSING))), 64])
+    x = seed + (11 if use == EXPLORING else 7 if use == CHOOSING else 1000 * use) & LOW_32_BITS
     x = ((x ^ (x >> 16)) * 2246822507) & LOW_32_BITS
     x = ((x ^ (x >> 13)) * 3266489909) & LOW_32_BITS
-    return np.full(1, x ^ (x >> 16))
+    return np.array([x ^ (x >> 16), 32])
 
 
 @compiled
 def draw(stream: np.ndarray) -> float:
     """The stream's next number: at least 0 and below 1."""
-    stream[0] = (1664525 * stream[0] + 1013904223) & LOW_32_BITS
-    return stream[0] / 2**32
+    if stream[1] == 32:
+        stream[0] = (1664525 * stream[0] + 1013904223) & LOW_32_BITS
+        return stream[0] / 2**32
+    place = np.uint64(stream[0]) + np.uint64(0x9E3779B97F4A7C15)
+    stream[0] = place
+    return float(_mixed(place) >> np.uint64(11)) / 2**53
 
 
 @compiled
@@ -118,11 +138,11 @@ def play(
     starts = np.empty(episodes, np.int64)
     n_actions = policy.shape[1]
     conditions, waits = np.zeros((2, n_actions - 1), np.int64)
-    exploring, choosing = new_stream(seed + 11), new_stream(seed + 7)
+    exploring, choosing = new_stream(seed, EXPLORING), new_stream(seed, CHOOSING)
     t = 0
     for episode in range(episodes):
         starts[episode] = t
-        stream = new_stream(seed + EPISODE_SEED_GAP * episode)
+        stream = new_stream(seed, episode)
         if subscribers is not None:
             begin(subscribers.wear, conditions, waits, stream)
             state = state_of(waits)

@@ -118,7 +118,7 @@ class Episode:
         seed = checks.whole("seed", seed, 0, dynamics.LOW_32_BITS)
         number = checks.whole("number", number, 0, checks.MAX_STEPS)
         self._world = world
-        self._stream = dynamics.new_stream(seed + dynamics.EPISODE_SEED_GAP * number)
+        self._stream = dynamics.new_stream(seed, number)
         self._conditions, self._waits = np.zeros((2, world.home), np.int64)
         self.rewards: list[float] = []
         dynamics.begin(world.wear, self._conditions, self._waits, self._stream)
