@@ -60,12 +60,12 @@ def instance(name: str, value: Any, *kinds: type) -> None:
         raise TypeError(f"{name} must be of type {wanted}, not {type(value).__name__}")
 
 
-def _numeric(name: str, values: Any) -> np.ndarray:
+def _numeric(name: str, values: Any, kinds: str) -> np.ndarray:
     try:
         given = np.asarray(values)
     except ValueError:
         raise ValueError(f"{name} must have rows of equal length") from None
-    if given.dtype.kind not in "iuf":
+    if given.dtype.kind not in kinds:
         raise TypeError(f"{name} must be an array of numbers, not {values!r:.60}")
     return given
 
@@ -73,8 +73,8 @@ def _numeric(name: str, values: Any) -> np.ndarray:
 def array(
     name: str, values: Any, low: float = -LARGEST_NUMBER, high: float = LARGEST_NUMBER
 ) -> np.ndarray:
-    """A read-only copy as floats, so that what was checked stays true."""
-    given = _numeric(name, values)
+    """A read-only copy as floats, so that what was checked stays true. True counts as 1."""
+    given = _numeric(name, values, "biuf")
     if given.size and not low <= given.min() <= given.max() <= high:
         place = np.argwhere(~((low <= given) & (given <= high)))[0]
         raise ValueError(
@@ -86,7 +86,7 @@ def array(
 
 def indices(name: str, values: Any, count: int) -> np.ndarray:
     """A read-only copy of a list of whole numbers below `count`."""
-    given = _numeric(name, values)
+    given = _numeric(name, values, "iuf")
     if given.ndim != 1:
         raise ValueError(f"{name} must be a flat list, not of shape {given.shape}")
     if given.size and (given.dtype.kind == "f" or given.min() < 0 or given.max() >= count):

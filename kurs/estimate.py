@@ -1,23 +1,55 @@
 """A mean of independent samples, with its uncertainty."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
 from scipy.special import stdtrit
 
+from kurs import checks
 from kurs.tables import Table, Tabular
 
+ENOUGH = 30  # with fewer samples, an interval too often rests on the rare ones being absent
+TOO_FEW = "too few samples"
 
-def margin_95(standard_error: Any, count: Any) -> Any:
-    """Half the width of a 95% interval: about two standard errors, and more with few samples."""
-    return stdtrit(np.maximum(count - 1, 1), 0.975) * standard_error
+
+def margin_95(mean: Any, count: Any, squares: Any, cubes: Any, stake: float) -> Any:
+    """Half the width of a 95% interval, or NaN if the samples cannot support one.
+
+    `squares` and `cubes` are sums over the samples' distances from their mean. `stake` is how far
+    from the others a sample could lie, if something happened that has not yet been seen.
+    """
+    with np.errstate(invalid="ignore", divide="ignore"):
+        error = np.sqrt(np.divide(squares, count * (count - 1)))
+        # Student's t assumes a bell. This is near 0 for one, and 1 if one sample is all the spread.
+        lopsided = np.abs(cubes) / np.power(squares, 1.5)
+        margin = stdtrit(count - 1, 0.975) * error * (1 + 2 * np.maximum(lopsided - 0.1, 0))
+        # What has a chance of 3 in n is missing from n samples one time in twenty.
+        margin = np.maximum(margin, 3 * stake / count)
+    return np.where((count >= ENOUGH) & (error > 1e-14 * np.abs(mean)), margin, np.nan)
+
+
+def margin_text(margin: float, digits: int) -> str:
+    return TOO_FEW if np.isnan(margin) else f"± {margin:.{digits}f}"
 
 
 @dataclass(frozen=True, repr=False, eq=False)
 class Estimate(Tabular):
+    """`samples` is a flat list of independent numbers. For `stake`, see `margin_95`."""
+
     samples: np.ndarray
     name: str = "mean"
+    stake: float = field(default=0.0, kw_only=True)
+
+    def __post_init__(self) -> None:
+        samples = checks.array("samples", self.samples, -1e90, 1e90)
+        if samples.ndim != 1 or not samples.size:
+            raise ValueError(
+                f"samples must be a flat list of numbers, not of shape {samples.shape}. "
+                "For a table of results, make one Estimate from each column."
+            )
+        checks.number("stake", self.stake, 0, 1e90)
+        object.__setattr__(self, "samples", samples)
 
     @property
     def mean(self) -> float:
@@ -34,17 +66,22 @@ class Estimate(Tabular):
 
     @property
     def margin(self) -> float:
-        return float(margin_95(self.standard_error, len(self.samples)))
+        """NaN with fewer than 30 samples, or when they are all the same."""
+        gaps = self.samples - self.mean
+        return float(margin_95(self.mean, len(gaps), gaps @ gaps, (gaps**3).sum(), self.stake))
 
     @property
     def interval(self) -> tuple[float, float]:
         return self.mean - self.margin, self.mean + self.margin
 
     def __str__(self) -> str:
-        if len(self.samples) == 1:
-            return f"{self.mean:z.2f} (one sample)"
-        return f"{self.mean:z.2f} ± {self.margin:.2f}"
+        if np.isnan(self.margin):
+            return f"{self.mean:z.2f} ({TOO_FEW}{' differ' * (len(self.samples) >= ENOUGH)})"
+        return f"{self.mean:z.2f} {margin_text(self.margin, 2)}"
 
     def table(self) -> Table:
+        if np.isnan(self.margin):
+            header = [self.name, "95% interval", "samples"]
+            return Table(header, [[self.mean, TOO_FEW, len(self.samples)]])
         header = [self.name, "standard error", "95% interval from", "to", "samples"]
         return Table(header, [[self.mean, self.standard_error, *self.interval, len(self.samples)]])

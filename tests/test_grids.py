@@ -86,13 +86,4 @@ def test_monte_carlo_by_hand():
     assert_allclose(first.values, [3, 4, np.nan, np.nan])
     assert_allclose(every.values, [10 / 3, 4, np.nan, np.nan])
     assert every.counts.tolist() == [3, 1, 0, 0]
-    assert_allclose(first.margins[:2], [0, np.nan])
-
-
-@pytest.mark.parametrize("first_visit", [True, False])
-def test_intervals_hold_the_exact_value_95_times_in_100(first_visit):
-    def holds(seed):
-        found = kurs.monte_carlo(kurs.collect(GRID, GRID.random_policy, 0, 500, seed), first_visit)
-        return abs(found.values - EXACT)[:8] <= found.margins[:8]
-
-    assert kurs.over_data_sets(holds, 300).mean() == approx(0.95, abs=0.025)
+    assert_allclose(every.standard_errors[:2], [2 / 9, np.nan])

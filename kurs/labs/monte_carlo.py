@@ -1,11 +1,13 @@
 """Lesson 06: averages of returns beside the exact answer."""
 
+from dataclasses import replace
 from functools import lru_cache
 from typing import Any
 
 import numpy as np
 
 import kurs
+from kurs.estimate import TOO_FEW, margin_text
 from kurs.labs import controls, course
 from kurs.labs.lab import Lab
 from kurs.learners.monte_carlo import MonteCarloValues
@@ -37,16 +39,18 @@ def _closing_in(
 ) -> None:
     chart = Chart(picture, (490, 0, 610, 450), title, EPISODE_AXIS, axis)
     counts, (means, margins) = EPISODES[: len(estimates)], np.array(estimates).T
-    chart.band("interval", counts, means - margins, means + margins)
+    known = ~np.isnan(margins)
+    if known.any():
+        low, high = (means - margins)[known], (means + margins)[known]
+        chart.band("interval", np.array(counts)[known], low, high)
     chart.level("exact value", exact)
     chart.line("estimate", counts, means)
-    held = "holds" if abs(means[-1] - exact) <= margins[-1] else "misses"
-    chart.key(
-        (f"● estimate {shown(means[-1], 3)} ± {shown(margins[-1], 3)}", BLUE),
-        (f"╍ exact {shown(exact, 3)}", INK),
-        (f"the 95% interval (shaded) {held} it", INK),
-        top=True,
-    )
+    estimate, verdict = f"● estimate {shown(means[-1], 3)}", f"no interval: {TOO_FEW}"
+    if known[-1]:
+        estimate += f" {margin_text(margins[-1], 3)}"
+        held = "holds" if abs(means[-1] - exact) <= margins[-1] else "misses"
+        verdict = f"the 95% interval (shaded) {held} it"
+    chart.key((estimate, BLUE), (f"╍ exact {shown(exact, 3)}", INK), (verdict, INK), top=True)
 
 
 def draw(episodes: int, data_set: int, world: str, visits: str) -> Picture:
@@ -57,11 +61,10 @@ def draw(episodes: int, data_set: int, world: str, visits: str) -> Picture:
         last = runs[-1]
 
         def lines(cell: int) -> list[str]:
-            margin = "?" if np.isnan(last.margins[cell]) else shown(last.margins[cell])
             value = shown(last.values[cell]) if last.counts[cell] else "no data"
             return [
                 value,
-                f"± {margin}",
+                margin_text(last.margins[cell], 2),
                 f"exact {shown(EXACT[cell])}",
                 f"n = {last.counts[cell]:,}",
             ]
@@ -73,13 +76,15 @@ def draw(episodes: int, data_set: int, world: str, visits: str) -> Picture:
         _closing_in(picture, "Value of the start square", Axis(range(-2, 3)), estimates, EXACT[0])
         return picture
 
-    returns = kurs.episode_returns(course.trace(0.0, data_set, episodes)).samples
+    whole = kurs.episode_returns(course.trace(0.0, data_set, episodes))
+    returns = whole.samples
     across = Axis(range(-20, 61, 20), "return (one an episode, so Visits has no effect)")
     shares = Axis(range(0, 101, 25), names=[f"{share}%" for share in range(0, 101, 25)])
     chart = Chart(picture, (0, 0, 470, 450), f"Hand rule: {episodes:,} returns", across, shares)
     bins, found = np.unique(returns // 5, return_counts=True)
     chart.bars("returns", 5 * bins + 2.5, 100 * found / episodes, 20)
-    estimates = [(e.mean, e.margin) for e in (kurs.Estimate(returns[:count]) for count in counts)]
+    parts = (replace(whole, samples=returns[:count]) for count in counts)
+    estimates = [(part.mean, part.margin) for part in parts]
     exact = kurs.exact_return(course.WORLD, course.WORLD.hand_rule)
     _closing_in(picture, "Mean 30-period return", Axis(range(10, 36, 5)), estimates, exact)
     return picture

@@ -1,12 +1,12 @@
 """State values as averages of the returns that followed each state."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from kurs import checks
 from kurs.compiled import compiled
-from kurs.estimate import Estimate, margin_95
+from kurs.estimate import TOO_FEW, Estimate, margin_95
 from kurs.learners.results import Values
 from kurs.tables import Table
 from kurs.worlds.trace import Trace
@@ -30,12 +30,13 @@ def episode_returns(trace: Trace) -> Estimate:
     checks.instance("trace", trace, Trace)
     starts = trace.episode_starts
     returns = returns_from(trace.rewards, trace.discounts, starts)[starts]
-    return Estimate(returns, "cut-off return" if trace.cut_off.any() else "return")
+    name = "cut-off return" if trace.cut_off.any() else "return"
+    return Estimate(returns, name, stake=trace.stake)
 
 
 @dataclass(frozen=True, repr=False, eq=False)
 class MonteCarloValues(Values):
-    """A state never visited has the value NaN. One seen in a single episode has no interval."""
+    """A state never visited has the value NaN. One with too few episodes has the margin NaN."""
 
     counts: np.ndarray
     standard_errors: np.ndarray
@@ -44,8 +45,8 @@ class MonteCarloValues(Values):
 
     def table(self) -> Table:
         busiest = np.sort(np.argsort(-self.counts, kind="stable")[:8])
-        columns = self.values, self.margins, self.counts
-        rows = [[self.layout.name(s), *(column[s] for column in columns)] for s in busiest]
+        margins = {s: TOO_FEW if np.isnan(self.margins[s]) else self.margins[s] for s in busiest}
+        rows = [[self.layout.name(s), self.values[s], margins[s], self.counts[s]] for s in busiest]
         title, name = "The most visited states", "mean return"
         if self.cut_off_episodes:
             title += f". Episodes cut off: {self.cut_off_episodes:,}, so later rewards are missing"
@@ -65,23 +66,29 @@ def monte_carlo(trace: Trace, first_visit: bool = True) -> MonteCarloValues:
     _, first, group = np.unique(
         episode * n_states + trace.states, return_index=True, return_inverse=True
     )
-    totals = returns[first] if first_visit else np.bincount(group, returns)
-    visits = np.ones(len(first)) if first_visit else np.bincount(group)
     states = trace.states[first]
+    averages = _averages(trace, states, returns[first], np.ones(len(first)))
+    if first_visit:
+        return averages
+    every = _averages(trace, states, np.bincount(group, returns), np.bincount(group))
+    # Rare long episodes weigh most here. Data that lacks them looks surer than it is.
+    return replace(every, margins=np.maximum(every.margins, averages.margins))
 
-    counts = np.bincount(states, visits, n_states)
-    episodes = np.bincount(states, minlength=n_states)
+
+def _averages(
+    trace: Trace, states: np.ndarray, totals: np.ndarray, visits: np.ndarray
+) -> MonteCarloValues:
+    """Each entry is one state in one episode: the total of its returns, and how many they are."""
+
+    def per_state(amounts: np.ndarray | None) -> np.ndarray:
+        return np.bincount(states, amounts, trace.layout.n_states)
+
+    counts, episodes = per_state(visits), per_state(None)
     with np.errstate(invalid="ignore", divide="ignore"):
-        values = np.bincount(states, totals, n_states) / counts
-        scatter = np.bincount(states, (totals - visits * values[states]) ** 2, n_states)
-        errors = np.where(
-            episodes > 1, np.sqrt(scatter * episodes / (episodes - 1)) / counts, np.nan
-        )
-    return MonteCarloValues(
-        trace.layout,
-        values,
-        counts.astype(int),
-        errors,
-        margin_95(errors, episodes),
-        int(trace.cut_off.sum()),
-    )
+        values = per_state(totals) / counts
+        gaps = (totals - visits * values[states]) * (episodes / counts)[states]
+        squares = per_state(gaps * gaps)
+        errors = np.where(episodes > 1, np.sqrt(squares / (episodes * (episodes - 1))), np.nan)
+    margins = margin_95(values, episodes, squares, per_state(gaps * gaps * gaps), trace.stake)
+    cut_off = int(trace.cut_off.sum())
+    return MonteCarloValues(trace.layout, values, counts.astype(int), errors, margins, cut_off)

@@ -92,4 +92,4 @@ def sampled_return(
         episode = Episode(world, number, seed)
         for period in range(world.horizon):
             returns[number] += world.discount**period * episode.step(policy(episode.waits))
-    return Estimate(returns, "cut-off return")
+    return Estimate(returns, "cut-off return", stake=np.ptp(world.reward_range))

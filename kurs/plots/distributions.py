@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from kurs.estimate import Estimate
+from kurs.estimate import ENOUGH, Estimate
 from kurs.measures.ladder import ladder
 from kurs.plots.chart import Axis, Chart
 from kurs.plots.evidence import RUNGS
@@ -44,5 +44,6 @@ def score_distributions(
         picture.text(x, 423, f"{filled:,.0f} filled, {thin:.0f} thin", 13, "middle")
         picture.text(x, 439, f"{empty:,.0f} empty", 13, "middle")
         mean = str(Estimate(many[:, place])) if len(many) else "not run yet"
-        picture.text(x, 459, mean, 15, "middle", INK if len(many) else GREY, bold=True)
+        size = 15 if len(many) >= ENOUGH or not len(many) else 12
+        picture.text(x, 459, mean, size, "middle", INK if len(many) else GREY, bold=size == 15)
     return picture

@@ -55,6 +55,10 @@ class FieldVisits(Tabular):
     layout = property(lambda self: self._layout)
     home = property(lambda self: len(self.wear), doc="The action of staying home.")
 
+    @property
+    def reward_range(self) -> tuple[float, float]:
+        return min(0.0, float(self.pay.min())), max(0.0, float(self.pay.max()))
+
     @cached_property
     def classes(self) -> np.ndarray:
         """Every state's delay classes, [state, subscriber]."""

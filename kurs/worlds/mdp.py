@@ -127,6 +127,10 @@ class MDP(Tabular):
         return checks.read_only(net(self.per_pair(rewards), self.per_pair(np.abs(rewards))))
 
     @cached_property
+    def reward_range(self) -> tuple[float, float]:
+        return float(self.model.reward.min()), float(self.model.reward.max())
+
+    @cached_property
     def ending_chances(self) -> np.ndarray:
         return checks.read_only(self.per_pair(self.model.terminated))
 

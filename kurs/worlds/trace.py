@@ -1,6 +1,6 @@
 """A trace is the record of some episodes. It is all that a learner sees of a world."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
@@ -21,6 +21,7 @@ class Trace(Tabular):
     """One entry a step in each array, and in `episode_starts` the first step of each episode.
 
     A terminal step has discount 0, so nothing after it counts. A cut-off step keeps its discount.
+    `reward_range` is the least and the most that a step could have paid, where that is known.
     """
 
     layout: Layout
@@ -30,6 +31,7 @@ class Trace(Tabular):
     next_states: np.ndarray
     discounts: np.ndarray
     episode_starts: np.ndarray
+    reward_range: tuple[float, float] | None = field(default=None, kw_only=True)
 
     def __post_init__(self) -> None:
         checks.instance("layout", self.layout, Layout)
@@ -48,6 +50,10 @@ class Trace(Tabular):
         if not len(starts) or starts[0] != 0 or (starts[1:] <= starts[:-1]).any():
             raise ValueError("episode_starts must begin at 0 and rise")
         object.__setattr__(self, "episode_starts", starts)
+        if self.reward_range is not None:
+            checks.shape(
+                "reward_range", checks.array("reward_range", self.reward_range, -1e13, 1e13), (2,)
+            )
 
     def __len__(self) -> int:
         return len(self.states)
@@ -69,6 +75,13 @@ class Trace(Tabular):
     def cut_off(self) -> np.ndarray:
         """True for each episode that was stopped while later rewards still counted."""
         return self.discounts[np.append(self.episode_starts[1:], len(self)) - 1] > 0
+
+    @cached_property
+    def stake(self) -> float:
+        """How much one step could change a return by. Unknown rewards are taken to be no larger."""
+        if self.reward_range is None:
+            return 2 * float(np.abs(self.rewards).max())
+        return float(np.ptp([*self.reward_range, self.rewards.min(), self.rewards.max()]))
 
     @cached_property
     def counts(self) -> np.ndarray:
@@ -122,4 +135,5 @@ def collect(
             f"episodes={episodes:,} would pass the limit of {checks.MAX_STEPS:,} steps in a trace"
         )
     discounts = np.where(ended, 0.0, world.discount)
-    return Trace(world.layout, states, actions, rewards, next_states, discounts, starts)
+    columns = states, actions, rewards, next_states, discounts
+    return Trace(world.layout, *columns, starts, reward_range=world.reward_range)
