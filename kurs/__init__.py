@@ -18,12 +18,13 @@ from kurs.measures.endless_data import endless_data_model
 from kurs.measures.ladder import behaviour_value, ladder
 from kurs.measures.returns import exact_return, sampled_return
 from kurs.tables import Table
+from kurs.worlds.collect import collect
 from kurs.worlds.dynamics import SEED
 from kurs.worlds.field_visits import WEAR, Episode, FieldVisits
 from kurs.worlds.grid import Grid
 from kurs.worlds.layout import Layout
 from kurs.worlds.mdp import MDP
-from kurs.worlds.trace import Trace, collect
+from kurs.worlds.trace import Trace
 
 __all__ = [
     "MDP", "SEED", "WEAR", "Diverged", "Episode", "Estimate", "FieldVisits", "Grid", "Layout",

@@ -99,6 +99,23 @@ def indices(name: str, values: Any, count: int) -> np.ndarray:
     return read_only(given.astype(np.int64))
 
 
+def subset(name: str, values: Any, count: int) -> np.ndarray:
+    """A read-only mask, from a mask or from the numbers of its members. None is the empty one."""
+    plainly_numbers = isinstance(values, set | frozenset | range)
+    listed = list(values) if plainly_numbers else values
+    given = _numeric(name, [] if values is None else listed, "biuf")
+    if given.dtype == bool:
+        return read_only(shape(name, given, (count,)).copy())
+    members = indices(name, given, count)
+    mask_like = len(members) == count or len(set(members)) < len(members)
+    if mask_like and members.max() <= 1 and not plainly_numbers:
+        raise ValueError(
+            f"{name}={given.tolist()!r:.60} could be state numbers or a mask. Write a mask with "
+            f"True and False, or state numbers as a set, such as {set(members.tolist())}."
+        )
+    return read_only(np.isin(np.arange(count), members))
+
+
 def shape(name: str, values: np.ndarray, *allowed: tuple[int, ...]) -> np.ndarray:
     if values.shape not in allowed:
         wanted = " or ".join(map(str, allowed))

@@ -92,7 +92,7 @@ CASES = [
             "transitions": [P * 0.9, P * NAN, P[0], P[:, :, :1], [[[1.5, -0.5]]] * 2],
             "rewards": [R.T, R * NAN, R + np.inf],
             "discount": [1.5, NAN],
-            "terminal": [[2], [-1], [0.5]],
+            "terminal": [[2], [-1], [0.5], [0, 1], [True], [1, 1, 0]],
             "start": [2, [0.5, 0.4], [1]],
         },
     ),

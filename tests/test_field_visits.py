@@ -2,6 +2,7 @@
 
 import subprocess
 import sys
+from itertools import count
 
 import numpy as np
 import pytest
@@ -27,7 +28,7 @@ def some_policy(n, seed):
 @given(
     wear=st.lists(rates, min_size=1, max_size=8),
     exploration=rates,
-    discount=rates,
+    discount=st.floats(0, 0.9999),
     step_size=st.floats(0.01, 1),
     sweeps=st.integers(0, 5),
     initial=st.floats(-30, 30),
@@ -73,6 +74,39 @@ def test_six_subscribers_are_scored_exactly_and_eight_by_sampling():
     expected = plain.exact_return(plain.hand_rule(6), wear=kurs.WEAR[:6])
     assert kurs.exact_return(six, six.hand_rule) == approx(expected)
     assert kurs.sampled_return(eight, [8] * 3**8).mean == 0
+
+
+def counting():
+    calls = count()
+    return lambda waits: next(calls) % 5
+
+
+def remembering():
+    last = [0]
+
+    def rule(waits):
+        last[0] = max((i for i in range(5) if i != last[0]), key=lambda i: waits[i] * kurs.WEAR[i])
+        return last[0]
+
+    return rule
+
+
+def seldom_straying():
+    rng = np.random.default_rng(0)
+    return lambda waits: 5 if rng.random() < 0.001 else waits.index(max(waits))
+
+
+@pytest.mark.parametrize("make", [counting, remembering, seldom_straying])
+def test_a_function_with_memory_or_chance_has_no_exact_return(world, make):
+    with pytest.raises(ValueError, match="policy gave two different actions.*sampled_return"):
+        kurs.exact_return(world, make())
+
+
+def test_a_function_with_a_counter_can_be_sampled(world):
+    waits = [[t + start if t < 5 else 4 for start in range(6)] for t in range(30)]
+    pay = [np.mean([plain.mean_pay(plain.WEAR[t % 5], w) for w in waits[t]]) for t in range(30)]
+    found = kurs.sampled_return(world, counting(), episodes=1000)
+    assert found.mean == approx(0.9 ** np.arange(30) @ pay, abs=3 * found.standard_error)
 
 
 def test_unlimited_horizon_of_a_closed_form():

@@ -3,6 +3,8 @@ import warnings
 import gymnasium
 import numpy as np
 import pytest
+from gymnasium import wrappers
+from gymnasium.envs.toy_text import FrozenLakeEnv
 from gymnasium.utils.env_checker import check_env
 from pytest import approx
 
@@ -35,6 +37,85 @@ def test_the_plan_earns_its_value_in_the_real_environment(name):
                 state, reward, ended, *_ = env.step(int(plan.policy[state]))
                 earned += reward
         assert ended and earned == approx(promised)
+
+
+def short_lake():
+    return gymnasium.make("FrozenLake-v1", desc=["SFG"], is_slippery=False)
+
+
+def start_value(env):
+    mdp = kurs.MDP.from_gymnasium(env, discount=1)
+    return kurs.exact_return(mdp, kurs.value_iteration(mdp).policy)
+
+
+class Costly(gymnasium.RewardWrapper):
+    def reward(self, reward):
+        return reward - 1
+
+
+class Windy(gymnasium.Wrapper):
+    def step(self, action):
+        return super().step(0)
+
+
+class Mirrored(gymnasium.ObservationWrapper):
+    def observation(self, state):
+        return 2 - state
+
+
+def rewritten(env, state=lambda s: s, reward=lambda r: r):
+    """The lake's table, changed, and made of lists."""
+    return [
+        [[[p, state(after), reward(r), end] for p, after, r, end in row[a]] for a in range(4)]
+        for row in (env.unwrapped.P[state(s)] for s in range(3))
+    ]
+
+
+@pytest.mark.parametrize(
+    "wrap",
+    [
+        lambda env: wrappers.TransformReward(env, lambda r: r - 1),
+        lambda env: wrappers.TransformAction(env, lambda a: 3 - a, env.action_space),
+        wrappers.NormalizeReward,
+        Costly,
+        Windy,
+        Mirrored,
+    ],
+)
+def test_a_wrapper_that_may_change_the_steps_is_refused_by_name(wrap):
+    wrapper = wrap(short_lake())
+    with pytest.raises(ValueError, match=type(wrapper).__name__):
+        start_value(wrappers.TimeLimit(wrapper, 10))
+    wrapper.P = wrapper.unwrapped.P
+    with pytest.raises(ValueError, match=type(wrapper).__name__):
+        start_value(wrapper)
+
+
+def test_a_table_of_lists_on_a_wrapper_is_read():
+    assert start_value(wrappers.RecordEpisodeStatistics(gymnasium.Wrapper(short_lake()))) == 1
+    costly = Costly(short_lake())
+    costly.P = rewritten(costly, reward=costly.reward)
+    assert start_value(wrappers.TimeLimit(costly, 10)) == -1
+
+
+def test_a_wrapper_that_renumbers_states_needs_its_own_start():
+    mirrored = Mirrored(short_lake())
+    mirrored.P = rewritten(mirrored, state=mirrored.observation)
+    with pytest.raises(ValueError, match="Mirrored.*initial_state_distrib"):
+        start_value(mirrored)
+    mirrored.initial_state_distrib = [0, 0, 1]
+    assert start_value(mirrored) == 1
+
+
+def test_the_smallest_time_limit_holds():
+    limit = wrappers.TimeLimit
+    envs = {
+        10: limit(FrozenLakeEnv(), 10),
+        7: limit(limit(FrozenLakeEnv(), 7), 50),
+        100: limit(short_lake(), 500),
+        1000: short_lake().unwrapped,
+    }
+    assert [kurs.MDP.from_gymnasium(env).horizon for env in envs.values()] == list(envs)
 
 
 def test_field_visits_pass_the_checker():

@@ -69,6 +69,21 @@ def test_sutton_and_barto_four_by_four():
     assert -kurs.evaluate_policy(grid, grid.random_policy).values == approx(costs)
 
 
+@pytest.mark.parametrize(
+    "terminal", [[2], {2}, range(2, 3), [False, False, True], np.arange(3) == 2], ids=str
+)
+def test_terminal_states_as_numbers_or_as_a_mask(terminal):
+    mdp = kurs.MDP(np.full((3, 1, 3), 1 / 3), np.ones((3, 1)), discount=1, terminal=terminal)
+    assert kurs.value_iteration(mdp).values == approx([3, 3, 0])
+
+
+def test_terminal_states_that_could_be_either_are_refused():
+    p, r = np.full((3, 1, 3), 1 / 3), np.ones((3, 1))
+    with pytest.raises(ValueError, match=r"terminal=\[0, 0, 1\] could be state numbers or a mask"):
+        kurs.MDP(p, r, terminal=[0, 0, 1])
+    assert kurs.MDP(p, r, terminal=[0, 1]).terminal.tolist() == [True, True, False]
+
+
 def test_random_walk():
     p = (np.eye(7, k=1) + np.eye(7, k=-1))[:, None] / 2
     r = np.zeros_like(p)

@@ -37,7 +37,7 @@ def backward_values(grid: kurs.Grid, chances: np.ndarray, extra: np.ndarray) -> 
     state, action = np.indices(extra.shape).reshape(2, -1)
     _, probability, after, reward, ends = grid.model
     outcomes = np.column_stack([state, action, probability, after, reward + extra.ravel(), ends])
-    world = kurs.MDP.from_outcomes(9, 4, outcomes, grid.discount, np.flatnonzero(grid.terminal))
+    world = kurs.MDP.from_outcomes(9, 4, outcomes, grid.discount, grid.terminal)
     return kurs.evaluate_policy(world, chances)
 
 

@@ -10,6 +10,7 @@ from scipy.sparse import csr_array, issparse
 from kurs import checks
 from kurs.compiled import compiled
 from kurs.learners.results import ActionValues
+from kurs.learners.safeguards.endless import require_finite_values
 from kurs.tables import Table
 from kurs.worlds.layout import Layout
 from kurs.worlds.trace import Trace
@@ -59,7 +60,7 @@ class Diverged(ValueError):
 
 @dataclass(frozen=True, repr=False, eq=False)
 class LinearValues(ActionValues):
-    """`values` is features @ weights, so it fills untried cells too."""
+    """`values` is features @ weights, so it fills untried cells too. Terminal states hold 0."""
 
     weights: np.ndarray  # [feature, action]
 
@@ -81,12 +82,14 @@ def linear_q_learning(
     busiest = max(1, int(np.diff(matrix.indptr).max()))
     step_size = checks.step_size(step_size)
     sweeps = checks.sweeps(sweeps, busiest * (trace.layout.n_actions + 2) * len(trace))
+    require_finite_values(trace, best=True)
 
     weights = np.zeros((matrix.shape[1], trace.layout.n_actions))
     bounds = matrix.indptr.astype(np.uint32)
     entries = bounds[:-1], bounds[1:], matrix.indices.astype(np.uint32), matrix.data
     linear_sweeps(weights, entries, trace.steps, step_size, sweeps)
     values = matrix @ weights
+    values[trace.end_states] = 0
     rewards_that_count = 1 / max(1 - trace.discounts.max(), 1 / len(trace))
     if not np.abs(values).max() <= 10 * np.abs(trace.rewards).max() * rewards_that_count:
         raise Diverged(f"The weights diverged at step_size={step_size:g}. Try a smaller one.")

@@ -7,6 +7,7 @@ import numpy as np
 from kurs import checks
 from kurs.compiled import compiled, with_update
 from kurs.learners.results import ActionValues
+from kurs.learners.safeguards.endless import require_finite_values
 from kurs.worlds.trace import Trace
 
 
@@ -72,7 +73,9 @@ def _prepare(
 ) -> tuple[np.ndarray, float, int]:
     checks.instance("trace", trace, Trace)
     sweeps = checks.sweeps(sweeps, (trace.layout.n_actions + 1) * len(trace))
+    require_finite_values(trace, best=True)
     q = np.full(trace.counts.shape, checks.number("initial", initial))
+    q[trace.end_states] = 0
     return q, checks.step_size(step_size), sweeps
 
 

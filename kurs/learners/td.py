@@ -8,6 +8,7 @@ import numpy as np
 from kurs import checks
 from kurs.compiled import compiled, with_update
 from kurs.learners.results import Values
+from kurs.learners.safeguards.endless import require_finite_values
 from kurs.tables import Table
 from kurs.worlds.trace import Trace
 
@@ -70,7 +71,8 @@ def td_values(
     """
     checks.instance("trace", trace, Trace)
     step_size, sweeps = checks.step_size(step_size), checks.sweeps(sweeps, 2 * len(trace))
-    v = np.full(trace.layout.n_states, checks.number("initial", initial))
+    require_finite_values(trace, best=False)
+    v = np.where(trace.end_states, 0, checks.number("initial", initial))
     loop = with_update(td_sweeps, td_update, update)
     curves = loop(v, trace.steps, trace.start_states, step_size, sweeps)
     return StateValues(trace.layout, v, trace.counts.sum(axis=1), *curves)

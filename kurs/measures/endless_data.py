@@ -40,7 +40,7 @@ def endless_data_model(world: FieldVisits, policy: Any, exploration: float) -> M
         n_actions,
         np.column_stack(columns),
         world.discount,
-        terminal=np.flatnonzero(visits == 0),
+        terminal=visits == 0,
         start=np.bincount(graph.state[graph.starts], minlength=n_states) / len(graph.starts),
         horizon=world.horizon,
     )

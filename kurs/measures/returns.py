@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Callable
 from itertools import product
 from math import ceil, log
+from random import Random
 from typing import Any
 
 import numpy as np
@@ -13,10 +14,10 @@ from kurs.estimate import Estimate
 from kurs.learners.bellman import evaluate_policy, policy_chain
 from kurs.learners.monte_carlo import episode_returns
 from kurs.measures.expectation import expected_totals, require_small
+from kurs.worlds.collect import World, collect
 from kurs.worlds.dynamics import START_WAITS
 from kurs.worlds.field_visits import Episode, FieldVisits
 from kurs.worlds.mdp import MDP
-from kurs.worlds.trace import World, collect
 
 FRESH_SEED = 3_000_000_001  # no data set's
 NEGLIGIBLE_WEIGHT = 1e-9
@@ -30,7 +31,7 @@ def exact_return(
     """The expected discounted return up to the world's horizon, or with no horizon.
 
     `policy` is an action per state, or the chance of each action, [state, action]. For field
-    visits it may also be a function from the true waits to an action, with no chance in it.
+    visits it may also be a function from the true waits to an action, with no chance or memory.
     """
     checks.instance("world", world, FieldVisits, MDP)
     checks.instance("unlimited", unlimited, bool)
@@ -67,17 +68,25 @@ def _exact_rule_return(world: FieldVisits, rule: WaitRule) -> float:
     chances = dict.fromkeys(
         product(range(START_WAITS), repeat=world.home), START_WAITS**-world.home
     )
-    pay, total = world.expected_pay.tolist(), 0.0
+    pay, total, answers = world.expected_pay.tolist(), 0.0, dict[tuple[int, ...], int]()
     for period in range(world.horizon):
         following: dict[tuple[int, ...], float] = defaultdict(float)
         for waits, chance in chances.items():
-            action = checks.whole("the action that policy returns", rule(waits), 0, world.home)
-            older = [wait + 1 for wait in waits]
+            if waits not in answers:
+                answers[waits] = checks.whole("policy's action", rule(waits), 0, world.home)
+            action, older = answers[waits], [wait + 1 for wait in waits]
             if action != world.home:
                 total += world.discount**period * chance * pay[action][waits[action]]
                 older[action] = 0
             following[tuple(older)] += chance
         chances = following
+    # Following all the starts at once is only right if the waits alone decide the action.
+    for waits in Random(0).sample(list(answers), len(answers)):
+        if rule(waits) != answers[waits]:
+            raise ValueError(
+                f"policy gave two different actions for the waits {waits}, so it keeps a memory "
+                "or draws by chance. Score it with sampled_return, which plays episodes in order."
+            )
     return total
 
 

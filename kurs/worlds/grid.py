@@ -64,7 +64,7 @@ class Grid(MDP):
             Layout(self.symbols.shape, tuple(MOVES)),
             np.vstack(outcomes),
             discount,
-            np.flatnonzero(ends | self.walls),  # walls keep a state number but are never entered
+            (ends | self.walls).ravel(),  # walls keep a state number but are never entered
             starts / starts.sum() if starts.any() else None,
             horizon,
         )

@@ -9,6 +9,7 @@ from scipy.sparse import csr_array
 from kurs import checks
 from kurs.tables import Table, Tabular
 from kurs.worlds.dynamics import Model
+from kurs.worlds.gymnasium_table import read_table
 from kurs.worlds.layout import Layout
 
 HORIZON = 1000
@@ -24,7 +25,8 @@ class MDP(Tabular):
     transitions : the chance of each next state, P[s, a, s']
     rewards : R[s, a] or R[s, a, s']
     discount : from 0 to 1
-    terminal : states that end an episode. They are worth 0, whatever their own rows say.
+    terminal : states that end an episode, as numbers or as a mask of True and False.
+        They are worth 0, whatever their own rows say.
     start : a state, or a chance per state. By default any state that is not terminal.
     horizon : the steps after which `collect` cuts an episode off
 
@@ -73,22 +75,11 @@ class MDP(Tabular):
 
     @staticmethod
     def from_gymnasium(env: Any, discount: float = 0.99) -> "MDP":
-        """Read an environment's transition table, keeping its state numbers and step limit."""
-        inner = getattr(env, "unwrapped", None)
-        if inner is None or not hasattr(inner, "P"):
-            raise TypeError("env must be a Gymnasium environment with a transition table, P")
-        if getattr(inner, "fickle_passenger", False):
-            raise ValueError("env has a fickle passenger, which its transition table leaves out")
-        outcomes = [
-            (state, action, *outcome)
-            for state, row in inner.P.items()
-            for action, possible in row.items()
-            for outcome in possible
-        ]
-        start = getattr(inner, "initial_state_distrib", None)
-        horizon = getattr(env.spec, "max_episode_steps", None) or HORIZON
-        sizes = inner.observation_space.n, inner.action_space.n
-        return MDP.from_outcomes(*sizes, outcomes, discount, start=start, horizon=horizon)
+        """Read an environment's transition table, keeping its state numbers and step limit.
+
+        A wrapper that may change the steps is refused, unless it has a table of its own.
+        """
+        return MDP.from_outcomes(**read_table(env), discount=discount)
 
     def _store(
         self, layout: Layout, outcomes: Any, discount: Any, terminal: Any, start: Any, horizon: Any
@@ -96,13 +87,9 @@ class MDP(Tabular):
         self._layout = layout
         self._discount = checks.rate("discount", discount)
         self._horizon = checks.whole("horizon", horizon, 1, checks.MAX_STEPS)
-        listed = sorted(terminal) if isinstance(terminal, set) else terminal
-        is_terminal = np.zeros(layout.n_states, bool)
-        if terminal is not None:
-            is_terminal[checks.indices("terminal", listed, layout.n_states)] = True
-        self._terminal = checks.read_only(is_terminal)
-        self._model = _model(layout, outcomes, is_terminal)
-        self._start = checks.read_only(_start_chances(layout, start, is_terminal))
+        self._terminal = checks.subset("terminal", terminal, layout.n_states)
+        self._model = _model(layout, outcomes, self._terminal)
+        self._start = checks.read_only(_start_chances(layout, start, self._terminal))
 
     # Read-only, because compiled code trusts what was checked above.
     layout = property(lambda self: self._layout)

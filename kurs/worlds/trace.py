@@ -1,6 +1,6 @@
 """A trace is the record of some episodes. It is all that a learner sees of a world."""
 
-from dataclasses import dataclass, field
+from dataclasses import KW_ONLY, dataclass
 from functools import cached_property
 from typing import Any
 
@@ -8,12 +8,7 @@ import numpy as np
 
 from kurs import checks
 from kurs.tables import Table, Tabular
-from kurs.worlds import dynamics
-from kurs.worlds.field_visits import FieldVisits
 from kurs.worlds.layout import Layout
-from kurs.worlds.mdp import MDP
-
-World = FieldVisits | MDP
 
 
 @dataclass(frozen=True, repr=False, eq=False)
@@ -21,7 +16,13 @@ class Trace(Tabular):
     """One entry a step in each array, and in `episode_starts` the first step of each episode.
 
     A terminal step has discount 0, so nothing after it counts. A cut-off step keeps its discount.
-    `reward_range` is the least and the most that a step could have paid, where that is known.
+
+    Parameters
+    ----------
+    discounts : one for each step, with 0 for a terminal step, or one number for all
+    terminated : True for each terminal step, if `discounts` does not show them
+    terminal : states known to end an episode, as for `MDP`
+    reward_range : the least and the most that a step could have paid, if that is known
     """
 
     layout: Layout
@@ -29,30 +30,64 @@ class Trace(Tabular):
     actions: np.ndarray
     rewards: np.ndarray
     next_states: np.ndarray
-    discounts: np.ndarray
+    discounts: Any
     episode_starts: np.ndarray
-    reward_range: tuple[float, float] | None = field(default=None, kw_only=True)
+    _: KW_ONLY
+    terminated: Any = None
+    terminal: Any = None
+    reward_range: Any = None
 
     def __post_init__(self) -> None:
         checks.instance("layout", self.layout, Layout)
-        states = checks.indices("states", self.states, self.layout.n_states)
-        checks.whole("the length of states", len(states), 1, checks.MAX_STEPS)
+        n_states = self.layout.n_states
+        self._keep("states", checks.indices("states", self.states, n_states))
+        checks.whole("the length of states", len(self), 1, checks.MAX_STEPS)
         per_step = {
-            "states": states,
             "actions": checks.indices("actions", self.actions, self.layout.n_actions),
             "rewards": checks.array("rewards", self.rewards),
-            "next_states": checks.indices("next_states", self.next_states, self.layout.n_states),
-            "discounts": checks.array("discounts", self.discounts, 0, 1),
+            "next_states": checks.indices("next_states", self.next_states, n_states),
         }
         for name, values in per_step.items():
-            object.__setattr__(self, name, checks.shape(name, values, states.shape))
-        starts = checks.indices("episode_starts", self.episode_starts, len(states))
+            self._keep(name, checks.shape(name, values, (len(self),)))
+        starts = checks.indices("episode_starts", self.episode_starts, len(self))
         if not len(starts) or starts[0] != 0 or (starts[1:] <= starts[:-1]).any():
             raise ValueError("episode_starts must begin at 0 and rise")
-        object.__setattr__(self, "episode_starts", starts)
+        self._keep("episode_starts", starts)
         if self.reward_range is not None:
-            checks.shape(
-                "reward_range", checks.array("reward_range", self.reward_range, -1e13, 1e13), (2,)
+            limits = checks.array("reward_range", self.reward_range, -1e13, 1e13)
+            self._keep("reward_range", checks.shape("reward_range", limits, (2,)))
+        self._find_the_ends()
+        self._check_the_episodes()
+
+    def _keep(self, name: str, values: np.ndarray) -> None:
+        object.__setattr__(self, name, checks.read_only(values))
+
+    def _find_the_ends(self) -> None:
+        discounts = checks.array("discounts", self.discounts, 0, 1)
+        checks.shape("discounts", discounts, (len(self),), ())
+        self._keep("terminal", checks.subset("terminal", self.terminal, self.layout.n_states))
+        ends = (discounts == 0) & (discounts.ndim == 1)
+        if self.terminated is not None:
+            flags = checks.array("terminated", self.terminated, 0, 1)
+            ends = (ends & discounts.any()) | (checks.shape("terminated", flags, (len(self),)) > 0)
+        self._keep("terminated", ends | self.terminal[self.next_states])
+        self._keep("discounts", np.where(self.terminated, 0.0, discounts))
+
+    def _check_the_episodes(self) -> None:
+        inside = np.ones(len(self) - 1, bool)  # whether step t + 1 is in step t's episode
+        inside[self.episode_starts[1:] - 1] = False
+        if (after_the_end := inside & self.terminated[:-1]).any():
+            t = int(after_the_end.argmax())
+            raise ValueError(
+                f"Step {t} is terminal, so episode_starts must hold {t + 1}. "
+                "A 0 in a list of discounts marks a terminal step: for a discount of 0, "
+                "pass discounts=0."
+            )
+        if (jump := inside & (self.next_states[:-1] != self.states[1:])).any():
+            t = int(jump.argmax())
+            raise ValueError(
+                f"next_states[{t}] is {self.next_states[t]}, but states[{t + 1}] is "
+                f"{self.states[t + 1]}. If an episode begins there, add {t + 1} to episode_starts."
             )
 
     def __len__(self) -> int:
@@ -75,6 +110,15 @@ class Trace(Tabular):
     def cut_off(self) -> np.ndarray:
         """True for each episode that was stopped while later rewards still counted."""
         return self.discounts[np.append(self.episode_starts[1:], len(self)) - 1] > 0
+
+    @cached_property
+    def end_states(self) -> np.ndarray:
+        """True for `terminal` states, and for those that only terminal steps have come to."""
+        ends = np.zeros(self.layout.n_states, bool)
+        if self.terminated.any():
+            ends[self.next_states[self.terminated]] = True
+            ends[self.states] = ends[self.next_states[~self.terminated]] = False
+        return checks.read_only(ends | self.terminal)
 
     @cached_property
     def stake(self) -> float:
@@ -102,38 +146,3 @@ class Trace(Tabular):
         ]
         title = f"{len(self):,} steps in {len(self.episode_starts):,} episodes. The first steps:"
         return Table(["step", "state", "action", "reward", "next state"], rows, title)
-
-
-def collect(
-    world: World,
-    policy: Any,
-    exploration: float = 0.0,
-    episodes: int = 300,
-    seed: int = dynamics.SEED,
-) -> Trace:
-    """Record episodes. With chance `exploration`, a random action replaces the policy's.
-
-    `policy` is an action per state, or the chance of each action, [state, action].
-    """
-    checks.instance("world", world, FieldVisits, MDP)
-    chances = world.layout.probabilities(policy)
-    exploration = checks.rate("exploration", exploration)
-    shortest = world.horizon if isinstance(world, FieldVisits) else 1
-    episodes = checks.whole("episodes", episodes, 1, checks.MAX_STEPS // shortest)
-    seed = checks.whole("seed", seed, 0, dynamics.LOW_32_BITS)
-
-    room = min(episodes * world.horizon, checks.MAX_STEPS + 1)
-    settings = chances, exploration, episodes, world.horizon, seed, room
-    if isinstance(world, FieldVisits):
-        played = dynamics.play(world.subscribers, None, None, *settings)
-    else:
-        totals = world.start.cumsum()
-        played = dynamics.play(None, world.model, totals / totals[-1], *settings)
-    states, actions, rewards, next_states, ended, starts = played
-    if len(states) > checks.MAX_STEPS:
-        raise ValueError(
-            f"episodes={episodes:,} would pass the limit of {checks.MAX_STEPS:,} steps in a trace"
-        )
-    discounts = np.where(ended, 0.0, world.discount)
-    columns = states, actions, rewards, next_states, discounts
-    return Trace(world.layout, *columns, starts, reward_range=world.reward_range)

@@ -1,0 +1,36 @@
+"""At discount 1, replaying a loop that pays makes values grow with every sweep."""
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from kurs.learners.safeguards import routes
+from kurs.worlds.trace import Trace
+
+CONVINCING = 30  # times round a loop with no way out seen. Fewer may be only a cut-off episode.
+
+
+def require_finite_values(trace: Trace, best: bool) -> None:
+    """Refuse a trace whose values are not finite: the behaviour policy's, or else the `best`."""
+    goes_on = trace.discounts == 1
+    if not goes_on.any():
+        return
+    width = trace.layout.n_actions if best else 1
+    rows, size = trace.states * width + trace.actions % width, trace.layout.n_states * width
+    going = csr_array((np.ones(len(rows)), (rows, trace.next_states)), (size, size // width))
+    samples, stops, pay = (
+        np.bincount(rows, amounts, size).reshape(-1, width)
+        for amounts in (None, ~goes_on, trace.rewards)
+    )
+    if goes_on.all():
+        groups, _ = routes.circuits(going, samples > 0)
+        endless = (groups[trace.states] == groups[trace.next_states]) & (trace.rewards != 0)
+    else:
+        # The best policy can leave a loop that costs, by an action that may be untried.
+        looping, _ = routes.loops(going, (samples > 0) & (stops == 0) & ((pay >= 0) | (not best)))
+        endless = (looping & (pay != 0) & (samples >= CONVINCING)).flat[rows]
+    if endless.any():
+        raise ValueError(
+            f"At discount 1, trace gives state {trace.layout.name(trace.states[endless][0])} no "
+            "finite value: its steps loop there with no end, while rewards keep coming. "
+            "Use a discount below 1, or episodes that end in a terminal step."
+        )
