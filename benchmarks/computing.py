@@ -37,6 +37,8 @@ def measure() -> Iterator[Row]:
 
     seeds = [kurs.data_set_seed(k) for k in range(PLAIN_DATA_SETS)]
     few = seconds(lambda: [plain_score(rate, seed, False) for seed in seeds for rate in RATES], 1)
-    ours = seconds(lambda: kurs.over_data_sets(lambda seed: five_rows(seed, 0.1, 40), 200), 3)
+    ours = seconds(
+        lambda: kurs.over_data_sets(lambda seed: five_rows(seed, 0.1, 40), 200, "all"), 3
+    )
     what = f"200 data sets, 5 rates (baseline scaled from {PLAIN_DATA_SETS})"
     yield faster(what, ours, few * 200 / PLAIN_DATA_SETS, 100)

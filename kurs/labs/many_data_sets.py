@@ -19,12 +19,14 @@ from kurs.plots.picture import Picture
 from kurs.worlds.dynamics import DATA_SETS
 
 
-def repeat(experiment: Callable[[int], Any], data_sets: int = 200) -> np.ndarray:
+def repeat(
+    experiment: Callable[[int], Any], data_sets: int = 200, *, threads: Any = None
+) -> np.ndarray:
     """`kurs.over_data_sets` with a progress bar. The notebook's stop button interrupts it."""
     bar = widgets.IntProgress(max=checks.whole("data_sets", data_sets, 1, DATA_SETS))
     bar.description = "Data sets"
     display(bar._repr_mimebundle_() | {"text/plain": f"{data_sets} data sets"}, raw=True)
-    return kurs.over_data_sets(experiment, data_sets, progress=lambda n: setattr(bar, "value", n))
+    return kurs.over_data_sets(experiment, data_sets, threads, lambda n: setattr(bar, "value", n))
 
 
 def five_rows(seed: int, step_size: float, sweeps: int) -> np.ndarray:
@@ -94,7 +96,7 @@ class ManyDataSets(Lab):
                 self.redraw()
 
         try:
-            kurs.over_data_sets(experiment, data_sets, progress=progress)
+            kurs.over_data_sets(experiment, data_sets, "all", progress)
             self.redraw()
         except _Stopped:
             self.redraw()

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
-from typing import Any
+from typing import Any, Literal
 
 import joblib
 import numpy as np
@@ -19,22 +19,27 @@ def data_set_seed(data_set: int) -> int:
 def over_data_sets(
     experiment: Callable[[int], Any],
     data_sets: int = 200,
-    threads: int | None = None,
+    threads: int | Literal["all"] | None = None,
     progress: Callable[[int], Any] | None = None,
 ) -> np.ndarray:
     """Call `experiment(seed)` for each data set and stack the results, in order.
 
-    By default it uses every core that the process may use. `progress` is called with the number
-    finished. An interrupt, or an exception from either function, drops the work not yet begun.
+    By default this is a plain loop. With `threads`, that many calls run at once, or one for each
+    core with "all". They must then share nothing that changes, such as a global table or
+    `np.random.seed`. `progress` is called with the number finished. An interrupt, or an exception
+    from either function, drops the work not yet begun.
     """
     if not callable(experiment):
         raise TypeError(f"experiment must be a function of a seed, not {experiment!r:.60}")
     seeds = map(data_set_seed, range(checks.whole("data_sets", data_sets, 1, DATA_SETS)))
-    workers = joblib.cpu_count() if threads is None else checks.whole("threads", threads, 1, 1024)
+    if threads == "all":
+        threads = joblib.cpu_count()
+    workers = 1 if threads is None else checks.whole('threads, if not "all",', threads, 1, 1024)
     results = []
     pool = ThreadPoolExecutor(workers)  # compiled loops release Python's lock, so threads suffice
     try:
-        for result in pool.map(experiment, seeds):
+        calls = pool.map(experiment, seeds) if workers > 1 else (experiment(s) for s in seeds)
+        for result in calls:
             results.append(result)
             if progress:
                 progress(len(results))
