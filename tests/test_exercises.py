@@ -115,6 +115,9 @@ def test_hints_come_in_steps_and_the_solution_on_request():
         (-2, ["-2", "−2", "– 2", "-2.", "\u200f-٢", "-2,0"]),
         (1458, ["1458", "1 458", "1\u202f458", "1'458", "١٬٤٥٨", "1,458.0", "1.458,0"]),
         (1.458, ["1.458", "1,4580", "١٫٤٥٨"]),
+        (9.97, ["= 9.97", "=9,97", "≈ 9.97", "G = 9.97", "V(0,2)=9,97", "−2 + 6.3 + 5.67 = 9.97"]),
+        (0.5, ["½", "= ½", "+½", "1⁄2", "1 / 2"]),
+        (-5.5, ["-5½", "−5 ½", "-5 1/2", "-11/2"]),
         (1_000_000, ["1,000,000", "1.000.000"]),
     ],
 )
@@ -136,6 +139,10 @@ def test_numbers_as_people_type_them(value, spellings):
         "1/0",
         "1_0",
         "2²",
+        "3 =",
+        "1.5½",
+        "½½",
+        "1 3/2",
         "9" * 99,
         "1,458",
         "١،٤٥٨",
@@ -151,9 +158,12 @@ def test_a_decimal_comma_reads_like_a_point(value):
     assert read_number(f"{value:.2f}".replace(".", ",")) == value
 
 
-def test_an_ambiguous_count_is_asked_about():
-    for typed in "5,103", "5.103":
-        assert "5103 or 5.1030?" in answered("02-cells", typed).verdict.message
+def test_a_count_has_one_reading_where_a_decimal_has_two():
+    for typed in "5,103", "5.103", "٥،١٠٣", "= 5 103", "5103.000":
+        assert answered("02-cells", typed).verdict.right
+    assert answered("01-states", "81.000").verdict.right
+    assert "81000 or 81.0000?" in answered("01-states", "81,000").verdict.message
+    assert "9970 or 9.9700?" in answered("01-return", "9,970").verdict.message
 
 
 def test_typed_text_stays_text(tmp_path, monkeypatch):

@@ -4,9 +4,16 @@ import argparse
 import sys
 from collections.abc import Sequence
 from importlib.metadata import version
+from os.path import expanduser
 from pathlib import Path
 
 from kurs.command.folders import START, copy_lessons
+
+
+def _port(text: str) -> int:
+    if not (text.strip().isdecimal() and 1 <= int(text) <= 65535):
+        raise argparse.ArgumentTypeError(f"must be a whole number from 1 to 65535, not {text!r}")
+    return int(text)
 
 
 def parser() -> argparse.ArgumentParser:
@@ -29,7 +36,7 @@ def parser() -> argparse.ArgumentParser:
                 help="default: %(default)s",
             )
             command.add_argument("--no-browser", action="store_true", help="only print the address")
-            command.add_argument("--port", type=int, default=8888, help="default: %(default)s")
+            command.add_argument("--port", type=_port, default=8888, help="default: %(default)s")
         else:
             command.add_argument("folder", metavar="DIR")
     return top
@@ -58,7 +65,7 @@ def _open_lab(folder: Path, port: int, browser: bool) -> None:
 
 def main(arguments: Sequence[str] | None = None) -> int:
     options = parser().parse_args(arguments)
-    folder = Path(options.folder).expanduser()
+    folder = Path(expanduser(options.folder))
     # A Windows console or a pipe may be unable to spell the folder's name.
     sys.stdout.reconfigure(errors="backslashreplace", line_buffering=True)  # type: ignore[union-attr]
     try:

@@ -56,7 +56,7 @@ class Number:
         if not typed.strip():
             return Feedback(False, "Type a number first.")
         try:
-            value = read_number(typed, point_may_group=abs(self.answer) >= 1000)
+            value = read_number(typed, whole=self.digits == 0)
         except ValueError as error:
             return Feedback(False, str(error))
         rounding = 0.501 * 10.0**-self.digits if self.digits else 0

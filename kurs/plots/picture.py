@@ -7,6 +7,7 @@ any size and follows the theme.
 from base64 import b64encode
 from collections.abc import Callable
 from html import escape
+from os.path import expanduser
 from pathlib import Path
 from typing import Any
 
@@ -123,7 +124,7 @@ class Picture:
 
     def save(self, path: str | Path) -> Path:
         """Write a new .png or .svg file. A file that is already there is left alone."""
-        path = Path(path)
+        path = Path(expanduser(path))
         formats: dict[str, Callable[[], bytes]] = {
             ".png": lambda: self.png(zoom=2),
             ".svg": lambda: self.printed().encode(),
