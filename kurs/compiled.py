@@ -1,6 +1,7 @@
 """Numba turns the plain Python loops of this package into machine code."""
 
 from collections.abc import Callable
+from functools import partial
 from numbers import Real
 from types import FunctionType
 from typing import Any, TypeVar, cast
@@ -13,7 +14,11 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 def compiled(function: Function) -> Function:
     # No fastmath: reordering sums would change how ties between actions fall.
     # The disk cache watches one file, so a loop and the helpers it calls share a file.
-    return cast(Function, numba.njit(cache=True, nogil=True, error_model="numpy")(function))
+    compiler = partial(numba.njit, function, nogil=True, error_model="numpy")
+    try:
+        return cast(Function, compiler(cache=True))
+    except RuntimeError:  # there is no folder that the cache can be written to
+        return cast(Function, compiler())
 
 
 def with_update(loop: Function, ours: Callable[..., float], update: Any) -> Function:
