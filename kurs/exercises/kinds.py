@@ -2,12 +2,11 @@
 
 import inspect
 from collections.abc import Callable, Mapping, Sequence
-from copy import deepcopy
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any, NamedTuple
 
-import numpy as np
-
+from kurs.exercises import trials
 from kurs.labs.lab import describe
 from kurs.numerals import read_number
 
@@ -76,64 +75,58 @@ class Number:
 
 @dataclass(frozen=True)
 class Code:
-    """`mistakes` maps a diagnosis to a function with that bug. Put the smallest cases first."""
+    """`mistakes` maps a diagnosis to a function with that bug.
+
+    A function is tried on the `cases`, and on a few hundred more from `generate(rng, size)`.
+    """
 
     reference: Callable[..., Any]
-    cases: Sequence[tuple[Any, ...]]
+    cases: Sequence[trials.Case]
     mistakes: Mapping[str, Callable[..., Any]]
     hints: Sequence[str]
+    generate: trials.Generator | None = field(default=None, kw_only=True)
+
+    @cached_property
+    def inputs(self) -> list[trials.Case]:
+        """Smallest first."""
+        more = trials.generated(self.generate) if self.generate else []
+        return sorted([*self.cases, *more], key=trials.numbers_in)
 
     def judge(self, function: Callable[..., Any]) -> Feedback:
-        results = []
-        for case in self.cases:
-            try:
-                results.append(function(*deepcopy(case)))
-            except Exception as error:
-                return Feedback(False, f"{self._call(case)} raised an error.\n{describe(error)}")
-        if all(result is None for result in results):
-            return Feedback(False, "Not solved yet: the function returns nothing.")
-        failures = self._differences(self.reference, results)
-        if not failures:
-            return Feedback(True, f"Right, on all {len(self.cases)} test inputs.")
-        known = (text for text, bug in self.mistakes.items() if not self._differences(bug, results))
-        case, result, expected = failures[0]
-        return Feedback(
-            False,
-            f"{next(known, 'Not yet.')}\n{self._call(case)}\n"
-            f"should give {_brief(expected)}, and yours gives {_brief(result)}.",
-        )
+        tried = [trials.attempt(function, case) for case in self.inputs]
+        if all(trial.result is None and not trial.error for trial in tried):
+            advice = " Use return, not print." * any(trial.printed for trial in tried)
+            return Feedback(False, f"Not solved yet: the function returns nothing.{advice}")
+        if (first := self._first_difference(self.reference, tried)) is None:
+            return Feedback(True, f"Right, on all {len(tried)} test inputs.")
 
-    def _differences(self, function: Callable[..., Any], results: list[Any]) -> list[tuple]:
-        expected = [function(*deepcopy(case)) for case in self.cases]
-        rows = zip(self.cases, results, expected, strict=True)
-        return [row for row in rows if not _same(*row[1:])]
+        case, (result, error, printed) = self.inputs[first], tried[first]
+        if error:
+            message = f"{self._call(case)} raised an error.\n{describe(error)}"
+        else:
+            bugs = self.mistakes.items()
+            known = (text for text, bug in bugs if self._first_difference(bug, tried) is None)
+            expected = trials.attempt(self.reference, case).result
+            message = (
+                f"{next(known, 'Not yet.')}\n{self._call(case)}\n"
+                f"should give {trials.brief(expected)}, and yours gives {trials.brief(result)}."
+            )
+        return Feedback(False, message + f"\nIt printed:\n{printed[:2000]}" * bool(printed))
 
-    def _call(self, case: tuple[Any, ...]) -> str:
+    def _first_difference(self, function: Any, tried: list[trials.Trial]) -> int | None:
+        for index, (case, trial) in enumerate(zip(self.inputs, tried, strict=True)):
+            if not trials.same(trial.result, trials.attempt(function, case).result):
+                return index
+        return None
+
+    def _call(self, case: trials.Case) -> str:
         named = zip(inspect.signature(self.reference).parameters, case, strict=True)
-        arguments = ", ".join(f"{name}={_brief(value)}" for name, value in named)
+        arguments = ", ".join(f"{name}={trials.brief(value)}" for name, value in named)
         return f"{self.reference.__name__}({arguments})"
 
     @property
     def solution(self) -> str:
         return inspect.getsource(self.reference)
-
-
-def _same(result: Any, expected: Any) -> bool:
-    if isinstance(expected, dict):
-        same_keys = isinstance(result, dict) and result.keys() == expected.keys()
-        return same_keys and all(_same(result[key], expected[key]) for key in expected)
-    try:
-        return np.shape(result) == np.shape(expected) and np.allclose(result, expected, rtol=1e-9)
-    except (TypeError, ValueError):  # not numbers at all
-        return False
-
-
-def _brief(value: Any) -> str:
-    if isinstance(value, np.ndarray | np.generic):
-        value = value.tolist()
-    if isinstance(value, dict):
-        return "{" + ", ".join(f"{key!r}: {_brief(item)}" for key, item in value.items()) + "}"
-    return f"{value:.6g}" if isinstance(value, float) else f"{value!r:.200}"
 
 
 Exercise = Prediction | Number | Code

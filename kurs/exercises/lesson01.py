@@ -1,9 +1,11 @@
 """Returns."""
 
 from bisect import bisect
+from random import Random
 
 import kurs
 from kurs.exercises.kinds import Code, Exercise, Number, Prediction
+from kurs.exercises.trials import Case, amount, any_discount
 
 
 def short_sighted() -> tuple[int, str]:
@@ -31,6 +33,12 @@ SUM_MISTAKES = {
         sum(r[:1]) + d * sum(r[1:])
     ),
 }
+
+
+def inputs(rng: Random, size: int) -> Case:
+    periods = rng.randint(1, size if size < 10 else 5 * size)
+    return [amount(rng, size) for _ in range(periods)], any_discount(rng, size)
+
 
 EXERCISES: dict[str, Exercise] = {
     "predict": Prediction(
@@ -71,5 +79,6 @@ EXERCISES: dict[str, Exercise] = {
             "enumerate(rewards) gives each period with its reward.",
             "The weight is discount**period.",
         ],
+        generate=inputs,
     ),
 }

@@ -1,9 +1,12 @@
 """State."""
 
+from random import Random
+
 import numpy as np
 
 import kurs
 from kurs.exercises.kinds import Code, Exercise, Number, Prediction
+from kurs.exercises.trials import Case
 from kurs.labs.course import WORLD
 
 
@@ -26,6 +29,11 @@ def state_number(waits: list[int]) -> int:
 
 def _digits(digits: list[int], base: int = 3) -> int:
     return sum(digit * base**place for place, digit in enumerate(reversed(digits)))
+
+
+def inputs(rng: Random, size: int) -> Case:
+    longest = rng.choice([8, 3 * size])
+    return ([rng.randint(0, longest) for _ in range(rng.randint(1, size))],)
 
 
 EXERCISES: dict[str, Exercise] = {
@@ -86,5 +94,6 @@ EXERCISES: dict[str, Exercise] = {
             ),
         },
         ["A delay class is min(2, wait // 3).", "For each class: state = 3 * state + delay_class."],
+        generate=inputs,
     ),
 }

@@ -1,11 +1,13 @@
 """Immediate reward."""
 
 from bisect import bisect
+from random import Random
 
 import numpy as np
 
 import kurs
 from kurs.exercises.kinds import Code, Exercise, Number, Prediction
+from kurs.exercises.trials import Case, amount
 from kurs.labs.course import WORLD
 
 
@@ -26,6 +28,16 @@ def best_tried(means: list[float], counts: list[int], fallback: int) -> int:
 PAID = [-2] * 2 + [1] * 3 + [7] * 5
 NOW, LATER = WORLD.expected_pay[2, 2:4]
 UNTRIED = "Where the rule's move lost money, an untried cell's 0 looks better and wins."
+
+
+def inputs(rng: Random, size: int) -> Case:
+    counts = [rng.choice([0, 1, rng.randint(1, size**2)]) for _ in range(2 + size // 2)]
+    means = [amount(rng, size) if count else 0 for count in counts]
+    if rng.random() < 0.2:  # nothing tried, or a close race
+        close = [round(means[0] + rng.randint(0, 2) / 1000, 3) if count else 0 for count in counts]
+        means, counts = rng.choice([([0] * len(means), [0] * len(means)), (close, counts)])
+    return means, counts, rng.randrange(len(counts))
+
 
 EXERCISES: dict[str, Exercise] = {
     "predict": Prediction(
@@ -76,10 +88,22 @@ EXERCISES: dict[str, Exercise] = {
                 v[best_tried(v, n, 0)] if any(n) else fallback
             ),
             "With no tried action, return the fallback.": lambda v, n, _: best_tried(v, n, 0),
+            "The best so far started at 0, but every tried mean may be 0 or less.": (
+                lambda v, n, fallback: best_tried(v, n, 0) if max(v) > 0 else fallback
+            ),
+            "The best so far started at 0, with action 0. Every tried mean may be below that.": (
+                lambda v, n, fallback: best_tried(v, n, 0) * (max(v) > 0) if any(n) else fallback
+            ),
+            "That is a place in your list of tried actions. Return the action's own number.": (
+                lambda v, n, fallback: (
+                    np.count_nonzero(n[: best_tried(v, n, 0)]) if any(n) else fallback
+                )
+            ),
             "A tie goes to the first action.": lambda v, n, fallback: (
                 len(v) - 1 - best_tried(v[::-1], n[::-1], 0) if any(n) else fallback
             ),
         },
         ["First list the actions with counts[action] > 0.", "max takes a key= function."],
+        generate=inputs,
     ),
 }

@@ -1,11 +1,13 @@
 """Bellman equations."""
 
 from bisect import bisect
+from random import Random
 
 import numpy as np
 
 import kurs
 from kurs.exercises.kinds import Code, Exercise, Number, Prediction
+from kurs.exercises.trials import Case, amount, any_discount
 from kurs.worlds.examples import RIGHT_THEN_DOWN, SMALL_MAP
 
 
@@ -28,6 +30,11 @@ def _above_goal(last_step: str = "added", discount: float = 0.9) -> float:
 
 
 CHANCES, ROW = np.array([0.5, 0.25, 0.25, 0]), np.array([2, 8, 4, 10])
+
+
+def inputs(rng: Random, size: int) -> Case:
+    return amount(rng, size), amount(rng, size), rng.random() < 0.4, any_discount(rng, size)
+
 
 EXERCISES: dict[str, Exercise] = {
     "predict": Prediction(
@@ -84,5 +91,6 @@ EXERCISES: dict[str, Exercise] = {
             ),
         },
         ["Deal with the terminal case first.", "Otherwise add the discounted next value."],
+        generate=inputs,
     ),
 }

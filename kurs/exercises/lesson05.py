@@ -1,11 +1,14 @@
 """Dynamic programming."""
 
 from bisect import bisect
+from itertools import pairwise
+from random import Random
 
 import numpy as np
 
 import kurs
 from kurs.exercises.kinds import Code, Exercise, Number, Prediction
+from kurs.exercises.trials import Case, amount, any_discount
 from kurs.worlds.examples import SLIPPERY_MAP
 
 
@@ -28,6 +31,25 @@ def best_value(actions: list[list[tuple]], values: list[float], discount: float)
 
 
 LANDINGS = np.dot([0.8, 0.1, 0.1], [0.8, 0.4, 0.2])
+
+
+def inputs(rng: Random, size: int) -> Case:
+    values = [amount(rng, size) for _ in range(1 + size * 2 // 3)]
+
+    def outcomes() -> list[tuple]:
+        cuts = [0, *sorted(rng.sample(range(1, 10), rng.randint(0, size // 2))), 10]
+        chances = [(high - low) / 10 for low, high in pairwise(cuts)]
+        return [
+            (chance, amount(rng, size), rng.randrange(len(values)), rng.random() < 0.3)
+            for chance in chances
+        ]
+
+    return (
+        [outcomes() for _ in range(rng.randint(1, 2 + size // 2))],
+        values,
+        any_discount(rng, size),
+    )
+
 
 EXERCISES: dict[str, Exercise] = {
     "predict": Prediction(
@@ -93,5 +115,6 @@ EXERCISES: dict[str, Exercise] = {
             "The next value needs the discount.": lambda actions, v, d: best_value(actions, v, 1),
         },
         ["Find each action's Q as a sum over its outcomes.", "Return the largest of those sums."],
+        generate=inputs,
     ),
 }

@@ -1,9 +1,11 @@
 """Monte Carlo."""
 
 from bisect import bisect
+from random import Random
 
 import kurs
 from kurs.exercises.kinds import Code, Exercise, Number, Prediction
+from kurs.exercises.trials import Case, amount, any_discount
 from kurs.labs.monte_carlo import EXACT, GRID
 
 
@@ -30,6 +32,13 @@ def _from_each_step(rewards: list[float], discount: float) -> list[float]:
 
 
 FIRST, _, SECOND = _from_each_step([1, 2, 4], 1)
+
+
+def inputs(rng: Random, size: int) -> Case:
+    steps = rng.randint(1, size if size < 10 else 3 * size)
+    states = rng.choices("ABCDEFGH"[: 2 + size // 2], k=steps)
+    return states, [amount(rng, size) for _ in states], any_discount(rng, size)
+
 
 EXERCISES: dict[str, Exercise] = {
     "predict": Prediction(
@@ -79,6 +88,9 @@ EXERCISES: dict[str, Exercise] = {
                 zip(s, _from_each_step(r, d), strict=True)
             ),
             "Later rewards need the discount.": lambda s, r, d: first_visit_returns(s, r, 1),
+            "Every later reward got the same weight. It shrinks again each step.": lambda s, r, d: {
+                state: r[t] + d * sum(r[t + 1 :]) for t, state in reversed(list(enumerate(s)))
+            },
             "That is the reward alone. A return runs to the end of the episode.": lambda s, r, d: (
                 first_visit_returns(s, r, 0)
             ),
@@ -90,5 +102,6 @@ EXERCISES: dict[str, Exercise] = {
             "Walk backwards: later = reward + discount * later.",
             "Store it under the state each time.",
         ],
+        generate=inputs,
     ),
 }

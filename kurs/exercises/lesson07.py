@@ -1,9 +1,11 @@
 """Temporal difference."""
 
 from bisect import bisect
+from random import Random
 
 import kurs
 from kurs.exercises.kinds import Code, Exercise, Number, Prediction
+from kurs.exercises.trials import Case, amount, any_discount, fraction
 from kurs.labs.course import WORLD
 
 
@@ -32,10 +34,18 @@ MISTAKES = {
     "That is the change. Add it to the old value.": (
         lambda v, r, after, d, a: a * (r + d * after - v)
     ),
+    "The two shares are swapped. The target gets α, and the old value keeps 1 − α.": (
+        lambda v, r, after, d, a: td_update(v, r, after, d, 1 - a)
+    ),
     "The value has not moved: there is no update yet.": lambda v, r, after, d, a: v,
 }
 PAST_THE_END = "That bootstraps past a terminal state. A terminal step has discount 0."
 STEP = 10, 7, 20, 0.9, 0.1
+
+
+def inputs(rng: Random, size: int) -> Case:
+    return *(amount(rng, size) for _ in range(3)), any_discount(rng, size), fraction(rng, size)
+
 
 EXERCISES: dict[str, Exercise] = {
     "predict": Prediction(
@@ -74,5 +84,6 @@ EXERCISES: dict[str, Exercise] = {
         [(2, 1, 10, 0.9, 0.5), (2, 1, 10, 0, 0.5), (4, -2, 6, 0.9, 1)],
         MISTAKES | {PAST_THE_END: lambda v, r, after, d, a: td_update(v, r, after, 0.9, a)},
         ["First work out target = reward + discount * next_value.", "Then move towards it."],
+        generate=inputs,
     ),
 }

@@ -1,11 +1,13 @@
 """Action values."""
 
 from collections.abc import Callable
+from random import Random
 
 import numpy as np
 
 import kurs
 from kurs.exercises.kinds import Code, Exercise, Number, Prediction
+from kurs.exercises.trials import Case, amount, any_discount, fraction
 from kurs.labs.course import WORLD
 
 
@@ -56,10 +58,21 @@ MISTAKES = {
     "You forgot to subtract the old value. The step is α times (target − Q).": (
         lambda q, s, a, r, after, d, step: q[s, a] + step * (r + d * max(q[after]))
     ),
+    "The two shares are swapped. The target gets α, and the old value keeps 1 − α.": (
+        lambda q, s, a, r, after, d, step: q_update(q, s, a, r, after, d, 1 - step)
+    ),
     "The value has not moved: there is no update yet.": lambda q, s, a, *_: q[s, a],
 }
 TABLE = np.array([[20.0, 25.0], [10.0, 30.0]])
 STEP = TABLE, 0, 0, 1, 1, 0.9, 0.1
+
+
+def inputs(rng: Random, size: int) -> Case:
+    states, actions = (rng.randint(2, 2 + size // 2) for _ in range(2))
+    q = np.array([[amount(rng, size) for _ in range(actions)] for _ in range(states)], float)
+    step = rng.randrange(states), rng.randrange(actions), amount(rng, size), rng.randrange(states)
+    return q, *step, any_discount(rng, size), fraction(rng, size)
+
 
 EXERCISES: dict[str, Exercise] = {
     "predict": Prediction(
@@ -113,5 +126,6 @@ EXERCISES: dict[str, Exercise] = {
             "q[next_state] is the next state's row.",
             "target = reward + discount * max(q[next_state]).",
         ],
+        generate=inputs,
     ),
 }

@@ -2,9 +2,12 @@
 
 from bisect import bisect
 from collections import Counter
+from itertools import groupby, product
+from random import Random
 
 import kurs
 from kurs.exercises.kinds import Code, Exercise, Number, Prediction
+from kurs.exercises.trials import Case
 from kurs.labs.course import WORLD
 
 
@@ -27,6 +30,15 @@ def _shifted(counts: tuple[int, int, int], without_thin: bool) -> tuple[int, int
 
 
 UPDATES = "That counts updates as samples. A sweep replays the same steps and brings no new ones."
+
+
+def inputs(rng: Random, size: int) -> Case:
+    states, actions = rng.randint(1, size), rng.randint(2, 2 + size // 3)
+    cells = list(product(range(states), range(actions)))
+    met = rng.sample(cells, rng.randint(1, min(size, len(cells))))
+    steps = [cell for cell in met for _ in range(rng.randint(1, size))]
+    return rng.sample(steps, len(steps)), len(cells), rng.choice([1, 2, 40])
+
 
 EXERCISES: dict[str, Exercise] = {
     "predict": Prediction(
@@ -81,11 +93,17 @@ EXERCISES: dict[str, Exercise] = {
             "An empty cell is not thin.": lambda steps, n, _: _shifted(
                 count_cells(steps, n, 1), False
             ),
+            "That counts runs of equal steps. A cell's samples need not be side by side.": (
+                lambda steps, n, _: count_cells(
+                    [(run, 0) for run, (_, alike) in enumerate(groupby(steps)) for _ in alike], n, 1
+                )
+            ),
             "Five samples is enough. Thin means 1 to 4.": lambda steps, n, sweeps: (
                 *count_cells(steps, n, 1)[:2],
                 sum(count <= 5 for count in Counter(steps).values()),
             ),
         },
         ["collections.Counter(steps) counts each cell's samples.", "Do you need sweeps at all?"],
+        generate=inputs,
     ),
 }

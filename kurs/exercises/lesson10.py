@@ -1,11 +1,13 @@
 """Beyond the table."""
 
 from bisect import bisect
+from random import Random
 
 import numpy as np
 
 import kurs
 from kurs.exercises.kinds import Code, Exercise, Number, Prediction
+from kurs.exercises.trials import Case, amount
 
 
 def three_subscribers() -> tuple[int, str]:
@@ -22,6 +24,14 @@ def linear_value(weights: np.ndarray, classes: list[int], action: int) -> float:
 
 
 WEIGHTS = np.array([[1, 0], [2, 5], [4, 1], [10, 3], [20, 8], [40, 6]])
+
+
+def inputs(rng: Random, size: int) -> Case:
+    subscribers = rng.randint(1, 2 + size // 2)
+    weights = [[amount(rng, size) for _ in range(subscribers + 1)] for _ in range(3 * subscribers)]
+    classes = [rng.randrange(3) for _ in range(subscribers)]
+    return np.array(weights, float), classes, rng.randint(0, subscribers)
+
 
 EXERCISES: dict[str, Exercise] = {
     "predict": Prediction(
@@ -66,6 +76,9 @@ EXERCISES: dict[str, Exercise] = {
             "Every subscriber read A1's weights. Subscriber i's begin at row 3 * i.": (
                 lambda w, classes, a: sum(w[c, a] for c in classes)
             ),
+            "classes.index finds the first subscriber in a class. Use enumerate.": (
+                lambda w, classes, a: sum(w[3 * classes.index(c) + c, a] for c in classes)
+            ),
             "Add the weights. Do not average them.": lambda w, classes, a: (
                 linear_value(w, classes, a) / len(classes)
             ),
@@ -77,5 +90,6 @@ EXERCISES: dict[str, Exercise] = {
             "One feature is on for each subscriber.",
             "For subscriber i it is row 3 * i + classes[i].",
         ],
+        generate=inputs,
     ),
 }

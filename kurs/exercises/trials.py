@@ -1,0 +1,84 @@
+"""Trying a student's function on many inputs."""
+
+from collections.abc import Callable
+from contextlib import redirect_stdout
+from copy import deepcopy
+from io import StringIO
+from random import Random
+from typing import Any, NamedTuple
+
+import numpy as np
+
+Case = tuple[Any, ...]
+Generator = Callable[[Random, int], Case]
+LARGEST, EACH_SIZE = 12, 25
+
+
+def generated(generate: Generator) -> list[Case]:
+    """The same inputs every time, from size 1 up."""
+    rng = Random(0)
+    return [generate(rng, size) for size in range(1, LARGEST + 1) for _ in range(EACH_SIZE)]
+
+
+def amount(rng: Random, size: int) -> float:
+    """A reward or a value. Small sizes give ties and zeros; large ones, decimals and extremes."""
+    if size <= 6 or rng.random() < 0.3:
+        return rng.randint(-size - 1, size + 1)
+    return round(rng.uniform(-1, 1) * 10 ** rng.randint(0, 3), 3)
+
+
+def fraction(rng: Random, size: int) -> float:
+    """A discount or a step size, above 0 and at most 1."""
+    return rng.choice([0.1, 0.5, 0.9, 1]) if size <= 6 else rng.randint(1, 1000) / 1000
+
+
+def any_discount(rng: Random, size: int) -> float:
+    return 0 if rng.random() < 0.1 else fraction(rng, size)
+
+
+def numbers_in(value: Any) -> int:
+    return sum(map(numbers_in, value)) if isinstance(value, list | tuple) else int(np.size(value))
+
+
+class Trial(NamedTuple):
+    result: Any
+    error: Exception | None
+    printed: str
+
+
+def attempt(function: Callable[..., Any], case: Case) -> Trial:
+    """Copies go in and come out, so that a function cannot change an earlier input or result."""
+    with redirect_stdout(StringIO()) as printed:
+        try:
+            result = function(*deepcopy(case))
+        except Exception as error:
+            return Trial(None, error, printed.getvalue())
+    changeable = isinstance(result, dict | list | np.ndarray)
+    return Trial(result.copy() if changeable else result, None, printed.getvalue())
+
+
+def same(result: Any, expected: Any) -> bool:
+    if isinstance(expected, dict):
+        if not isinstance(result, dict) or result.keys() != expected.keys():
+            return False
+        return same([result[key] for key in expected], list(expected.values()))
+    try:
+        close = np.abs(np.subtract(result, expected)) <= 1e-8 + 1e-9 * np.abs(expected)
+        return np.shape(result) == np.shape(expected) and bool(close.all())
+    except (TypeError, ValueError):  # not numbers at all
+        return False
+
+
+def brief(value: Any, depth: int = 4) -> str:
+    """Like `repr`, without NumPy's wrappings or a float's last digits."""
+    if isinstance(value, np.ndarray | np.generic):
+        value = value.tolist()
+    if depth and isinstance(value, dict):
+        pairs = (f"{brief(key)}: {brief(item, depth - 1)}" for key, item in value.items())
+        text = "{" + ", ".join(pairs) + "}"
+    elif depth and isinstance(value, list | tuple):
+        items = ", ".join(brief(item, depth - 1) for item in value)
+        text = f"[{items}]" if isinstance(value, list) else f"({items})"
+    else:
+        text = f"{value:.10g}" if isinstance(value, float) else repr(value)
+    return text if len(text) <= 2000 else text[:2000] + "…"
