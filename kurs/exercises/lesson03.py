@@ -33,9 +33,10 @@ UNTRIED = "Where the rule's move lost money, an untried cell's 0 looks better an
 def inputs(rng: Random, size: int) -> Case:
     counts = [rng.choice([0, 1, rng.randint(1, size**2)]) for _ in range(2 + size // 2)]
     means = [amount(rng, size) if count else 0 for count in counts]
-    if rng.random() < 0.2:  # nothing tried, or a close race
-        close = [round(means[0] + rng.randint(0, 2) / 1000, 3) if count else 0 for count in counts]
-        means, counts = rng.choice([([0] * len(means), [0] * len(means)), (close, counts)])
+    if rng.random() < 0.1:  # a close race
+        means = [round(means[0] + rng.randint(0, 2) / 1000, 3) if count else 0 for count in counts]
+    elif rng.random() < 0.1:  # nothing tried
+        means, counts = [0] * len(means), [0] * len(means)
     return means, counts, rng.randrange(len(counts))
 
 

@@ -37,8 +37,9 @@ def inputs(rng: Random, size: int) -> Case:
     values = [amount(rng, size) for _ in range(1 + size * 2 // 3)]
 
     def outcomes() -> list[tuple]:
-        cuts = [0, *sorted(rng.sample(range(1, 10), rng.randint(0, size // 2))), 10]
-        chances = [(high - low) / 10 for low, high in pairwise(cuts)]
+        parts = 10 if size < 10 else 1000
+        cuts = [0, *sorted(rng.sample(range(1, parts), rng.randint(0, size // 2))), parts]
+        chances = [(high - low) / parts for low, high in pairwise(cuts)]
         return [
             (chance, amount(rng, size), rng.randrange(len(values)), rng.random() < 0.3)
             for chance in chances
