@@ -105,11 +105,29 @@ def test_a_students_bug_is_an_ordinary_python_error(make):
 
 
 @pytest.mark.parametrize("make", [labs.td, labs.q_table])
-@pytest.mark.filterwarnings("ignore:invalid value")
+@pytest.mark.filterwarnings("error")
 @pytest.mark.parametrize("value", [float("nan"), float("inf"), -1e300])
 def test_a_students_runaway_values_are_drawn_as_off_the_scale(make, value):
     lab = make(update=lambda *_: value, sweeps=1)
     assert lab.error is None and ">off<" in lab.canvas.value
+
+
+@pytest.mark.filterwarnings("error")
+def test_an_update_that_overflows_is_shown_as_such():
+    def td_update(value, reward, next_value, discount, step_size):
+        return value - 9 * (reward + discount * next_value - value)
+
+    def q_update(q, state, action, *step):
+        return q[state, action] - 9 * (step[0] + max(q[step[1]]) - q[state, action])
+
+    picture = labs.td(update=td_update, sweeps=5).canvas.value
+    assert "overflowed" in picture and "largest single update" not in picture
+    assert "yours overflowed" in labs.q_table(update=q_update, sweeps=5).canvas.value
+
+
+def test_a_tiny_update_is_not_shown_as_0():
+    lab = labs.td(update=lambda value, *_: value + 0.0004, sweeps=1)
+    assert "largest single update 0.0004<" in lab.canvas.value
 
 
 def test_saved_pictures_carry_their_settings_and_overwrite_nothing(tmp_path, monkeypatch):

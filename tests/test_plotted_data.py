@@ -1,6 +1,7 @@
 """nbval ignores pictures, so these move the controls and check what each lab plots."""
 
 import io
+import re
 from xml.etree import ElementTree
 
 import numpy as np
@@ -15,6 +16,7 @@ from kurs.exercises import lesson07, lesson08
 from kurs.plots.chart import Axis, Chart
 from kurs.plots.colours import PALETTE, Q_SCALE
 from kurs.plots.picture import Picture
+from kurs.worlds.grid import MOVES
 from tests.conftest import REFERENCE
 from tools import plain
 
@@ -187,6 +189,32 @@ def test_bellman(move, forwards, backwards):
         (forwards, backwards, forwards)
     )
     assert ("disagree" in lab.canvas.value) == (forwards != backwards)
+
+
+@pytest.mark.parametrize("policy", ["right, then down", "down, then right", "random", "best"])
+@pytest.mark.parametrize("discount", [1, 0.7])
+def test_under_q_for_v_every_line_uses_a_number_that_the_grid_shows(policy, discount):
+    lab, marked = labs.bellman(mistake="Q for V", policy=policy, discount=discount), 0
+    for state in range(8):
+        lab.set(state=state)
+        texts = [text.replace("−", "-") for text in written(lab)]
+        numbers = [float(text) for text in texts if re.fullmatch(r"-?\d+\.\d\d", text)]
+        v, q = [*numbers[:8], 0], np.reshape(numbers[8:], (8, 4))
+        backups = [re.fullmatch(r"(\S+) ?[=:] .* × \(?(.*?)\)? = (\S+)( +✗)?", t) for t in texts]
+        backups = [found for found in backups if found and not found[0].startswith("=")]
+        assert backups
+        for line, (name, used, result, cross) in enumerate(b.groups() for b in backups):
+            if policy == "random":
+                cell, action = state, line
+            else:
+                cell = 3 * int(name[2]) + int(name[4])
+                action = lab.picture.data["arrows"][cell].argmax()
+            row, column = np.clip(np.add(divmod(cell, 3), [*MOVES.values()][action]), 0, 2)
+            after = 3 * row + column
+            assert float(used) == approx(q[after, action] if cross else v[after], abs=0.0056)
+            assert float(result) == approx(q[cell, action], abs=0.0056)
+            marked += bool(cross)
+    assert marked
 
 
 def test_planning():

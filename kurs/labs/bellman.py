@@ -20,25 +20,26 @@ MISTAKES = ("none", "dropped cost", "valued terminal", "Q for V")
 SCALE = Scale((-6, -1, 0, 0.5, 0.75, 1, 2))
 
 
-def slips(grid: kurs.Grid, exact: ExactValues, mistake: str, last_step: str) -> np.ndarray:
-    """What a mistake adds to the backup of each move, [state, action]."""
-    after, ends = grid.model.next_state.reshape(exact.q.shape), grid.ending_chances
+def backward_values(
+    grid: kurs.Grid, chances: np.ndarray, mistake: str, last_step: str
+) -> tuple[ExactValues, np.ndarray]:
+    """The values found by someone who makes a mistake, and what it adds to each move's backup."""
+    after, ends = grid.model.next_state.reshape(chances.shape), grid.ending_chances
+    # A backup averages the next square's four Qs by these weights, [state, action, next action].
+    weights, extra = chances[after], 0 * ends
     if mistake == "dropped cost":  # the move into the goal is taken to be free
-        return ends * grid.step_cost * (last_step == "added")
-    if mistake == "valued terminal":  # the goal's reward is counted again as its value
-        return ends * grid.discount * grid.prizes.ravel()[after]
-    if mistake == "Q for V":  # the next cell is valued by repeating the same move
-        return grid.discount * (exact.q[after, np.arange(4)] - exact.values[after])
-    return 0 * ends
+        extra = ends * grid.step_cost * (last_step == "added")
+    elif mistake == "valued terminal":  # the goal's reward is counted again as its value
+        extra = ends * grid.discount * grid.prizes.ravel()[after]
+    elif mistake == "Q for V":  # where the policy steps to a new square, the same move's Q is read
+        stepping = (chances > 0) & (after != np.arange(len(after))[:, None])
+        weights = np.where(stepping[..., None], np.eye(4), weights)
 
-
-def backward_values(grid: kurs.Grid, chances: np.ndarray, extra: np.ndarray) -> ExactValues:
-    """The values found by someone whose every backup is off by `extra`."""
-    state, action = np.indices(extra.shape).reshape(2, -1)
-    _, probability, after, reward, ends = grid.model
-    outcomes = np.column_stack([state, action, probability, after, reward + extra.ravel(), ends])
-    world = kurs.MDP.from_outcomes(9, 4, outcomes, grid.discount, grid.terminal)
-    return kurs.evaluate_policy(world, chances)
+    later = np.einsum("sat,sab->satb", np.eye(len(after))[after] * (1 - ends)[..., None], weights)
+    equations = np.eye(ends.size) - grid.discount * later.reshape(ends.size, -1)
+    q = np.linalg.solve(equations, (grid.expected_rewards + extra).ravel()).reshape(ends.shape)
+    values = (chances * q).sum(axis=1)
+    return ExactValues(grid.layout, values, q), q - kurs.action_values(grid, values)
 
 
 def forward_rewards(grid: kurs.Grid, chances: np.ndarray, state: int) -> list[float]:
@@ -62,8 +63,7 @@ def draw(
     options = RIGHT_THEN_DOWN, [DOWN] * 6 + [RIGHT] * 3, grid.random_policy, best.policy
     chances = grid.layout.probabilities(options[POLICIES.index(policy)])
     exact = kurs.evaluate_policy(grid, chances)
-    extra = slips(grid, exact, mistake, last_step)
-    worked = backward_values(grid, chances, extra)
+    worked, extra = backward_values(grid, chances, mistake, last_step)
 
     picture = Picture("V and Q on the grid, two ways to sum, and the four Bellman equations", 460)
     picture.title(0, 11, "V in the middle, each move's Q on its side")

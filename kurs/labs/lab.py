@@ -12,6 +12,7 @@ from typing import Any
 
 import ipyevents
 import ipywidgets as widgets
+import numpy as np
 
 from kurs.labs import controls as make
 from kurs.plots.picture import GREY, WIDTH, Picture
@@ -119,7 +120,8 @@ class Lab:
             if self._held:
                 return
             try:
-                self.picture = self._draw(**self.settings)
+                with np.errstate(over="ignore", invalid="ignore"):  # the picture shows an overflow
+                    self.picture = self._draw(**self.settings)
             except (Exception, KeyboardInterrupt) as error:
                 self.fail(error)
             else:

@@ -49,7 +49,9 @@ def draw(
     q, scores, beside = ours, {"greedy policy": score}, None
     if update is not None:
         q = _by_student(update, trace, step_size, sweeps, initial)
-        scores = {"ours": score, "yours": kurs.exact_return(course.WORLD, q.greedy())}
+        scores = {"ours": score, "yours": np.nan}  # a table that overflowed has no best cell
+        if np.isfinite(q.values).all():
+            scores["yours"] = kurs.exact_return(course.WORLD, q.greedy())
         beside = "ours", ours[state]
     policy, cells = q.greedy(), kurs.coverage(trace)
 

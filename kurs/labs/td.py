@@ -28,8 +28,11 @@ def _update_sizes(picture: Picture, whose: str, v: StateValues) -> None:
     if len(done):
         chart.line("largest update", done, v.largest_updates[1:])
         chart.line("drift", done, drift, ORANGE, dashed=True)
-        largest = f"● largest single update {shown(v.largest_updates[-1])}", BLUE
-        chart.key(largest, ("╍ change in mean start value", ORANGE), top=True)
+        size = v.largest_updates[-1]
+        words = f"largest single update {shown(size) if size >= 0.1 else f'{size:.2g}'}"
+        if not np.isfinite(size):
+            words = "the values overflowed, or are not numbers"
+        chart.key((f"● {words}", BLUE), ("╍ change in mean start value", ORANGE), top=True)
 
 
 def draw(

@@ -59,12 +59,12 @@ def ladder_strip(
     left = 125.0
     for (name, score), (mark, colour) in zip(scores.items(), MARKS, strict=False):
         picture.data[f"{name} score"] = score
-        label = f"{mark} {name} {shown(score)}"
+        label = f"{mark} {name} {'overflowed' if np.isnan(score) else shown(score)}"
         picture.text(left, y + 11, label, 15, colour=colour, bold=True)
         left += 9.6 * len(label) + 22
         if score < axis.ends[0]:
             picture.text(12, line - 12, f"{mark} off the left end", 14, colour=colour, bold=True)
-        else:
+        elif not np.isnan(score):
             picture.text(across(score), line - 11, mark, 22, "middle", colour)
     if not without:  # the full ladder has no room for the numbers of its middle rungs
         picture.text(left, y + 11, f"hand rule {shown(ladder().hand_rule)}", 15)

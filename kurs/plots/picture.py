@@ -29,7 +29,7 @@ FONT_FILES = [
 def shown(value: float, digits: int = 2) -> str:
     """A number for a picture, with a real minus sign."""
     text = f"{value:z,.{digits}f}" if abs(value) < 1e6 else f"{value:.1e}"
-    return text.replace("-", "−").replace("inf", "∞")
+    return text.replace("-", "−").replace("inf", "∞").replace("nan", "NaN")
 
 
 class Picture:
