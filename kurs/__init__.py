@@ -17,6 +17,7 @@ from kurs.measures.data_sets import data_set_seed, over_data_sets
 from kurs.measures.endless_data import endless_data_model
 from kurs.measures.ladder import behaviour_value, ladder
 from kurs.measures.returns import exact_return, sampled_return
+from kurs.measures.search import hill_climb
 from kurs.tables import Table
 from kurs.worlds.collect import collect
 from kurs.worlds.dynamics import SEED
@@ -30,7 +31,8 @@ __all__ = [
     "MDP", "SEED", "WEAR", "Diverged", "Episode", "Estimate", "FieldVisits", "Grid", "Layout",
     "Table", "Trace", "action_values", "behaviour_value", "collect", "coverage", "data_set_seed",
     "double_q_learning", "endless_data_model", "episode_returns", "evaluate_policy",
-    "exact_return", "expectation_backup", "indicator_features", "ladder", "linear_q_learning",
-    "mean_rewards", "monte_carlo", "optimality_backup", "over_data_sets", "policy_iteration",
-    "q_learning", "sampled_return", "td_values", "value_iteration", "value_sweeps",
+    "exact_return", "expectation_backup", "hill_climb", "indicator_features", "ladder",
+    "linear_q_learning", "mean_rewards", "monte_carlo", "optimality_backup", "over_data_sets",
+    "policy_iteration", "q_learning", "sampled_return", "td_values", "value_iteration",
+    "value_sweeps",
 ]  # fmt: skip

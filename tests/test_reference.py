@@ -1,13 +1,16 @@
 """The course's published figures."""
 
+from itertools import product
+
 import numpy as np
 import pytest
 from pytest import approx
 
 import kurs
-from kurs.measures.ladder import WAIT_CAPS, best_with_waits
+from kurs.measures.ladder import FOUND_BY_SEARCH, WAIT_CAPS, best_with_waits
 from kurs.worlds import dynamics
 from tests.conftest import REFERENCE
+from tools import plain
 
 
 def printed(value, digits=6):
@@ -84,10 +87,23 @@ def test_initial_values(world, trace, initial, expected):
 
 
 def test_ladder(world):
-    rungs = [10.396, 20.748, 22.665, 24.125, 28.685, 40.863]
+    rungs = [10.396, 20.748, 22.665, 24.125, 27.944, 28.685, 40.863]
     assert list(vars(kurs.ladder()).values()) == printed(rungs, 3)
     for policy, expected in (world.random_policy, 10.432), (world.longest_waiting, 23.148):
         assert kurs.sampled_return(world, policy, seed=kurs.SEED).mean == printed(expected, 3)
+
+
+def test_the_search_finds_the_ladders_rung(world):
+    climb = kurs.hill_climb(world, world.hand_rule)
+    assert "".join(map(str, climb.policy)) == FOUND_BY_SEARCH
+    assert climb.scores[-1] == approx(plain.exact_return(climb.policy.tolist()))
+    assert climb.scores == sorted(climb.scores) and climb.scores[-1] == climb.scores[-2]
+
+
+def test_the_search_finds_the_best_of_all_policies_in_a_small_world():
+    world = kurs.FieldVisits([0.4])
+    best = max(plain.exact_return(p, wear=[0.4]) for p in product(range(2), repeat=3))
+    assert kurs.hill_climb(world, [1, 1, 1]).scores[-1] == approx(best)
 
 
 def test_the_ceiling_does_not_depend_on_its_caps(world):

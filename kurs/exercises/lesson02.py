@@ -5,19 +5,19 @@ from random import Random
 import numpy as np
 
 import kurs
+from kurs.exercises.experiments import on_average
 from kurs.exercises.kinds import Code, Exercise, Number, Prediction
 from kurs.exercises.trials import Case
 from kurs.labs.course import WORLD
 
 
 def pay_of_one_class() -> tuple[int, str]:
-    def mean_pay(exploration: float) -> float:
-        trace = kurs.collect(WORLD, WORLD.hand_rule, exploration)
+    def mean_pay(exploration: float, seed: int) -> float:
+        trace = kurs.collect(WORLD, WORLD.hand_rule, exploration, seed=seed)
         return trace.rewards[(trace.actions == 3) & (WORLD.classes[trace.states, 3] == 2)].mean()
 
-    calm, wild = mean_pay(0), mean_pay(1)
-    measured = f"Such a visit pays {calm:.2f} under the rule and {wild:.2f} under random moves."
-    return int(np.digitize(wild - calm, [-0.5, 0.5])), measured
+    rise, measured = on_average(lambda seed: mean_pay(1, seed) - mean_pay(0, seed), "the rise")
+    return int(np.digitize(rise, [-0.5, 0.5])), measured
 
 
 def state_number(waits: list[int]) -> int:

@@ -6,16 +6,19 @@ from random import Random
 import numpy as np
 
 import kurs
+from kurs.exercises.experiments import on_average
 from kurs.exercises.kinds import Code, Exercise, Number, Prediction
 from kurs.exercises.trials import Case, amount
 from kurs.labs.course import WORLD
 
 
 def without_exploration() -> tuple[int, str]:
-    table = kurs.mean_rewards(kurs.collect(WORLD, WORLD.hand_rule))
-    score, rungs = kurs.exact_return(WORLD, table.greedy()), kurs.ladder()
-    measured = f"Its exact return is {score:.2f}. {UNTRIED}"
-    return bisect([rungs.random, rungs.hand_rule - 1], score), measured
+    def experiment(seed: int) -> float:
+        table = kurs.mean_rewards(kurs.collect(WORLD, WORLD.hand_rule, seed=seed))
+        return kurs.exact_return(WORLD, table.greedy())
+
+    (score, measured), rungs = on_average(experiment, "its exact return"), kurs.ladder()
+    return bisect([rungs.random, rungs.hand_rule - 1], score), f"{measured} {UNTRIED}"
 
 
 def best_tried(means: list[float], counts: list[int], fallback: int) -> int:

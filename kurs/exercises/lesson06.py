@@ -12,10 +12,10 @@ from kurs.labs.monte_carlo import EXACT, GRID
 def short_runs() -> tuple[int, str]:
     def holds(seed: int) -> bool:
         returns = kurs.episode_returns(kurs.collect(GRID, GRID.random_policy, 0, 5, seed))
-        return abs(returns.mean - EXACT[0]) <= returns.margin
+        return abs(returns.mean - EXACT[0]) <= 2 * returns.standard_error
 
-    share = kurs.over_data_sets(holds, 500).mean()
-    return bisect([0.75, 0.93], share), f"{share:.0%} of the intervals hold it."
+    share = kurs.over_data_sets(holds, 500, "all").mean()
+    return bisect([0.75, 0.93], share), f"In {share:.0%} of them it does."
 
 
 def first_visit_returns(states: list[str], rewards: list[float], discount: float) -> dict:
@@ -42,13 +42,13 @@ def inputs(rng: Random, size: int) -> Case:
 
 EXERCISES: dict[str, Exercise] = {
     "predict": Prediction(
-        "Each of 500 data sets has only five episodes of the grid. How many of their 95% intervals "
-        "hold the start square's exact value?",
+        "Each of 500 data sets has only five episodes of the grid. In how many does the mean "
+        "return lie within two standard errors of the start square's exact value?",
         {
-            "Under 75%": "Five episodes give a poor mean, but also a very wide interval.",
+            "Under 75%": "Five episodes give a poor mean, but also a large standard error.",
             "From 75% to 93%": "",
-            "Over 93%, as promised": "The promise assumes a bell-shaped mean. Here a few very long "
-            "walks matter, and five episodes often hold none.",
+            "Over 93%": "The promise of 95% assumes many samples. Here a few very long walks "
+            "matter, and five episodes often hold none.",
         },
         short_runs,
         [

@@ -4,14 +4,19 @@ from bisect import bisect
 from random import Random
 
 import kurs
+from kurs.exercises.experiments import on_average
 from kurs.exercises.kinds import Code, Exercise, Number, Prediction
 from kurs.exercises.trials import Case, amount, any_discount, fraction
 from kurs.labs.course import WORLD
 
 
 def under_random_moves() -> tuple[int, str]:
-    value = kurs.td_values(kurs.collect(WORLD, WORLD.hand_rule, 1)).mean_start_values[-1]
-    return bisect([17, 25], value), f"The mean start value is {value:.2f}."
+    def experiment(seed: int) -> float:
+        trace = kurs.collect(WORLD, WORLD.hand_rule, 1, seed=seed)
+        return kurs.td_values(trace).mean_start_values[-1]
+
+    value, measured = on_average(experiment, "the mean start value")
+    return bisect([17, 25], value), measured
 
 
 def td_update(

@@ -6,17 +6,20 @@ from random import Random
 import numpy as np
 
 import kurs
+from kurs.exercises.experiments import on_average
 from kurs.exercises.kinds import Code, Exercise, Number, Prediction
 from kurs.exercises.trials import Case, amount, any_discount, fraction
 from kurs.labs.course import WORLD
 
 
 def gloomy_start() -> tuple[int, str]:
-    trace = kurs.collect(WORLD, WORLD.hand_rule)
-    usual, gloomy = (kurs.q_learning(trace, initial=value).greedy() for value in (0, -20))
-    before, after = kurs.exact_return(WORLD, usual), kurs.exact_return(WORLD, gloomy)
-    measured = f"The exact return is {before:.2f} from 0 and {after:.2f} from −20."
-    return int(np.digitize(after - before, [-0.5, 0.5])), measured
+    def experiment(seed: int) -> float:
+        trace = kurs.collect(WORLD, WORLD.hand_rule, seed=seed)
+        usual, gloomy = (kurs.q_learning(trace, initial=value).greedy() for value in (0, -20))
+        return kurs.exact_return(WORLD, gloomy) - kurs.exact_return(WORLD, usual)
+
+    change, measured = on_average(experiment, "the change")
+    return int(np.digitize(change, [-0.5, 0.5])), measured
 
 
 def q_update(

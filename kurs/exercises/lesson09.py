@@ -6,16 +6,20 @@ from itertools import groupby, product
 from random import Random
 
 import kurs
+from kurs.exercises.experiments import on_average
 from kurs.exercises.kinds import Code, Exercise, Number, Prediction
 from kurs.exercises.trials import Case
 from kurs.labs.course import WORLD
 
 
 def full_steps() -> tuple[int, str]:
-    trace = kurs.collect(WORLD, WORLD.hand_rule, 0.4)
-    usual, bold = (kurs.exact_return(WORLD, kurs.q_learning(trace, a).greedy()) for a in (0.1, 1))
-    measured = f"The exact return goes from {usual:.2f} to {bold:.2f}."
-    return bisect([-1, 1], bold - usual), measured
+    def experiment(seed: int) -> float:
+        trace = kurs.collect(WORLD, WORLD.hand_rule, 0.4, seed=seed)
+        usual, bold = (kurs.q_learning(trace, step_size).greedy() for step_size in (0.1, 1))
+        return kurs.exact_return(WORLD, bold) - kurs.exact_return(WORLD, usual)
+
+    change, measured = on_average(experiment, "the change")
+    return bisect([-1, 1], change), measured
 
 
 def count_cells(steps: list[tuple[int, int]], n_cells: int, sweeps: int) -> tuple[int, int, int]:
@@ -43,7 +47,7 @@ def inputs(rng: Random, size: int) -> Case:
 EXERCISES: dict[str, Exercise] = {
     "predict": Prediction(
         "At exploration 0.4, raise the step size from 0.1 to 1. What happens to the greedy "
-        "policy's exact return?",
+        "policy's exact return, on average over data sets?",
         {
             "It falls by more than 1": "",
             "It moves by less than 1": "Coverage is the same, but each cell now keeps only its "

@@ -6,17 +6,22 @@ from random import Random
 import numpy as np
 
 import kurs
+from kurs.exercises.experiments import on_average
 from kurs.exercises.kinds import Code, Exercise, Number, Prediction
 from kurs.exercises.trials import Case, amount
 
 
 def three_subscribers() -> tuple[int, str]:
     world = kurs.FieldVisits(kurs.WEAR[:3])
-    trace = kurs.collect(world, world.hand_rule, 0.2)
-    learned = kurs.q_learning(trace), kurs.linear_q_learning(trace)
-    table, linear = (kurs.exact_return(world, q.greedy()) for q in learned)
-    measured = f"The table scores {table:.2f} and the linear function {linear:.2f}."
-    return bisect([-2, 2], linear - table), measured
+
+    def experiment(seed: int) -> float:
+        trace = kurs.collect(world, world.hand_rule, 0.2, seed=seed)
+        learned = kurs.q_learning(trace), kurs.linear_q_learning(trace)
+        table, linear = (kurs.exact_return(world, q.greedy()) for q in learned)
+        return linear - table
+
+    lead, measured = on_average(experiment, "the linear function's lead")
+    return bisect([-1, 1], lead), measured
 
 
 def linear_value(weights: np.ndarray, classes: list[int], action: int) -> float:
@@ -35,15 +40,19 @@ def inputs(rng: Random, size: int) -> Case:
 
 EXERCISES: dict[str, Exercise] = {
     "predict": Prediction(
-        "Shrink the company to three subscribers, and keep the 9,000 steps. Which scores higher?",
+        "Shrink the company to three subscribers, and keep the 9,000 steps. The table now has only "
+        "108 cells. Which scores higher, on average over data sets?",
         {
-            "The table, by more than 2": "A sum over subscribers fits this world well at any size.",
-            "Neither: they are within 2": "",
-            "The linear function, by more than 2": "Sharing helps when cells lack data. This table "
-            "has only 108 cells.",
+            "The table, by more than 1": "A sum over subscribers fits this small world well too.",
+            "Neither: they are within 1": "On many data sets they are close. On some the table "
+            "falls far behind, and that pulls its mean down.",
+            "The linear function, by more than 1": "",
         },
         three_subscribers,
-        ["How many cells does the table have now?", "How many samples is that for each?"],
+        [
+            "Are the 9,000 samples spread evenly over the cells?",
+            "What did one lucky thin cell do in lesson 09?",
+        ],
     ),
     "weights": Number(
         "A company has twelve subscribers. With one weight for each action, subscriber and delay "

@@ -88,7 +88,8 @@ def draw(
         picture.text(1098, 215 + 42 * row, shown(size, 2 * (row == 3)), 20, "end", bold=True)
     rungs = kurs.ladder()
     score = rungs.longest_waiting if extra_field else rungs.hand_rule
-    ladder_strip(picture, 408, {"this design's rule": score}, without=("best_pay_now",))
+    later_rungs = "best_pay_now", "found_by_search"
+    ladder_strip(picture, 408, {"this design's rule": score}, without=later_rungs)
     return picture
 
 

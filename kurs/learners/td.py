@@ -35,7 +35,7 @@ def td_sweeps(
             new = td_update(old, rewards[t], v[next_states[t]], discounts[t], step_size)
             v[states[t]] = new
             largest = max(largest, abs(new - old))
-        if not np.isfinite(v).all():  # max passes over a NaN
+        if not np.isfinite(v.sum()):  # max passes over a NaN
             largest = np.inf
         start_values[sweep], largest_updates[sweep] = v[start_states].mean(), largest
     return start_values, largest_updates

@@ -15,6 +15,12 @@ from kurs.worlds.dynamics import START_WAITS
 from kurs.worlds.field_visits import FieldVisits
 
 WAIT_CAPS = (14, 34, 9, 22, 11)  # smaller caps understate the optimum
+# Each state's action, as `hill_climb` leaves it from the hand rule. That takes seconds to find.
+FOUND_BY_SEARCH = (
+    "544544534222224224222222222544554534224224224222222222544544134224224224222222222"
+    "044544344222224224222222222544544544224224224222222222544544544224224224111111111"
+    "044044044220220220000000000004004004220020000000000000004004004220200200000000000"
+)
 
 
 def _induct(world: FieldVisits, pay: Sequence[np.ndarray], age: Any) -> np.ndarray:
@@ -60,6 +66,7 @@ class Ladder(Tabular):
     hand_rule: float
     longest_waiting: float
     best_pay_now: float
+    found_by_search: float
     ceiling: float
     conditions_visible: float
 
@@ -70,6 +77,7 @@ class Ladder(Tabular):
             "hand rule": self.hand_rule,
             "longest waiting": self.longest_waiting,
             "best pay now, from true waits": self.best_pay_now,
+            "found by search, from the 243 states": self.found_by_search,
             "ceiling: the best use of true waits": self.ceiling,
             "the best if conditions were visible": self.conditions_visible,
         } | {f"▶ {name.replace('_', ' ')}": score for name, score in others.items()}
@@ -82,6 +90,7 @@ def ladder() -> Ladder:
     world = FieldVisits()
     policies = world.random_policy, world.hand_rule, world.longest_waiting, world.best_pay_now
     scores = [exact_return(world, policy) for policy in policies]
+    scores.append(exact_return(world, list(map(int, FOUND_BY_SEARCH))))
     scores += best_with_waits(world, WAIT_CAPS), best_with_conditions(world)
     return Ladder(*scores)
 

@@ -25,6 +25,7 @@ def score_distributions(
         level = chart.pixels(0, score)[0][1]
         strong = rung == "hand_rule"
         picture.path(f"M{chart.left} {level}H{chart.right}", INK if strong else GREY, dashed=True)
+        level += {"ceiling": -3, "found_by_search": 3}.get(rung, 0)  # these two lie close
         picture.text(chart.right + 6, level, f"{name} {score:.2f}", 13, bold=strong)
     if len(many):
         spread = 0.5 * (np.arange(len(many)) * 0.618 % 1 - 0.5)  # sideways, only to keep dots apart

@@ -18,7 +18,8 @@ RUNGS = {  # label and anchor
     "hand_rule": ("hand rule", "end"),
     "longest_waiting": ("longest wait", "middle"),
     "best_pay_now": ("best pay now", "start"),
-    "ceiling": ("ceiling", "middle"),
+    "found_by_search": ("search", "end"),
+    "ceiling": ("ceiling", "start"),
 }
 MARKS = ("▼", BLUE), ("▽", ORANGE)
 

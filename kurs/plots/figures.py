@@ -33,7 +33,7 @@ def subscribers(world: FieldVisits, reveal: bool = False) -> Picture:
 
 def first_ladder() -> Picture:
     picture = Picture("The ladder: random, the hand rule and the ceiling", 68)
-    ladder_strip(picture, 0, {}, without=("longest_waiting", "best_pay_now"))
+    ladder_strip(picture, 0, {}, without=("longest_waiting", "best_pay_now", "found_by_search"))
     return picture
 
 

@@ -1,0 +1,74 @@
+"""Cells run twice or out of order, and lessons as students saved them from the first release."""
+
+import ast
+import json
+import symtable
+from collections import Counter
+from copy import deepcopy
+
+import nbformat
+import pytest
+from nbclient import NotebookClient
+
+from tests.conftest import LESSONS, ROOT
+
+RELEASED = json.loads((ROOT / "tests/released_cells.json").read_text("utf-8"))  # from 726e923
+every_lesson = pytest.mark.parametrize("path", LESSONS, ids=lambda path: path.stem)
+
+
+def code_cells(path):
+    return [cell for cell in nbformat.read(path, 4).cells if cell.cell_type == "code"]
+
+
+def seen(cell):
+    return [
+        output.get("text") or {k: v for k, v in output.data.items() if "jupyter.widget" not in k}
+        for output in cell.outputs
+    ]
+
+
+@every_lesson
+def test_after_run_all_each_cell_prints_the_same_again(path):
+    first = code_cells(path)
+    again = [nbformat.v4.new_code_cell(cell.source) for cell in reversed(first)]
+    notebook = nbformat.v4.new_notebook(cells=deepcopy(first) + again)
+    NotebookClient(notebook, coalesce_streams=True, store_widget_state=False).execute()
+    for before, after in zip(notebook.cells[: len(first)], notebook.cells[::-1], strict=False):
+        assert seen(after) == seen(before), before.source
+
+
+def names_set(source):
+    symbols = symtable.symtable(source, "cell", "exec").get_symbols()
+    return {s.get_name() for s in symbols if s.is_assigned() or s.is_imported()}
+
+
+def names_read(table):
+    own = {s.get_name() for s in table.get_symbols() if s.is_referenced() and s.is_global()}
+    return own.union(*map(names_read, table.get_children()))
+
+
+def reused_names(sources):
+    """Names that one cell takes from another, and that more than one cell sets."""
+    setters = Counter(name for source in sources for name in names_set(source))
+    taken = (names_read(symtable.symtable(s, "cell", "exec")) - names_set(s) for s in sources)
+    return {name for names in taken for name in names if setters[name] > 1}
+
+
+@every_lesson
+def test_no_order_of_running_can_hand_a_cell_another_cells_variable(path):
+    assert reused_names([cell.source for cell in code_cells(path)]) == set()
+
+
+def test_that_check_finds_the_first_releases_shared_name():
+    assert "runs" in reused_names(RELEASED["09-coverage.ipynb"])
+
+
+@pytest.mark.parametrize("name", RELEASED)
+def test_a_released_lesson_still_runs(name):
+    names = {}
+    for source in RELEASED[name]:
+        cell = ast.parse(source)
+        last = cell.body.pop() if isinstance(cell.body[-1], ast.Expr) else None
+        exec(compile(cell, name, "exec"), names)
+        shown = last and eval(ast.unparse(last), names)
+        assert getattr(shown, "error", None) is None and "nan" not in repr(shown).split()
