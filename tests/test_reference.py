@@ -100,10 +100,13 @@ def test_the_search_finds_the_ladders_rung(world):
     assert climb.scores == sorted(climb.scores) and climb.scores[-1] == climb.scores[-2]
 
 
-def test_the_search_finds_the_best_of_all_policies_in_a_small_world():
-    world = kurs.FieldVisits([0.4])
-    best = max(plain.exact_return(p, wear=[0.4]) for p in product(range(2), repeat=3))
-    assert kurs.hill_climb(world, [1, 1, 1]).scores[-1] == approx(best)
+def test_the_search_stops_where_no_single_change_helps():
+    wear, start = [0.4, 0.7], np.full(9, 2)
+    climb = kurs.hill_climb(kurs.FieldVisits(wear), start)
+    found = climb.policy.tolist()
+    near = [found[:s] + [a] + found[s + 1 :] for s, a in product(range(9), range(3))]
+    assert climb.scores[-1] == approx(max(plain.exact_return(p, wear=wear) for p in near))
+    assert climb.scores[0] == 0 and (start == 2).all()
 
 
 def test_the_ceiling_does_not_depend_on_its_caps(world):
