@@ -169,6 +169,12 @@ def test_a_loose_tolerance_still_gives_a_greedy_policy():
     assert_allclose(plan.q[np.arange(len(plan.q)), plan.policy], plan.q.max(axis=1), atol=1e-8)
 
 
+def test_a_gain_as_small_as_the_discounts_distance_from_1_is_found():
+    """Going round pays 1 and −1 by turns. Resting after the 1 is better, but barely so at first."""
+    moves = [[(1, 1), (0, 2)], [(-1, 3), (0, 1)], [(-1, 1), (0, 0)], [(0, 0), (0, 1)]]
+    assert kurs.policy_iteration(certain(moves, 1 - 1e-7)).values == approx([1, 0, 1, 1], abs=1e-6)
+
+
 def test_policy_iteration_stops_on_near_ties():
     p = np.random.default_rng(1).dirichlet(np.ones(30), (30, 5))
     plan = kurs.policy_iteration(kurs.MDP(p, np.full((30, 5), 0.1), 0.99))

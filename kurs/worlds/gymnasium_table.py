@@ -22,7 +22,7 @@ def read_table(env: Any) -> dict[str, Any]:
     if not holders or not hasattr(env, "observation_space"):
         raise TypeError("env must be a Gymnasium environment with a transition table, P")
     # A wrapper that only hands on an inner table has not put its own changes into it.
-    holder = [layer for layer in holders if layer.P is holders[0].P][-1]
+    holder = [layer for layer in holders if layer is holders[0] or layer.P is holders[0].P][-1]
     depth = layers.index(holder)
 
     harmless = [gymnasium.Wrapper, *(getattr(gymnasium.wrappers, name) for name in HARMLESS)]

@@ -36,7 +36,7 @@ def exact_plan(mdp: MDP) -> Plan:
         problem = Problem.of(mdp)
         # Making for the nearest end saves most of the rounds on a large map.
         first = routes.heading_for(mdp.continuing, problem.allowed, mdp.ending_chances)
-        values, _, rounds = improve(problem, np.maximum(first, 0))
+        values, _, rounds = improve(problem, np.maximum(first, 0), faint_gains=True)
         best = ties.best_actions(q := q_of(mdp, values))
         policy = partial(ties.discounted_policy, mdp, best)
     return Plan(mdp.layout, values, q, best, rounds, policy)
