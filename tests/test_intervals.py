@@ -1,5 +1,7 @@
 """An interval that is shown holds the truth at least 90 times in 100, and aims at 95."""
 
+from types import SimpleNamespace
+
 import gymnasium
 import numpy as np
 import pytest
@@ -88,6 +90,18 @@ def test_too_few_episodes_show_as_such(episodes):
     for world in "3×3 grid", "field visits":
         picture = labs.monte_carlo(episodes=episodes, visits="every", world=world).canvas.value
         assert "too few samples" in picture and "±" not in picture and "misses" not in picture
+
+
+def test_labs_whose_samples_are_all_the_same_show_no_margin(monkeypatch):
+    lab = labs.many_data_sets(sweeps=0, data_sets=50)
+    lab.run()
+    lab.worker.join()
+    assert lab.canvas.value.count(" in all<") == 5 and "±" not in lab.canvas.value
+
+    eight = kurs.FieldVisits(kurs.WEAR)
+    idle = SimpleNamespace(greedy=lambda: [eight.home] * eight.layout.n_states)
+    monkeypatch.setattr(kurs, "linear_q_learning", lambda *_: idle)
+    assert ">0.00 in all<" in labs.beyond_the_table().canvas.value
 
 
 @pytest.mark.parametrize("samples", [np.ones((10, 2)), [], 3, [1, np.nan], ["1"]], ids=range(5))

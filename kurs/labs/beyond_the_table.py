@@ -111,10 +111,11 @@ def draw(
             chart.note(place, 15, "The weights diverged.", 10, ORANGE)
             chart.note(place, 15, "Lower the step size.", -10, ORANGE)
             continue
-        (x, low), (_, high) = chart.pixels(place, [mean - margin, mean + margin])
-        if margin:
+        reach = np.nan_to_num(margin)
+        (x, low), (_, high) = chart.pixels(place, [mean - reach, mean + reach])
+        if reach:
             picture.path(f"M{x - 9} {low}h18m-9 0V{high}m-9 0h18", INK, width=2)
-        label = shown(mean) + f" ± {margin:.2f}" * (not exact)
+        label = shown(mean) + (f" ± {margin:.2f}" if reach else " in all") * (not exact)
         level = min(high, chart.pixels(place, 0)[0][1]) - 14
         picture.text(x, level, label, 17, "middle", BLUE, bold=True)
 

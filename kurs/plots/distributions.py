@@ -11,6 +11,16 @@ from kurs.plots.evidence import RUNGS
 from kurs.plots.picture import BLUE, GREY, INK, ORANGE, Picture, shown
 
 
+def _mean(scores: np.ndarray) -> tuple[str, int]:
+    """The text, and a size at which it fits its column."""
+    if not len(scores):
+        return "not run yet", 15
+    mean = Estimate(scores)
+    if not np.isnan(mean.margin):
+        return str(mean), 15
+    return (str(mean), 12) if len(scores) < ENOUGH else (f"{shown(mean.mean)} in all", 15)
+
+
 def score_distributions(
     rates: Sequence[float], own: np.ndarray, data_set: int, many: np.ndarray, planned: int
 ) -> Picture:
@@ -44,7 +54,5 @@ def score_distributions(
         picture.text(x, 404, shown(score), 15, "middle", ORANGE, bold=True)
         picture.text(x, 423, f"{filled:,.0f} filled, {thin:.0f} thin", 13, "middle")
         picture.text(x, 439, f"{empty:,.0f} empty", 13, "middle")
-        mean = str(Estimate(many[:, place])) if len(many) else "not run yet"
-        size = 15 if len(many) >= ENOUGH or not len(many) else 12
-        picture.text(x, 459, mean, size, "middle", INK if len(many) else GREY, bold=size == 15)
+        picture.text(x, 459, *_mean(many[:, place]), "middle", INK if len(many) else GREY, True)
     return picture
