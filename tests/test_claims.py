@@ -132,7 +132,7 @@ def test_field_visit_intervals_hold_the_cut_off_return_and_not_the_value():
     assert clearly_above(score(RULE, unlimited=True) - means, 0.8)
 
 
-@claim(7, "So 0.028 was luck.", "It learns the values of the behaviour policy")
+@claim(7, "So 0.028 was luck.", "It aims at the values of the behaviour policy.")
 def test_td_is_near_the_behaviour_policys_value_but_seldom_that_near_the_return():
     def experiment(seed):
         trace = data(0, seed)
@@ -177,7 +177,7 @@ def test_a_table_fed_by_the_rule():
     assert with_fallback == approx(np.full(200, RULE_SCORE))
 
 
-@claim(8, "A high guess beats real values")
+@claim(8, "Wherever the guess is above a row's learned value, it wins")
 def test_a_high_initial_value_ruins_the_policy():
     scores = fresh(lambda seed: score(kurs.q_learning(data(0, seed), initial=30).greedy()))
     assert (scores < table_scores(0) - 5).all()
@@ -190,7 +190,7 @@ def test_a_poor_teacher_is_beaten_by_a_guess():
         return score(q.greedy()), np.mean(q.values[q.counts > 0] < 0)
 
     scores, below_0 = fresh(experiment, 50)
-    assert scores.min() > score([0] * 243) and below_0.min() > 0.5
+    assert score([0] * 243) < scores.min() <= scores.max() < 0 and below_0.min() > 0.5
 
 
 @claim(8, "The tables promise about 33 and deliver about 23.", "overstate its policy here")
@@ -260,10 +260,10 @@ def test_the_four_remedies():
     assert clearly_above(remedies(0.2)[2])
 
 
-@claim(9, "At exploration 0.2, more sweeps make the policy *worse*.", "these runs show no clear")
+@claim(9, "At exploration 0.2, more sweeps make the policy *worse*.", "any harm is too small")
 def test_more_sweeps():
     low, high = (table_scores(rate) - table_scores(rate, sweeps=400) for rate in (0.2, 1))
-    assert clearly_above(low, 2) and abs(np.median(high)) < 0.3
+    assert clearly_above(low, 2) and high.mean() < low.mean() / 3
 
 
 @claim(9, "larger than that of any of the four remedies", "the gain is larger still")
@@ -298,6 +298,18 @@ def contest(world, judge):
 def test_five_subscribers():
     table, _, linear = contest(WORLD, lambda policy, _: score(policy))
     assert clearly_above(linear - table, 2)
+
+
+def test_a_smaller_step_size_narrows_the_lead_with_three_subscribers():
+    world = kurs.FieldVisits(kurs.WEAR[:3])
+
+    def experiment(seed):
+        trace = kurs.collect(world, world.hand_rule, 0.2, seed=seed)
+        return [kurs.exact_return(world, kurs.q_learning(trace, a).greedy()) for a in (0.1, 0.02)]
+
+    usual, careful = fresh(experiment)
+    assert "would narrow the lead" in EXERCISES["10-predict"].solution
+    assert clearly_above(careful - usual, 1)
 
 
 @claim(10, "the table falls far below the rule", "only the linear function gets well past the rule")

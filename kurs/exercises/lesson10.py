@@ -21,7 +21,7 @@ def three_subscribers() -> tuple[int, str]:
         return linear - table
 
     lead, measured = on_average(experiment, "the linear function's lead")
-    return bisect([-1, 1], lead), measured
+    return bisect([-1, 1], lead), f"{measured} A smaller step size would narrow the lead."
 
 
 def linear_value(weights: np.ndarray, classes: list[int], action: int) -> float:
@@ -41,7 +41,8 @@ def inputs(rng: Random, size: int) -> Case:
 EXERCISES: dict[str, Exercise] = {
     "predict": Prediction(
         "Shrink the company to three subscribers, and keep the 9,000 steps. The table now has only "
-        "108 cells. Which scores higher, on average over data sets?",
+        "108 cells. With step size 0.1 for the table and 0.005 for the linear function, which "
+        "scores higher on average over data sets?",
         {
             "The table, by more than 1": "A sum over subscribers fits this small world well too.",
             "Neither: they are within 1": "On many data sets they are close. On some the table "
