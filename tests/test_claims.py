@@ -309,7 +309,7 @@ def test_a_smaller_step_size_narrows_the_lead_with_three_subscribers():
 
     usual, careful = fresh(experiment)
     assert "would narrow the lead" in EXERCISES["10-predict"].solution
-    assert clearly_above(careful - usual, 1)
+    assert clearly_above(careful - usual)
 
 
 @claim(10, "the table falls far below the rule", "only the linear function gets well past the rule")

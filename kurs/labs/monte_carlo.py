@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 import kurs
-from kurs.estimate import TOO_FEW, margin_text
+from kurs.estimate import ENOUGH, TOO_FEW, margin_text
 from kurs.labs import controls, course
 from kurs.labs.lab import Lab
 from kurs.learners.monte_carlo import MonteCarloValues
@@ -71,6 +71,7 @@ def draw(episodes: int, data_set: int, world: str, visits: str) -> Picture:
 
         picture.title(0, 11, f"Random policy: mean return after {visits} visit")
         GridView(picture, (0, 30, 405, 405), "V", GRID, last.values, SCALE).fill(lines)
+        picture.text(0, 446, f"An interval needs {ENOUGH} episodes that visit the square.", 13)
         SCALE.draw(picture, 415, 38, 370, last.values[last.counts > 0])
         estimates = [(run.values[0], run.margins[0]) for run in runs]
         _closing_in(picture, "Value of the start square", Axis(range(-2, 3)), estimates, EXACT[0])

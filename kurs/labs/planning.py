@@ -55,7 +55,7 @@ def draw(
     if discount == 1:
         key.append(("no bound at discount 1", INK))
         if not finite.all():
-            key.append(("left out: blank squares,", INK))
+            key.append(("left out: uncoloured squares,", INK))
             key.append(("which have no finite value", INK))
     elif sweeps:
         bounds = np.abs(np.diff(history, axis=0)).max(axis=1) * discount / (1 - discount)

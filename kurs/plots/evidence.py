@@ -51,7 +51,7 @@ def ladder_strip(
             text = f"{label} {score:.1f}" if rung in ("random", "ceiling") or without else label
             picture.path(f"M{across(score):.1f} {line - 6}v12", INK, width=2)
             picture.text(
-                across(score) + {"start": -10, "end": 16}.get(anchor, 0),
+                across(score) + {"start": -10, "end": 6}.get(anchor, 0),
                 line + 15,
                 text,
                 13,
