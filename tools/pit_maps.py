@@ -21,6 +21,7 @@ def faults(size: int, seed: int) -> Iterator[str]:
     plan, cautious = kurs.value_iteration(free), kurs.policy_iteration(costly).policy
     gaps = {
         "the solvers differ": abs(kurs.policy_iteration(free).values - plan.values),
+        "a backup changes a value": abs(kurs.optimality_backup(free, plan.values) - plan.values),
         "a value is beyond the rewards": abs(plan.values) - 1,
         "the policy misses its values": abs(
             kurs.evaluate_policy(free, plan.policy).values - plan.values
