@@ -106,6 +106,16 @@ def test_a_near_tie_is_not_repeated_into_a_loss(solve):
     assert solve(kurs.MDP.from_outcomes(1, 2, rows, discount=1)).policy.tolist() == [1]
 
 
+@solvers
+def test_a_free_loop_is_left_by_its_best_way_out_however_far_that_is(solve):
+    """Quitting pays a half, and 1 in the last state. Drifting gets there in some 9⁴⁰ free steps."""
+    rows = [(s, 0, 1, s, 0.5 if s < 39 else 1, True) for s in range(40)]
+    rows += [(s, 1, 0.1, min(s + 1, 39), 0, False) for s in range(40)]
+    rows += [(s, 1, 0.9, max(s - 1, 0), 0, False) for s in range(40)]
+    plan = solve(kurs.MDP.from_outcomes(40, 2, rows, discount=1))
+    assert plan.values == approx(np.ones(40)) and plan.policy.tolist() == [1] * 39 + [0]
+
+
 def drifting_away(length):
     """A walk that steps towards its end with chance 0.1, and away with chance 0.9."""
     rows = [(s, 0, 0.1, min(s + 1, length - 1), -1, s == length - 1) for s in range(length)]
