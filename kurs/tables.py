@@ -5,13 +5,15 @@ from html import escape
 from numbers import Integral, Real
 from typing import Any
 
+from kurs.words import _, said
+
 
 def as_text(value: Any, digits: int = 3) -> str:
     if isinstance(value, Integral):
         return f"{int(value):,}"
     if isinstance(value, Real):
-        return "no data" if value != value else f"{float(value):z,.{digits}f}"
-    return str(value)
+        return _("no data") if value != value else f"{float(value):z,.{digits}f}"
+    return str(said(value))
 
 
 class Table:
@@ -20,7 +22,7 @@ class Table:
     def __init__(
         self, header: Sequence[Any], rows: Iterable[Sequence[Any]], title: str = "", digits: int = 3
     ) -> None:
-        self.title = title
+        self.title = said(title)
         self.header = [as_text(name, digits) for name in header]
         self.rows = [[as_text(value, digits) for value in row] for row in rows]
 
