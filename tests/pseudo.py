@@ -1,0 +1,60 @@
+"""A made-up language that is long and runs from right to left, for finding what breaks in one."""
+
+import re
+from contextlib import contextmanager
+from functools import cache
+from itertools import cycle, islice
+from pathlib import Path
+from string import ascii_lowercase
+
+from babel.messages.catalog import Catalog
+from babel.messages.extract import extract_from_dir
+from babel.messages.mofile import write_mo
+
+import kurs.words
+
+PACKAGE = Path(kurs.words.__file__).parent
+# Hebrew letters, which are wider than joined Arabic ones, under Arabic's six plural forms.
+HEBREW = "".join(map(chr, range(0x5D0, 0x5EA)))
+LETTERS = str.maketrans(ascii_lowercase, HEBREW)
+GAP_OR_WORD = re.compile(r"\{[^{}]*\}|([A-Za-z]+)")
+
+
+def pseudo(message):
+    """Each word respelt and stretched, so that a sentence is about 40% longer. Gaps are kept."""
+
+    def stretched(found):
+        word = (found[1] or "").lower().translate(LETTERS)
+        return "".join(islice(cycle(word), round(1.5 * len(word)))) or found[0]
+
+    return GAP_OR_WORD.sub(stretched, message)
+
+
+@cache
+def messages():
+    """Each message of the package, with its context. One with a plural is a pair."""
+    return frozenset((text, context) for _, _, text, _, context in extract_from_dir(PACKAGE))
+
+
+@contextmanager
+def pseudo_language(folder):
+    """Speak "xx". Another process can then call `kurs.words.use("xx", folder)`."""
+    catalogue = Catalog(locale="ar", fuzzy=False)
+    for text, context in messages():
+        if context == "direction of writing":
+            translated = "rtl"
+        elif isinstance(text, tuple):  # a last letter tells the forms apart
+            forms = range(catalogue.num_plurals)
+            translated = [pseudo(text[form != 1]) + HEBREW[form] for form in forms]
+        else:
+            translated = pseudo(text)
+        catalogue.add(text, translated, context=context)
+    path = Path(folder) / "xx/LC_MESSAGES/kurs.mo"
+    path.parent.mkdir(parents=True, exist_ok=True)
+    with path.open("wb") as file:
+        write_mo(file, catalogue)
+    kurs.words.use("xx", folder)
+    try:
+        yield
+    finally:
+        kurs.words.use("en")
