@@ -1,9 +1,14 @@
 """Argument checks. Compiled code checks no bounds and cannot be interrupted, so these run first."""
 
 import numbers
+from collections import Counter
+from collections.abc import Collection, Iterable
+from itertools import islice
 from typing import Any
 
 import numpy as np
+
+from kurs.words import N_
 
 LARGEST_NUMBER = 1e12  # far enough from overflow for any sum made here
 MAX_STEPS = 2_000_000
@@ -60,7 +65,7 @@ def instance(name: str, value: Any, *kinds: type) -> None:
         raise TypeError(f"{name} must be of type {wanted}, not {type(value).__name__}")
 
 
-def _numeric(name: str, values: Any, kinds: str) -> np.ndarray:
+def numeric(name: str, values: Any, kinds: str = "biuf") -> np.ndarray:
     try:
         given = np.asarray(values)
     except ValueError:
@@ -74,7 +79,7 @@ def array(
     name: str, values: Any, low: float = -LARGEST_NUMBER, high: float = LARGEST_NUMBER
 ) -> np.ndarray:
     """A read-only copy as floats, so that what was checked stays true. True counts as 1."""
-    given = _numeric(name, values, "biuf")
+    given = numeric(name, values)
     if given.size and not low <= given.min() <= given.max() <= high:
         place = np.argwhere(~((low <= given) & (given <= high)))[0]
         raise ValueError(
@@ -86,7 +91,7 @@ def array(
 
 def indices(name: str, values: Any, count: int) -> np.ndarray:
     """A read-only copy of a list of whole numbers below `count`."""
-    given = _numeric(name, values, "iuf")
+    given = numeric(name, values, "iuf")
     if given.ndim != 1:
         raise ValueError(f"{name} must be a flat list, not of shape {given.shape}")
     if given.size and (given.dtype.kind == "f" or given.min() < 0 or given.max() >= count):
@@ -103,7 +108,7 @@ def subset(name: str, values: Any, count: int) -> np.ndarray:
     """A read-only mask, from a mask or from the numbers of its members. None is the empty one."""
     plainly_numbers = isinstance(values, set | frozenset | range)
     listed = list(values) if plainly_numbers else values
-    given = _numeric(name, [] if values is None else listed, "biuf")
+    given = numeric(name, [] if values is None else listed)
     if given.dtype == bool:
         return read_only(shape(name, given, (count,)).copy())
     members = indices(name, given, count)
@@ -114,6 +119,44 @@ def subset(name: str, values: Any, count: int) -> np.ndarray:
             f"True and False, or state numbers as a set, such as {set(members.tolist())}."
         )
     return read_only(np.isin(np.arange(count), members))
+
+
+def mask(name: str, values: Any, size: tuple[int, ...]) -> np.ndarray:
+    """True and False, or 1 and 0, in an array of that size. None is all True."""
+    if values is None:
+        return np.ones(size, bool)
+    given = shape(name, numeric(name, values), size)
+    if given.dtype != bool and not np.isin(given, (0, 1)).all():
+        raise ValueError(f"{name} must hold only True and False")
+    return given.astype(bool)
+
+
+def names(name: str, values: Any, count: int | None = None) -> tuple[str, ...]:
+    """Different names, as text."""
+    if isinstance(values, str | set | frozenset) or not isinstance(values, Iterable):
+        raise TypeError(f"{name} must be a list of names, not {values!r:.60}")
+    given = tuple(value if isinstance(value, N_) else str(value) for value in values)
+    if count not in (None, len(given)):
+        raise ValueError(f"{name} must hold {count:,} names, not {len(given):,}")
+    if len(set(given)) < len(given):
+        raise ValueError(f"{name} holds {Counter(given).most_common(1)[0][0]!r} more than once")
+    return given
+
+
+def has_names(values: Any) -> bool:
+    if isinstance(values, np.ndarray) and (values.dtype.kind not in "UO" or values.ndim != 1):
+        return False
+    return isinstance(values, Collection) and any(isinstance(value, str) for value in values)
+
+
+def named(name: str, value: Any, known: dict[str, int]) -> Any:
+    """The number of a name. Anything but text is passed on."""
+    if not isinstance(value, str):
+        return value
+    if value not in known:
+        listed = ", ".join(map(repr, islice(known, 12))) + ", …" * (len(known) > 12)
+        raise ValueError(f"{name} must be named from {listed}, not {str(value)!r:.60}")
+    return known[value]
 
 
 def shape(name: str, values: np.ndarray, *allowed: tuple[int, ...]) -> np.ndarray:

@@ -7,6 +7,7 @@ import numpy as np
 
 from kurs import checks
 from kurs.tables import Table, Tabular
+from kurs.words import N_
 from kurs.worlds import dynamics
 from kurs.worlds.layout import Layout
 
@@ -43,8 +44,8 @@ class FieldVisits(Tabular):
         self._subscribers = dynamics.Subscribers(chances, checks.read_only(pay))
         self._discount = checks.rate("discount", discount)
         self._horizon = checks.whole("horizon", horizon, 1, MAX_HORIZON)
-        visits = [f"A{i + 1}" for i in range(len(chances))]
-        self._layout = Layout((3,) * len(chances), (*visits, "home"))
+        visits = tuple(f"A{i + 1}" for i in range(len(chances)))
+        self._layout = Layout((3,) * len(visits), (*visits, N_("home")), coordinate_names=visits)
 
     # Read-only, because compiled code trusts what was checked above.
     subscribers = property(lambda self: self._subscribers)
@@ -73,7 +74,7 @@ class FieldVisits(Tabular):
 
     @property
     def random_policy(self) -> np.ndarray:
-        return np.full((self.layout.n_states, self.home + 1), 1 / (self.home + 1))
+        return self.layout.random_policy
 
     def longest_waiting(self, waits: Sequence[int]) -> int:
         """The hand rule with one more field: visit whoever has waited longest."""

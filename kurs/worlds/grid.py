@@ -6,10 +6,10 @@ import numpy as np
 
 from kurs import checks
 from kurs.numerals import read_number
+from kurs.worlds.board import MOVES, Board
 from kurs.worlds.layout import Layout
 from kurs.worlds.mdp import HORIZON, MDP
 
-MOVES = {"up": (-1, 0), "right": (0, 1), "down": (1, 0), "left": (0, -1)}  # clockwise
 LAST_STEPS = ("added", "replaced")
 MAX_GRID_CELLS = 100_000
 MAX_MAP_CHARACTERS = 2_000_000
@@ -60,8 +60,9 @@ class Grid(MDP):
                 outcomes.append(np.column_stack(np.broadcast_arrays(*columns)))
 
         starts = (self.symbols == "S").ravel()
+        board = Board(self.symbols, self.prizes, tuple(MOVES.values()))
         self._store(
-            Layout(self.symbols.shape, tuple(MOVES)),
+            Layout(self.symbols.shape, tuple(MOVES), board=board),
             np.vstack(outcomes),
             discount,
             (ends | self.walls).ravel(),  # walls keep a state number but are never entered

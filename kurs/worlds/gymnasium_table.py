@@ -4,6 +4,12 @@ from collections.abc import Iterable, Mapping
 from inspect import getattr_static
 from typing import Any
 
+import numpy as np
+
+from kurs.words import N_
+from kurs.worlds.board import MOVES, Board
+from kurs.worlds.layout import Layout
+
 # These watch, draw or stop an episode. They change no reward and no next state.
 HARMLESS = (
     "TimeLimit", "OrderEnforcing", "PassiveEnvChecker", "RecordEpisodeStatistics", "RecordVideo",
@@ -11,8 +17,8 @@ HARMLESS = (
 )  # fmt: skip
 
 
-def read_table(env: Any) -> dict[str, Any]:
-    """The arguments of `MDP.from_outcomes` that an environment fixes."""
+def read_table(env: Any, horizon: int) -> dict[str, Any]:
+    """The layout, outcomes, terminal states, start and horizon that an environment fixes."""
     import gymnasium
 
     layers = [env]  # from the outside in
@@ -44,14 +50,36 @@ def read_table(env: Any) -> dict[str, Any]:
     ]
     unfinished = {state for state, _, _, *rest in outcomes if rest != [state, 0, True]}
     found = {
-        "n_states": holder.observation_space.n,
-        "n_actions": holder.action_space.n,
+        "layout": _layout(holder, outcomes),
         "outcomes": outcomes,
         "terminal": {state for state, *_ in outcomes} - unfinished,
         "start": _start(layers[depth:]),
     }
     limits = [x._max_episode_steps for x in layers if isinstance(x, gymnasium.wrappers.TimeLimit)]
-    return found | ({"horizon": min(limits)} if limits else {})
+    return found | {"horizon": min(limits, default=horizon)}
+
+
+def _layout(holder: Any, outcomes: list[tuple]) -> Layout:
+    """Gymnasium's own worlds have names and maps. A wrapper's table may be numbered otherwise."""
+    from gymnasium.envs import toy_text
+
+    n_states, n_actions = holder.observation_space.n, holder.action_space.n
+    names: tuple[str, ...] = tuple(map(str, range(n_actions)))
+    symbols = None
+    if isinstance(holder, toy_text.TaxiEnv) and n_actions == 6:
+        names = N_("south"), N_("north"), N_("east"), N_("west"), N_("pick up"), N_("drop off")
+    elif isinstance(holder, toy_text.FrozenLakeEnv) and n_actions == 4:
+        names, letters = tuple(MOVES)[::-1], np.array(holder.desc, str)
+        symbols = np.where(letters == "H", "P", np.where(letters == "F", ".", letters))
+        paid = {after: pay for state, _, _, after, pay, end in outcomes if end and after != state}
+        prizes = np.reshape([paid.get(state, 0) for state in range(symbols.size)], symbols.shape)
+    elif isinstance(holder, toy_text.CliffWalkingEnv) and n_actions == 4:
+        names, symbols = tuple(MOVES), np.where(holder._cliff, "P", ".")
+        symbols.flat[holder.start_state_index], symbols[-1, -1] = "S", "G"
+        prizes = np.where(holder._cliff, -100, 0)
+    if symbols is None or symbols.size != n_states:
+        return Layout((n_states,), names)
+    return Layout((n_states,), names, board=Board(symbols, prizes, tuple(MOVES[n] for n in names)))
 
 
 def _numbered(entries: Any) -> Iterable[tuple[Any, Any]]:

@@ -1,5 +1,6 @@
 """A finite Markov decision process, stored as the list of what can happen."""
 
+from dataclasses import replace
 from functools import cached_property
 from typing import Any
 
@@ -8,13 +9,11 @@ from scipy.sparse import csr_array
 
 from kurs import checks
 from kurs.tables import Table, Tabular
-from kurs.worlds.dynamics import Model
 from kurs.worlds.gymnasium_table import read_table
 from kurs.worlds.layout import Layout
+from kurs.worlds.outcomes import model_of, outcomes_of
 
 HORIZON = 1000
-MAX_OUTCOMES = 5_000_000
-COLUMNS = ("state", "action", "probability", "next_state", "reward", "terminated")
 
 
 class MDP(Tabular):
@@ -29,6 +28,8 @@ class MDP(Tabular):
         They are worth 0, whatever their own rows say.
     start : a state, or a chance per state. By default any state that is not terminal.
     horizon : the steps after which `collect` cuts an episode off
+    allowed : True for each action that a state offers, [s, a]. A reward of -inf also forbids one.
+    state_names, action_names : these may then stand for numbers, here and in a policy
 
     Examples
     --------
@@ -45,18 +46,23 @@ class MDP(Tabular):
         terminal: Any = None,
         start: Any = None,
         horizon: int = HORIZON,
+        *,
+        allowed: Any = None,
+        state_names: Any = None,
+        action_names: Any = None,
     ) -> None:
-        chances = checks.array("transitions", transitions, 0, 1 + 1e-6)
+        chances, paid = (
+            checks.numeric("transitions", transitions),
+            checks.numeric("rewards", rewards),
+        )
         if chances.ndim != 3 or chances.shape[0] != chances.shape[2] or not chances.size:
             raise ValueError(
                 f"transitions must have shape (states, actions, states), not {chances.shape}"
             )
-        paid = checks.array("rewards", rewards)
         checks.shape("rewards", paid, chances.shape[:2], chances.shape)
-        where = state, action, next_state = np.nonzero(chances)
-        outcomes = state, action, chances[where], next_state, paid[where[: paid.ndim]], 0 * state
-        layout = _numbered(*chances.shape[:2])
-        self._store(layout, np.column_stack(outcomes), discount, terminal, start, horizon)
+        layout = _layout(len(chances), chances.shape[1], state_names, action_names)
+        outcomes = outcomes_of(chances, paid, checks.mask("allowed", allowed, chances.shape[:2]))
+        self._store(layout, outcomes, discount, terminal, start, horizon)
 
     @staticmethod
     def from_outcomes(
@@ -67,10 +73,18 @@ class MDP(Tabular):
         terminal: Any = None,
         start: Any = None,
         horizon: int = HORIZON,
+        *,
+        allowed: Any = None,
+        state_names: Any = None,
+        action_names: Any = None,
     ) -> "MDP":
-        """Build from rows of (state, action, probability, next state, reward, terminated)."""
-        mdp = MDP.__new__(MDP)
-        mdp._store(_numbered(n_states, n_actions), outcomes, discount, terminal, start, horizon)
+        """Build from rows of (state, action, probability, next state, reward, terminated).
+
+        An action with no rows in a state is not allowed there.
+        """
+        mdp, layout = MDP.__new__(MDP), _layout(n_states, n_actions, state_names, action_names)
+        layout = replace(layout, allowed=allowed, terminal=terminal)
+        mdp._store(layout, outcomes, discount, terminal, start, horizon)
         return mdp
 
     @staticmethod
@@ -79,29 +93,29 @@ class MDP(Tabular):
 
         A wrapper that may change the steps is refused, unless it has a table of its own.
         """
-        return MDP.from_outcomes(**read_table(env), discount=discount)
+        mdp = MDP.__new__(MDP)
+        mdp._store(**read_table(env, HORIZON), discount=discount)
+        return mdp
 
     def _store(
         self, layout: Layout, outcomes: Any, discount: Any, terminal: Any, start: Any, horizon: Any
     ) -> None:
-        self._layout = layout
         self._discount = checks.rate("discount", discount)
         self._horizon = checks.whole("horizon", horizon, 1, checks.MAX_STEPS)
-        self._terminal = checks.subset("terminal", terminal, layout.n_states)
-        self._model = _model(layout, outcomes, self._terminal)
-        self._start = checks.read_only(_start_chances(layout, start, self._terminal))
+        self._layout, self._model = model_of(layout, outcomes, layout.subset("terminal", terminal))
+        self._start = checks.read_only(_start_chances(self._layout, start))
 
     # Read-only, because compiled code trusts what was checked above.
     layout = property(lambda self: self._layout)
     discount = property(lambda self: self._discount)
     horizon = property(lambda self: self._horizon)
     model = property(lambda self: self._model)
-    terminal = property(lambda self: self._terminal, doc="True for each terminal state.")
+    terminal = property(lambda self: self._layout.terminal, doc="True for each terminal state.")
     start = property(lambda self: self._start, doc="The chance of starting in each state.")
 
     @property
     def random_policy(self) -> np.ndarray:
-        return np.full((self.layout.n_states, self.layout.n_actions), 1 / self.layout.n_actions)
+        return self.layout.random_policy
 
     def per_pair(self, amounts: np.ndarray) -> np.ndarray:
         """The expectation of an amount given per outcome, [state, action]."""
@@ -115,7 +129,13 @@ class MDP(Tabular):
 
     @cached_property
     def reward_range(self) -> tuple[float, float]:
-        return float(self.model.reward.min()), float(self.model.reward.max())
+        rewards = self._real_rewards
+        return float(rewards.min()), float(rewards.max())
+
+    @property
+    def _real_rewards(self) -> np.ndarray:
+        """Each outcome's reward, without the stand-ins for actions that are not allowed."""
+        return self.model.reward[self.layout.allowed.ravel().repeat(np.diff(self.model.first))]
 
     @cached_property
     def ending_chances(self) -> np.ndarray:
@@ -132,7 +152,7 @@ class MDP(Tabular):
         return matrix
 
     def table(self) -> Table:
-        sizes = self.layout.n_states, self.layout.n_actions, len(self.model.reward)
+        sizes = self.layout.n_states, self.layout.n_actions, len(self._real_rewards)
         return Table(
             ["states", "actions", "outcomes", "discount"], [[*sizes, f"{self.discount:g}"]]
         )
@@ -143,49 +163,19 @@ def net(totals: np.ndarray, unsigned: np.ndarray) -> np.ndarray:
     return np.where(np.abs(totals) < 1e-14 * unsigned, 0, totals)
 
 
-def _numbered(n_states: int, n_actions: int) -> Layout:
+def _layout(n_states: int, n_actions: int, state_names: Any, action_names: Any) -> Layout:
     n_states = checks.whole("n_states", n_states, 1, checks.MAX_CELLS)
     n_actions = checks.whole("n_actions", n_actions, 1, checks.MAX_CELLS // n_states)
-    return Layout((n_states,), tuple(map(str, range(n_actions))))
+    actions = range(n_actions) if action_names is None else action_names
+    names = checks.names("action_names", actions, n_actions)
+    return Layout((n_states,), names, state_names=state_names)
 
 
-def _model(layout: Layout, outcomes: Any, is_terminal: np.ndarray) -> Model:
-    rows = checks.array("outcomes", outcomes)
-    if rows.ndim != 2 or rows.shape[1] != len(COLUMNS) or len(rows) > MAX_OUTCOMES:
-        raise ValueError(f"outcomes must be at most {MAX_OUTCOMES:,} rows of {COLUMNS}")
-    sizes = {0: layout.n_states, 1: layout.n_actions, 3: layout.n_states, 5: 2}
-    for column, size in sizes.items():
-        checks.indices(COLUMNS[column], rows[:, column], size)
-    checks.array("probability", rows[:, 2], 0, 1 + 1e-6)
-
-    # Every action of a terminal state ends at once and pays nothing.
-    state, action = np.nonzero(np.tile(is_terminal[:, None], layout.n_actions))
-    stops = np.column_stack(np.broadcast_arrays(state, action, 1, state, 0, 1))
-    rows = np.vstack([rows[(rows[:, 2] > 0) & ~is_terminal[rows[:, 0].astype(int)]], stops])
-
-    pairs = (rows[:, 0] * layout.n_actions + rows[:, 1]).astype(np.int64)
-    totals = np.bincount(pairs, rows[:, 2], layout.n_states * layout.n_actions)
-    if (pair := checks.first_not_one(totals)) is not None:
-        raise ValueError(
-            f"transitions must have probabilities that sum to 1, but for state "
-            f"{layout.name(pair // layout.n_actions)}, action {pair % layout.n_actions} "
-            f"they sum to {totals[pair]:.7g}"
-        )
-    order = np.argsort(pairs, kind="stable")
-    next_state = rows[order, 3].astype(np.int64)
-    columns = (
-        np.searchsorted(pairs[order], np.arange(len(totals) + 1)),
-        (rows[:, 2] / totals[pairs])[order],
-        next_state,
-        rows[order, 4],
-        (rows[order, 5] == 1) | is_terminal[next_state],
-    )
-    return Model(*map(checks.read_only, columns))
-
-
-def _start_chances(layout: Layout, start: Any, is_terminal: np.ndarray) -> np.ndarray:
+def _start_chances(layout: Layout, start: Any) -> np.ndarray:
+    if isinstance(start, str) and layout.state_names:
+        start = int(layout.subset("start", start).argmax())
     if start is None:
-        chances = np.ones(layout.n_states) if is_terminal.all() else 1.0 * ~is_terminal
+        chances = np.ones(layout.n_states) if layout.terminal.all() else 1.0 * ~layout.terminal
     elif np.isscalar(start):
         chances = 1.0 * (
             np.arange(layout.n_states) == checks.whole("start", start, 0, layout.n_states - 1)
