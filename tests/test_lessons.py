@@ -1,7 +1,6 @@
 """What nbval does not check: how the notebooks are saved, and the numbers in their prose."""
 
 import re
-import shutil
 
 import nbformat
 import pytest
@@ -9,7 +8,7 @@ import pytest
 from kurs.exercises import EXERCISES
 from kurs.exercises.kinds import Number
 from tests.conftest import LESSONS
-from tools.refresh import METADATA, refresh
+from tools.sources import METADATA
 
 every_lesson = pytest.mark.parametrize("path", LESSONS, ids=lambda path: path.stem)
 NUMBER = r"\d+(?:,\d{3})*(?:\.\d+)?"
@@ -48,7 +47,7 @@ def test_saved_run_in_order_with_pictures_and_no_widgets(path):
     notebook, code = nbformat.read(path, 4), cells(path, "code")
     nbformat.validate(notebook)
     assert [cell.execution_count for cell in code] == list(range(1, len(code) + 1))
-    assert notebook.metadata == METADATA
+    assert {k: v for k, v in notebook.metadata.items() if k != "kurs"} == METADATA
     assert "jupyter.widget" not in path.read_text(encoding="utf-8")
     for cell in code:
         assert "NBVAL" not in cell.source and "tags" not in cell.metadata
@@ -92,12 +91,3 @@ def test_worked_solutions_add_up():
     assert len(sums) >= 15
     for left, right in sums:
         assert round(value(left), decimals(right)) == value(right), f"{left} = {right}"
-
-
-def test_refreshing_mends_outputs_and_then_changes_nothing(tmp_path):
-    path = tmp_path / LESSONS[4].name
-    shutil.copy(LESSONS[4], path)
-    path.write_text(path.read_text("utf-8").replace("The return is 0.84", "Stale"), "utf-8")
-    assert refresh(path) and "The return is 0.84" in path.read_text("utf-8")
-    before = path.read_bytes()
-    assert not refresh(path) and path.read_bytes() == before

@@ -1,29 +1,19 @@
-"""Run lessons and save their outputs: `python -m tools.refresh [NOTEBOOK ...]`."""
+"""Build and run the lessons' notebooks: `python -m tools.refresh [authoring/LESSON.md ...]`."""
 
 import sys
+from collections.abc import Sequence
 from pathlib import Path
 
 import nbformat
 from nbclient import NotebookClient
 
-LESSONS = Path(__file__).parents[1] / "lessons"
-# In Lab 4.7, jupyterlab-deck leaves the blank space after the last cell, and slides scroll out of
-# view. jupyterlab-fonts, which it installs, applies these styles from the notebook's metadata.
-DECK_STYLE = {
-    "--jp-content-font-size1": "17px",
-    "& .jp-WindowedPanel-outer::after": {"display": "none !important"},
-    "& .jp-Collapser": {"visibility": "hidden"},
-}
-METADATA = {
-    "@deathbeds/jupyterlab-fonts": {"styles": {":root": {"&.jp-Deck": DECK_STYLE}}},
-    "kernelspec": {"display_name": "Python 3 (ipykernel)", "language": "python", "name": "python3"},
-    "language_info": {"name": "python"},
-}
+from tools import sources
 
 
-def refresh(path: Path) -> bool:
-    """Returns whether the file changed."""
-    notebook = nbformat.read(path, as_version=4)
+def refresh(source: Path) -> bool:
+    """Returns whether the notebook changed."""
+    notebook, path = sources.read(source), sources.notebook_of(source)
+    metadata = nbformat.from_dict(notebook.metadata)  # a copy: the kernel adds its own version
     NotebookClient(
         notebook,
         resources={"metadata": {"path": path.parent}},
@@ -32,20 +22,36 @@ def refresh(path: Path) -> bool:
         coalesce_streams=True,
         extra_arguments=["--log-level=ERROR"],
     ).execute()
-    notebook.metadata = nbformat.from_dict(METADATA)
+    notebook.metadata = metadata
     for cell in notebook.cells:
         for output in cell.get("outputs", []):
             # A saved widget shows as an error until it is run. Its picture stays.
             data = output.get("data", {})
             for kind in [kind for kind in data if "jupyter.widget" in kind]:
                 del data[kind]
+    if loss := sources.edits_at_risk(source):  # JupyterLab may have saved it during the run
+        raise ValueError(loss)
+    before = path.read_text(encoding="utf-8") if path.exists() else ""
+    sources.keep_ids(notebook.cells, nbformat.reads(before, 4).cells if before else [])
     text = nbformat.writes(notebook) + "\n"
-    changed = text != path.read_text(encoding="utf-8")
-    if changed:
+    if text != before:
         path.write_text(text, encoding="utf-8", newline="\n")
-    return changed
+    return text != before
+
+
+def main(names: Sequence[str]) -> None:
+    paths = [Path(name) for name in names] or sorted(sources.SOURCES.glob("[0-9]*.md"))
+    for path in paths:
+        if path.suffix != ".md" or not path.is_file():
+            raise ValueError(f"{path} is not a lesson's source, such as authoring/01-returns.md")
+    if losses := list(filter(None, map(sources.edits_at_risk, paths))):
+        raise ValueError("\n".join([*losses, "Nothing was built."]))
+    for path in paths:
+        print(sources.notebook_of(path).name, "updated" if refresh(path) else "unchanged")
 
 
 if __name__ == "__main__":
-    for lesson in [Path(name) for name in sys.argv[1:]] or sorted(LESSONS.glob("*.ipynb")):
-        print(lesson.name, "updated" if refresh(lesson) else "unchanged")
+    try:
+        main(sys.argv[1:])
+    except ValueError as error:
+        sys.exit(str(error))
