@@ -3,6 +3,8 @@
 import re
 import unicodedata
 
+from kurs.words import _, ngettext
+
 MAX_LENGTH = 60
 _SPELLINGS = str.maketrans({"−": "-", "–": "-", "—": "-", "⁄": "/", "،": ","})
 _GROUPED = r"[1-9]\d{0,2}(?P<group>[,. '’\u066c])\d{3}(?:(?P=group)\d{3})*"
@@ -20,7 +22,13 @@ def read_number(text: str, *, whole: bool = False) -> float:
     is known to be `whole`, it has only one, and `1.458` has the same.
     """
     if len(text) > MAX_LENGTH:
-        raise ValueError(f"That is too long for a number: the limit is {MAX_LENGTH} characters.")
+        raise ValueError(
+            ngettext(
+                "That is too long for a number: the limit is {n} character.",
+                "That is too long for a number: the limit is {n} characters.",
+                MAX_LENGTH,
+            )
+        )
     result = re.split("[=≈]", "".join(map(_plain, text)))[-1]
     plain, typed = " ".join(result.translate(_SPELLINGS).split()), text.strip()
     if (mixed := _MIXED.fullmatch(plain)) and int(mixed["top"]) < int(mixed["bottom"]):
@@ -30,7 +38,7 @@ def read_number(text: str, *, whole: bool = False) -> float:
     value = _read_decimal(top.strip(), typed, whole)
     divisor = _read_decimal(bottom.strip(), typed, whole) if slash else 1
     if divisor == 0:
-        raise ValueError(f"“{typed}” divides by zero.")
+        raise ValueError(_("“{typed}” divides by zero.", typed=typed))
     return value / divisor
 
 
@@ -45,18 +53,30 @@ def _plain(character: str) -> str:
 def _read_decimal(plain: str, typed: str, is_whole: bool) -> float:
     parts = _NUMBER.fullmatch(plain)
     if not parts or not (parts["whole"] or parts["decimals"]):
-        raise ValueError(f"“{typed}” is not a number. Type one such as 0.25, 0,25 or -3.")
+        raise ValueError(
+            _(
+                "“{typed}” is not a number. Type one such as 0.25, 0,25 or {negative}.",
+                typed=typed,
+                negative=-3,
+            )
+        )
     whole, group = parts["whole"], parts["group"]
     if group and group == parts["point"]:
-        raise ValueError(f"“{typed}” has more than one decimal mark.")
+        raise ValueError(_("“{typed}” has more than one decimal mark.", typed=typed))
     if group in (",", ".") and whole.count(group) == 1 and not parts["point"]:
         units, thousandths = (parts["sign"] + whole).split(group)
         if group == "." and (not is_whole or thousandths == "000"):
             return float(parts["sign"] + whole + (parts["power"] or ""))
         if not is_whole or thousandths == "000":
+            large, small = units + thousandths, f"{units}.{thousandths}0"
             raise ValueError(
-                f"“{typed}” can be read in two ways. Do you mean {units}{thousandths} or "
-                f"{units}.{thousandths}0? Type it as one of these."
+                _(
+                    "“{typed}” can be read in two ways. Do you mean {large} or {small}? "
+                    "Type it as one of these.",
+                    typed=typed,
+                    large=large,
+                    small=small,
+                )
             )
     digits = whole.replace(group, "") if group else whole
     return float(f"{parts['sign']}{digits or 0}.{parts['decimals'] or 0}{parts['power'] or ''}")

@@ -17,11 +17,11 @@ PACKAGE = Path(kurs.words.__file__).parent
 # Hebrew letters, which are wider than joined Arabic ones, under Arabic's six plural forms.
 HEBREW = "".join(map(chr, range(0x5D0, 0x5EA)))
 LETTERS = str.maketrans(ascii_lowercase, HEBREW)
-GAP_OR_WORD = re.compile(r"\{[^{}]*\}|([A-Za-z]+)")
+GAP_OR_WORD = re.compile(r"\{[^{}]*\}|`[^`]*`|([A-Za-z]+)")
 
 
 def pseudo(message):
-    """Each word respelt and stretched, so that a sentence is about 40% longer. Gaps are kept."""
+    """Each word respelt, and the sentence about 40% longer. Gaps and `code` are kept."""
 
     def stretched(found):
         word = (found[1] or "").lower().translate(LETTERS)

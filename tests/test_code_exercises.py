@@ -129,8 +129,8 @@ WRONG = [
 
 @pytest.mark.parametrize(("lesson", "function", "words"), WRONG)
 def test_plausible_wrong_functions(lesson, function, words):
-    right, message = verdict(lesson, function)
-    assert not right and words in message.splitlines()[0]
+    found = verdict(lesson, function)
+    assert not found.right and words in found.headline
 
 
 def changing_the_table(q, s, a, r, after, discount, alpha):

@@ -36,7 +36,8 @@ def test_number_solution_and_mistakes(name):
     assert answered(name, f"{exercise.answer:.4f}").verdict.right
     assert not answered(name, f"{exercise.answer + 0.02:.4f}").verdict.right
     for message, value in exercise.mistakes.items():
-        assert answered(name, f"{value:.{exercise.digits}f}").verdict == (False, message)
+        verdict = answered(name, f"{value:.{exercise.digits}f}").verdict
+        assert (verdict.right, verdict.message, verdict.mistake) == (False, message, message)
 
 
 @each(Code)
@@ -45,8 +46,9 @@ def test_code_solution_and_mistakes(name):
     exec("import numpy as np\nfrom collections import Counter\n" + exercise.solution, shown)
     assert exercises.check(name, shown[exercise.reference.__name__]).verdict.right
     for message, bug in exercise.mistakes.items():
-        right, text = exercises.check(name, bug).verdict
-        assert not right and text.startswith(message)
+        verdict = exercises.check(name, bug).verdict
+        text = verdict.message
+        assert not verdict.right and verdict.mistake == message and text.startswith(message)
         assert f"\n{exercise.reference.__name__}(" in text and "should give" in text
     for junk in None, "1", [1, [2]], object(), float("nan"):
         assert not exercises.check(name, lambda *_, junk=junk: junk).verdict.right

@@ -3,11 +3,13 @@
 from collections.abc import Callable
 from importlib import import_module
 from pkgutil import iter_modules
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-from kurs.exercises.card import Card
 from kurs.exercises.challenge import challenge
 from kurs.exercises.kinds import Code, Exercise
+
+if TYPE_CHECKING:
+    from kurs.exercises.card import Card
 
 EXERCISES: dict[str, Exercise] = {
     f"{module.name.removeprefix('lesson')}-{name}": exercise
@@ -17,16 +19,22 @@ EXERCISES: dict[str, Exercise] = {
 }
 
 
-def ask(name: str) -> Card:
+def ask(name: str) -> "Card":
     """Show a prediction or a question with a number for its answer."""
-    return Card(name, _find(name, code=False))
+    return _card(name, _find(name, code=False))
 
 
-def check(name: str, function: Callable[..., Any]) -> Card:
+def check(name: str, function: Callable[..., Any]) -> "Card":
     """Try your function on small inputs, and say what is wrong with it."""
     if not callable(function):
         raise TypeError("function must be the function itself: its name, with no brackets after it")
-    return Card(name, _find(name, code=True), function)
+    return _card(name, _find(name, code=True), function)
+
+
+def _card(name: str, exercise: Exercise, function: Any = None) -> "Card":
+    from kurs.exercises.card import Card  # only now, so that judging loads no widgets
+
+    return Card(name, exercise, function)
 
 
 def _find(name: str, code: bool) -> Exercise:

@@ -1,19 +1,37 @@
-"""The three kinds of exercise, and how each judges an attempt."""
+"""The three kinds of exercise, and how each judges an attempt.
+
+Mark an exercise's words with `N_`. They are translated when shown, and the English stays the id of
+an option or a mistake in every language. In a hint or a diagnosis, put code between backticks.
+"""
 
 import inspect
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any, NamedTuple
+from typing import Any
 
 from kurs.exercises import trials
-from kurs.labs.lab import describe
 from kurs.numerals import read_number
+from kurs.tracebacks import describe
+from kurs.words import N_, _, ngettext, said
 
 
-class Feedback(NamedTuple):
+class Verbatim(str):
+    """Code, a formula or a program's output, which runs left to right in any language."""
+
+
+@dataclass(frozen=True)
+class Feedback:
+    """`mistake` is the id of the known mistake that was made, if one was."""
+
     right: bool
-    message: str
+    headline: str
+    details: Sequence[str] = ()
+    mistake: str | None = None
+
+    @property
+    def message(self) -> str:
+        return "\n".join([self.headline, *self.details])
 
 
 @dataclass(frozen=True)
@@ -29,15 +47,17 @@ class Prediction:
     hints: Sequence[str]
 
     def judge(self, chosen: str) -> Feedback:
+        """`chosen` is a key of `options`, and never its translation."""
         index, measured = self.outcome()
         if list(self.options)[index] == chosen:
-            return Feedback(True, f"Right. {measured}")
-        return Feedback(False, f"Not so. {measured} {self.options[chosen]}")
+            return Feedback(True, " ".join([_("Right."), measured]))
+        sentences = _("Not so."), measured, said(self.options[chosen])
+        return Feedback(False, " ".join(sentences), mistake=chosen)
 
     @property
     def solution(self) -> str:
         index, measured = self.outcome()
-        return f"{list(self.options)[index]}. {measured}"
+        return f"{said(list(self.options)[index])}. {measured}"
 
 
 @dataclass(frozen=True)
@@ -53,24 +73,32 @@ class Number:
 
     def judge(self, typed: str) -> Feedback:
         if not typed.strip():
-            return Feedback(False, "Type a number first.")
+            return Feedback(False, _("Type a number first."))
         try:
             value = read_number(typed, whole=self.digits == 0)
         except ValueError as error:
             return Feedback(False, str(error))
         rounding = 0.501 * 10.0**-self.digits if self.digits else 0
         if abs(value - self.answer) <= rounding:
-            return Feedback(True, f"Right. {self.solution}")
+            return Feedback(True, _("Right. {equation}", equation=self.solution))
         for diagnosis, result in self.mistakes.items():
             if abs(value - result) <= rounding:
-                return Feedback(False, diagnosis)
+                return Feedback(False, said(diagnosis), mistake=diagnosis)
         if abs(value - self.answer) <= 10 * rounding:
-            return Feedback(False, f"Close. Check the sum, and give {self.digits} decimals.")
-        return Feedback(False, f"{value:g} is not it. Try a hint.")
+            close = ngettext(
+                "Close. Check the sum, and give {n} decimal.",
+                "Close. Check the sum, and give {n} decimals.",
+                self.digits,
+            )
+            return Feedback(False, close)
+        return Feedback(False, _("{value:g} is not it. Try a hint.", value=value))
 
     @property
     def solution(self) -> str:
-        return f"{self.working} = {round(self.answer, self.digits):g}".replace("-", "−")
+        answer = f"{round(self.answer, self.digits):g}".replace("-", "−")
+        if isinstance(self.working, N_):  # it has words, so it runs the way that they do
+            return _("{working} = {answer}", working=self.working, answer=answer)
+        return Verbatim(f"{self.working} = {answer}")
 
 
 @dataclass(frozen=True)
@@ -95,23 +123,31 @@ class Code:
     def judge(self, function: Callable[..., Any]) -> Feedback:
         tried = [trials.attempt(function, case) for case in self.inputs]
         if all(trial.result is None and not trial.error for trial in tried):
-            advice = " Use return, not print." * any(trial.printed for trial in tried)
-            return Feedback(False, f"Not solved yet: the function returns nothing.{advice}")
+            sentences = [_("Not solved yet: the function returns nothing.")]
+            if any(trial.printed for trial in tried):
+                sentences.append(_("Use return, not print."))
+            return Feedback(False, " ".join(sentences))
         if (first := self._first_difference(self.reference, tried)) is None:
-            return Feedback(True, f"Right, on all {len(tried)} test inputs.")
+            right = ngettext(
+                "Right, on {n} test input.", "Right, on all {n} test inputs.", len(tried)
+            )
+            return Feedback(True, right)
 
         case, (result, error, printed) = self.inputs[first], tried[first]
+        call = Verbatim(self._call(case))
+        output = [_("It printed:"), Verbatim(printed[:2000])] if printed else []
         if error:
-            message = f"{self._call(case)} raised an error.\n{describe(error)}"
-        else:
-            bugs = self.mistakes.items()
-            known = (text for text, bug in bugs if self._first_difference(bug, tried) is None)
-            expected = trials.attempt(self.reference, case).result
-            message = (
-                f"{next(known, 'Not yet.')}\n{self._call(case)}\n"
-                f"should give {trials.brief(expected)}, and yours gives {trials.brief(result)}."
-            )
-        return Feedback(False, message + f"\nIt printed:\n{printed[:2000]}" * bool(printed))
+            details = [call, Verbatim(describe(error)), *output]
+            return Feedback(False, _("This call raised an error."), details)
+        bugs = self.mistakes.items()
+        known = (name for name, bug in bugs if self._first_difference(bug, tried) is None)
+        mistake = next(known, None)
+        difference = _(
+            "This call should give {expected}, and yours gives {result}.",
+            expected=trials.brief(trials.attempt(self.reference, case).result),
+            result=trials.brief(result),
+        )
+        return Feedback(False, said(mistake) or _("Not yet."), [call, difference, *output], mistake)
 
     def _first_difference(self, function: Any, tried: list[trials.Trial]) -> int | None:
         for index, (case, trial) in enumerate(zip(self.inputs, tried, strict=True)):
@@ -126,7 +162,7 @@ class Code:
 
     @property
     def solution(self) -> str:
-        return inspect.getsource(self.reference)
+        return Verbatim(inspect.getsource(self.reference))
 
 
 Exercise = Prediction | Number | Code

@@ -1,17 +1,20 @@
 """Returns."""
 
 from bisect import bisect
+from collections.abc import Callable
 from random import Random
 
 import kurs
 from kurs.exercises.kinds import Code, Exercise, Number, Prediction
 from kurs.exercises.trials import Case, amount, any_discount
+from kurs.words import N_, _
 
 
 def short_sighted() -> tuple[int, str]:
     world = kurs.FieldVisits(discount=0.5)
     score = kurs.exact_return(world, world.hand_rule)
-    return bisect([6, 15], score), f"At discount 0.5 the rule's exact return is {score:.2f}."
+    measured = _("At discount 0.5 the rule's exact return is {score:.2f}.", score=score)
+    return bisect([6, 15], score), measured
 
 
 def discounted_return(rewards: list[float], discount: float) -> float:
@@ -21,15 +24,15 @@ def discounted_return(rewards: list[float], discount: float) -> float:
     return total
 
 
-SUM_MISTAKES = {
-    "That is the plain sum. Later rewards need their weights.": lambda r, d: sum(r),
-    "The first reward was discounted too. Period 0 has weight 1.": lambda r, d: (
+SUM_MISTAKES: dict[str, Callable[..., float]] = {
+    N_("That is the plain sum. Later rewards need their weights."): lambda r, d: sum(r),
+    N_("The first reward was discounted too. Period 0 has weight 1."): lambda r, d: (
         d * discounted_return(r, d)
     ),
-    "The weights run backwards. The last reward gets the smallest.": lambda r, d: discounted_return(
-        r[::-1], d
+    N_("The weights run backwards. The last reward gets the smallest."): lambda r, d: (
+        discounted_return(r[::-1], d)
     ),
-    "Every later reward got the same weight. It shrinks again each period.": lambda r, d: (
+    N_("Every later reward got the same weight. It shrinks again each period."): lambda r, d: (
         sum(r[:1]) + d * sum(r[1:])
     ),
 }
@@ -42,33 +45,44 @@ def inputs(rng: Random, size: int) -> Case:
 
 EXERCISES: dict[str, Exercise] = {
     "predict": Prediction(
-        "The discount falls from 0.9 to 0.5. What does the hand rule's mean return become?",
+        N_("The discount falls from 0.9 to 0.5. What does the hand rule's mean return become?"),
         {
-            "Under 6": "",
-            "Between 6 and 15": "The return does not shrink in step with the discount: the "
-            "weights add up to about 10 at 0.9, and to 2 at 0.5.",
-            "Over 15": "The rule acts the same, but nearly all its rewards now weigh very little.",
+            N_("Under 6"): "",
+            N_("Between 6 and 15"): N_(
+                "The return does not shrink in step with the discount: the "
+                "weights add up to about 10 at 0.9, and to 2 at 0.5."
+            ),
+            N_("Over 15"): N_(
+                "The rule acts the same, but nearly all its rewards now weigh very little."
+            ),
         },
         short_sighted,
-        ["Write down the first four weights for each discount.", "Compare their sums."],
+        [N_("Write down the first four weights for each discount."), N_("Compare their sums.")],
     ),
     "return": Number(
-        "An episode pays −2, then 7, then 7. The discount is 0.9. What is its return?",
+        N_("An episode pays −2, then 7, then 7. The discount is 0.9. What is its return?"),
         discounted_return([-2, 7, 7], 0.9),
         "−2 + 0.9 × 7 + 0.81 × 7",
         {text: bug([-2, 7, 7], 0.9) for text, bug in SUM_MISTAKES.items()},
-        ["The weights are 1, 0.9 and 0.9 × 0.9.", "Multiply each reward by its weight, then add."],
+        [
+            N_("The weights are 1, 0.9 and 0.9 × 0.9."),
+            N_("Multiply each reward by its weight, then add."),
+        ],
     ),
     "states": Number(
-        "A smaller company has four subscribers. How many states does it have?",
+        N_("A smaller company has four subscribers. How many states does it have?"),
         kurs.FieldVisits(kurs.WEAR[:4]).layout.n_states,
         "3 × 3 × 3 × 3",
         {
-            "That adds the subscribers' classes. Every combination is a state, so multiply.": 3 * 4,
-            "That is 4 × 4 × 4. There are three classes, for each of four subscribers.": 4**3,
-            "That counts states times actions. Count the states alone.": 3**4 * 5,
+            N_("That adds the subscribers' classes. Every combination is a state, so multiply."): 3
+            * 4,
+            N_("That is 4 × 4 × 4. There are three classes, for each of four subscribers."): 4**3,
+            N_("That counts states times actions. Count the states alone."): 3**4 * 5,
         },
-        ["Each subscriber is in one of three delay classes.", "Two subscribers make 9 states."],
+        [
+            N_("Each subscriber is in one of three delay classes."),
+            N_("Two subscribers make 9 states."),
+        ],
         digits=0,
     ),
     "code": Code(
@@ -76,8 +90,8 @@ EXERCISES: dict[str, Exercise] = {
         [([1, 7], 0.5), ([7], 0.9), ([7, -2, 1, 7], 0.9), ([], 0.9)],
         SUM_MISTAKES,
         [
-            "enumerate(rewards) gives each period with its reward.",
-            "The weight is discount**period.",
+            N_("`enumerate(rewards)` gives each period with its reward."),
+            N_("The weight is `discount**period`."),
         ],
         generate=inputs,
     ),

@@ -9,16 +9,20 @@ import kurs
 from kurs.exercises.experiments import on_average
 from kurs.exercises.kinds import Code, Exercise, Number, Prediction
 from kurs.exercises.trials import Case, amount
-from kurs.labs.course import WORLD
+from kurs.words import N_, _
 
 
 def without_exploration() -> tuple[int, str]:
-    def experiment(seed: int) -> float:
-        table = kurs.mean_rewards(kurs.collect(WORLD, WORLD.hand_rule, seed=seed))
-        return kurs.exact_return(WORLD, table.greedy())
+    world = kurs.FieldVisits()
 
-    (score, measured), rungs = on_average(experiment, "its exact return"), kurs.ladder()
-    return bisect([rungs.random, rungs.hand_rule - 1], score), f"{measured} {UNTRIED}"
+    def experiment(seed: int) -> float:
+        table = kurs.mean_rewards(kurs.collect(world, world.hand_rule, seed=seed))
+        return kurs.exact_return(world, table.greedy())
+
+    score, rungs = on_average(experiment), kurs.ladder()
+    measured = score.report(_("On average, the policy's exact return is {mean}.", mean=score))
+    why = _("Where the rule's move lost money, an untried cell's 0 looks better and wins.")
+    return bisect([rungs.random, rungs.hand_rule - 1], score.mean), f"{measured} {why}"
 
 
 def best_tried(means: list[float], counts: list[int], fallback: int) -> int:
@@ -29,8 +33,7 @@ def best_tried(means: list[float], counts: list[int], fallback: int) -> int:
 
 
 PAID = [-2] * 2 + [1] * 3 + [7] * 5
-NOW, LATER = WORLD.expected_pay[2, 2:4]
-UNTRIED = "Where the rule's move lost money, an untried cell's 0 looks better and wins."
+NOW, LATER = kurs.FieldVisits().expected_pay[2, 2:4]
 
 
 def inputs(rng: Random, size: int) -> Case:
@@ -45,69 +48,83 @@ def inputs(rng: Random, size: int) -> Case:
 
 EXERCISES: dict[str, Exercise] = {
     "predict": Prediction(
-        "At exploration 0, the table sees only the rule's moves. What does its "
-        "greedy policy score?",
+        N_(
+            "At exploration 0, the table sees only the rule's moves. What does its "
+            "greedy policy score?"
+        ),
         {
-            "Less than the random policy": "",
-            "Between the random policy and the hand rule": "The crew can repeat it for ever.",
-            "About the same as the hand rule, or more": "It soon leaves the rule's states.",
+            N_("Less than the random policy"): "",
+            N_("Between the random policy and the hand rule"): N_(
+                "The crew can repeat it for ever."
+            ),
+            N_("About the same as the hand rule, or more"): N_("It soon leaves the rule's states."),
         },
         without_exploration,
-        ["Each state then has one tried action.", "Some of the rule's visits lose money."],
+        [N_("Each state then has one tried action."), N_("Some of the rule's visits lose money.")],
     ),
     "mean": Number(
-        "A cell has ten samples. It paid −2 twice, 1 three times and 7 five times. "
-        "What is its mean reward?",
+        N_(
+            "A cell has ten samples. It paid −2 twice, 1 three times and 7 five times. "
+            "What is its mean reward?"
+        ),
         sum(PAID) / len(PAID),
         "(2 × (−2) + 3 × 1 + 5 × 7) / 10",
         {
-            "That is the total. Divide by the number of samples.": sum(PAID),
-            "That weighs the three rewards equally. They came 2, 3 and 5 times.": sum(set(PAID))
+            N_("That is the total. Divide by the number of samples."): sum(PAID),
+            N_("That weighs the three rewards equally. They came 2, 3 and 5 times."): sum(set(PAID))
             / 3,
-            "That is the best reward. The cell holds the mean.": max(PAID),
+            N_("That is the best reward. The cell holds the mean."): max(PAID),
         },
-        ["Add up all ten rewards.", "Divide by ten."],
+        [N_("Add up all ten rewards."), N_("Divide by ten.")],
     ),
     "waiting": Number(
-        "A visit to A3 pays 2.68 now, or 4.696 next period. The discount is 0.9. Seen from now, "
-        "how much more is the later visit worth? Give two decimals.",
+        N_(
+            "A visit to A3 pays 2.68 now, or 4.696 next period. The discount is 0.9. "
+            "Seen from now, "
+            "how much more is the later visit worth? Give two decimals."
+        ),
         0.9 * LATER - NOW,
         "0.9 × 4.696 − 2.68",
         {
-            "The later reward needs its weight, 0.9.": LATER - NOW,
-            "Only the later reward is discounted.": 0.9 * (LATER - NOW),
-            "That is the later visit's worth. Subtract the visit now.": 0.9 * LATER,
+            N_("The later reward needs its weight, 0.9."): LATER - NOW,
+            N_("Only the later reward is discounted."): 0.9 * (LATER - NOW),
+            N_("That is the later visit's worth. Subtract the visit now."): 0.9 * LATER,
         },
-        ["A reward one period ahead has weight 0.9.", "Subtract what the visit pays now."],
+        [N_("A reward one period ahead has weight 0.9."), N_("Subtract what the visit pays now.")],
     ),
     "code": Code(
         best_tried,
         [([-2, 0], [4, 0], 1), ([1, 7, 4], [9, 1, 3], 0), ([0, 0], [0, 0], 1), ([5, 5], [1, 2], 1)],
         {
-            "An untried cell took part. Its 0 is not a measurement.": lambda v, n, fallback: (
+            N_("An untried cell took part. Its 0 is not a measurement."): lambda v, n, fallback: (
                 np.argmax(v) if any(n) else fallback
             ),
-            "That is the largest cell of all. Look at counts, too.": lambda v, n, _: np.argmax(v),
-            "Return the action's number, not its mean.": lambda v, n, fallback: (
+            N_("That is the largest cell of all. Look at counts, too."): lambda v, n, _: np.argmax(
+                v
+            ),
+            N_("Return the action's number, not its mean."): lambda v, n, fallback: (
                 v[best_tried(v, n, 0)] if any(n) else fallback
             ),
-            "With no tried action, return the fallback.": lambda v, n, _: best_tried(v, n, 0),
-            "The best so far started at 0, but every tried mean may be 0 or less.": (
+            N_("With no tried action, return the fallback."): lambda v, n, _: best_tried(v, n, 0),
+            N_("The best so far started at 0, but every tried mean may be 0 or less."): (
                 lambda v, n, fallback: best_tried(v, n, 0) if max(v) > 0 else fallback
             ),
-            "The best so far started at 0, with action 0. Every tried mean may be below that.": (
-                lambda v, n, fallback: best_tried(v, n, 0) * (max(v) > 0) if any(n) else fallback
-            ),
-            "That is a place in your list of tried actions. Return the action's own number.": (
+            N_(
+                "The best so far started at 0, with action 0. Every tried mean may be below that."
+            ): (lambda v, n, fallback: best_tried(v, n, 0) * (max(v) > 0) if any(n) else fallback),
+            N_("That is a place in your list of tried actions. Return the action's own number."): (
                 lambda v, n, fallback: (
                     np.count_nonzero(n[: best_tried(v, n, 0)]) if any(n) else fallback
                 )
             ),
-            "A tie goes to the first action.": lambda v, n, fallback: (
+            N_("A tie goes to the first action."): lambda v, n, fallback: (
                 len(v) - 1 - best_tried(v[::-1], n[::-1], 0) if any(n) else fallback
             ),
         },
-        ["First list the actions with counts[action] > 0.", "max takes a key= function."],
+        [
+            N_("First list the actions with `counts[action] > 0`."),
+            N_("`max` takes a `key=` function."),
+        ],
         generate=inputs,
     ),
 }

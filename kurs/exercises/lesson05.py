@@ -9,14 +9,18 @@ import numpy as np
 import kurs
 from kurs.exercises.kinds import Code, Exercise, Number, Prediction
 from kurs.exercises.trials import Case, amount, any_discount
+from kurs.words import N_, ngettext
 from kurs.worlds.examples import SLIPPERY_MAP
 
 
 def in_place_gain() -> tuple[int, str]:
     grid = kurs.Grid(SLIPPERY_MAP, discount=0.95)
     two, one = (kurs.value_iteration(grid, in_place=flag).iterations - 1 for flag in (False, True))
-    measured = f"Two arrays need {two} sweeps, and working in place needs {one}."
-    return bisect([0.55, 1.001], one / two), measured
+    measured = (
+        ngettext("Two arrays need {n} sweep.", "Two arrays need {n} sweeps.", two),
+        ngettext("Working in place needs {n} sweep.", "Working in place needs {n} sweeps.", one),
+    )
+    return bisect([0.55, 1.001], one / two), " ".join(measured)
 
 
 def best_value(actions: list[list[tuple]], values: list[float], discount: float) -> float:
@@ -54,43 +58,60 @@ def inputs(rng: Random, size: int) -> Case:
 
 EXERCISES: dict[str, Exercise] = {
     "predict": Prediction(
-        "Take the slippery map with Slip at 0. Sweeps run from the top left to the bottom right. "
-        "How many sweeps does working in place need, against two arrays?",
+        N_(
+            "Take the slippery map with Slip at 0. "
+            "Sweeps run from the top left to the bottom right. "
+            "How many sweeps does working in place need, against two arrays?"
+        ),
         {
-            "About half as many, or fewer": "News travels from the goal, against the order of the "
-            "sweep, so it mostly moves one square a sweep either way.",
-            "The same, or a few fewer": "",
-            "More": "Working in place reads values that are at least as fresh.",
+            N_("About half as many, or fewer"): N_(
+                "News travels from the goal, against the order of the "
+                "sweep, so it mostly moves one square a sweep either way."
+            ),
+            N_("The same, or a few fewer"): "",
+            N_("More"): N_("Working in place reads values that are at least as fresh."),
         },
         in_place_gain,
-        ["Where is the goal?", "A new value helps only the squares that come later in the sweep."],
+        [
+            N_("Where is the goal?"),
+            N_("A new value helps only the squares that come later in the sweep."),
+        ],
     ),
     "slip": Number(
-        "A move costs 0.04 and the discount is 0.9. With chance 0.8 it reaches a square worth 0.8. "
-        "With chance 0.1 each, it slips to squares worth 0.4 and 0.2. What is the move's Q?",
+        N_(
+            "A move costs 0.04 and the discount is 0.9. "
+            "With chance 0.8 it reaches a square worth 0.8. "
+            "With chance 0.1 each, it slips to squares worth 0.4 and 0.2. What is the move's Q?"
+        ),
         -0.04 + 0.9 * LANDINGS,
         "−0.04 + 0.9 × (0.8 × 0.8 + 0.1 × 0.4 + 0.1 × 0.2)",
         {
-            "That leaves out the slips. Average over all three squares.": -0.04 + 0.9 * 0.8,
-            "The next values need the discount.": -0.04 + LANDINGS,
-            "The move's cost is missing.": 0.9 * LANDINGS,
+            N_("That leaves out the slips. Average over all three squares."): -0.04 + 0.9 * 0.8,
+            N_("The next values need the discount."): -0.04 + LANDINGS,
+            N_("The move's cost is missing."): 0.9 * LANDINGS,
         },
         [
-            "First find the mean value of the square where you land.",
-            "Discount it and add the reward.",
+            N_("First find the mean value of the square where you land."),
+            N_("Discount it and add the reward."),
         ],
     ),
     "bound": Number(
-        "At discount 0.8, the largest change in the last sweep was 0.05. At most how far is any "
-        "value from V*?",
+        N_(
+            "At discount 0.8, the largest change in the last sweep was 0.05. "
+            "At most how far is any "
+            "value from V*?"
+        ),
         0.05 * 0.8 / (1 - 0.8),
         "0.05 × 0.8 / (1 − 0.8)",
         {
-            "That is the last change. All the later changes add to the error.": 0.05,
-            "That is only the next sweep's change. Add all those after it.": 0.05 * 0.8,
-            "That counts the last change too. It is already made.": 0.05 / (1 - 0.8),
+            N_("That is the last change. All the later changes add to the error."): 0.05,
+            N_("That is only the next sweep's change. Add all those after it."): 0.05 * 0.8,
+            N_("That counts the last change too. It is already made."): 0.05 / (1 - 0.8),
         },
-        ["Each change is at most 0.8 times the one before.", "0.8 + 0.8² + … = 0.8 / (1 − 0.8)."],
+        [
+            N_("Each change is at most 0.8 times the one before."),
+            "`0.8 + 0.8² + … = 0.8 / (1 − 0.8)`",
+        ],
     ),
     "code": Code(
         best_value,
@@ -101,21 +122,26 @@ EXERCISES: dict[str, Exercise] = {
             ([[(0.8, 0, 0, False), (0.2, 1, 1, False)], [(1, 1, 1, False)]], [10, 2], 0.9),
         ],
         {
-            "That is the mean over actions. The optimality backup takes the largest.": (
+            N_("That is the mean over actions. The optimality backup takes the largest."): (
                 lambda actions, v, d: np.mean([best_value([a], v, d) for a in actions])
             ),
-            "It bootstraps past a terminal state. After the end there is nothing to add.": (
+            N_("It bootstraps past a terminal state. After the end there is nothing to add."): (
                 lambda actions, v, d: best_value([[(*o[:3], 0) for o in a] for a in actions], v, d)
             ),
-            "Each outcome must be weighed by its chance.": lambda actions, v, d: best_value(
+            N_("Each outcome must be weighed by its chance."): lambda actions, v, d: best_value(
                 [[(1, *o[1:]) for o in a] for a in actions], v, d
             ),
-            "The best so far started at 0, but every action may be worth less.": (
+            N_("The best so far started at 0, but every action may be worth less."): (
                 lambda actions, v, d: max(0, best_value(actions, v, d))
             ),
-            "The next value needs the discount.": lambda actions, v, d: best_value(actions, v, 1),
+            N_("The next value needs the discount."): lambda actions, v, d: best_value(
+                actions, v, 1
+            ),
         },
-        ["Find each action's Q as a sum over its outcomes.", "Return the largest of those sums."],
+        [
+            N_("Find each action's Q as a sum over its outcomes."),
+            N_("Return the largest of those sums."),
+        ],
         generate=inputs,
     ),
 }

@@ -6,16 +6,20 @@ from random import Random
 import kurs
 from kurs.exercises.kinds import Code, Exercise, Number, Prediction
 from kurs.exercises.trials import Case, amount, any_discount
-from kurs.labs.monte_carlo import EXACT, GRID
+from kurs.words import N_, _
+from kurs.worlds.examples import SMALL_MAP
 
 
 def short_runs() -> tuple[int, str]:
+    grid = kurs.Grid(SMALL_MAP)
+    exact = kurs.evaluate_policy(grid, grid.random_policy)[0, 0]
+
     def holds(seed: int) -> bool:
-        returns = kurs.episode_returns(kurs.collect(GRID, GRID.random_policy, 0, 5, seed))
-        return abs(returns.mean - EXACT[0]) <= 2 * returns.standard_error
+        returns = kurs.episode_returns(kurs.collect(grid, grid.random_policy, 0, 5, seed))
+        return abs(returns.mean - exact) <= 2 * returns.standard_error
 
     share = kurs.over_data_sets(holds, 500, "all").mean()
-    return bisect([0.75, 0.93], share), f"In {share:.0%} of them it does."
+    return bisect([0.75, 0.93], share), _("In {share:.0%} of them it does.", share=share)
 
 
 def first_visit_returns(states: list[str], rewards: list[float], discount: float) -> dict:
@@ -31,7 +35,7 @@ def _from_each_step(rewards: list[float], discount: float) -> list[float]:
     return [first_visit_returns(steps, rewards, discount)[step] for step in steps]
 
 
-FIRST, _, SECOND = _from_each_step([1, 2, 4], 1)
+FIRST, SECOND = _from_each_step([1, 2, 4], 1)[::2]
 
 
 def inputs(rng: Random, size: int) -> Case:
@@ -42,65 +46,74 @@ def inputs(rng: Random, size: int) -> Case:
 
 EXERCISES: dict[str, Exercise] = {
     "predict": Prediction(
-        "Each of 500 data sets has only five episodes of the grid. In how many does the mean "
-        "return lie within two standard errors of the start square's exact value?",
+        N_(
+            "Each of 500 data sets has only five episodes of the grid. In how many does the mean "
+            "return lie within two standard errors of the start square's exact value?"
+        ),
         {
-            "Under 75%": "Five episodes give a poor mean, but also a large standard error.",
-            "From 75% to 93%": "",
-            "Over 93%": "The promise of 95% assumes many samples. Here a few very long walks "
-            "matter, and five episodes often hold none.",
+            N_("Under 75%"): N_("Five episodes give a poor mean, but also a large standard error."),
+            N_("From 75% to 93%"): "",
+            N_("Over 93%"): N_(
+                "The promise of 95% assumes many samples. Here a few very long walks "
+                "matter, and five episodes often hold none."
+            ),
         },
         short_runs,
         [
-            "A return here is at most 0.84, with no lower limit.",
-            "What if all five walks are short?",
+            N_("A return here is at most 0.84, with no lower limit."),
+            N_("What if all five walks are short?"),
         ],
     ),
     "error": Number(
-        "144 returns have a spread of 6. What is the standard error of their mean?",
+        N_("144 returns have a spread of 6. What is the standard error of their mean?"),
         6 / 144**0.5,
         "6 / √144",
         {
-            "Divide by the square root of the number of returns.": 6 / 144,
-            "That is the spread of single returns. Their mean varies less.": 6,
-            "That is two standard errors: the reach of the 95% interval.": 2 * 6 / 144**0.5,
+            N_("Divide by the square root of the number of returns."): 6 / 144,
+            N_("That is the spread of single returns. Their mean varies less."): 6,
+            N_("That is two standard errors: the reach of the 95% interval."): 2 * 6 / 144**0.5,
         },
-        ["The standard error is the spread divided by something.", "That something is √n."],
+        [N_("The standard error is the spread divided by something."), N_("That something is √n.")],
     ),
     "every": Number(
-        "An episode is in states A, B, A and then ends. Its rewards are 1, 2 and 4. "
-        "With discount 1, what is the every-visit estimate of V(A)?",
+        N_(
+            "An episode is in states A, B, A and then ends. Its rewards are 1, 2 and 4. "
+            "With discount 1, what is the every-visit estimate of V(A)?"
+        ),
         (FIRST + SECOND) / 2,
         "((1 + 2 + 4) + 4) / 2",
         {
-            "That is the first-visit estimate. The second visit has a return too.": FIRST,
-            "That is the return after the second visit alone.": SECOND,
-            "That averages A's rewards. Average its returns, which run to the end.": (1 + 4) / 2,
-            "That is the sum of the two returns. Take their mean.": FIRST + SECOND,
+            N_("That is the first-visit estimate. The second visit has a return too."): FIRST,
+            N_("That is the return after the second visit alone."): SECOND,
+            N_("That averages A's rewards. Average its returns, which run to the end."): (1 + 4)
+            / 2,
+            N_("That is the sum of the two returns. Take their mean."): FIRST + SECOND,
         },
-        ["Find the return from each of A's two visits to the end.", "Average the two."],
+        [N_("Find the return from each of A's two visits to the end."), N_("Average the two.")],
     ),
     "code": Code(
         first_visit_returns,
         [(["A", "B"], [1, 4], 0.5), (["A", "B", "A"], [1, 2, 4], 1), (["B", "B"], [7, -2], 0.9)],
         {
-            "That keeps each state's last visit. Keep the first.": lambda s, r, d: dict(
+            N_("That keeps each state's last visit. Keep the first."): lambda s, r, d: dict(
                 zip(s, _from_each_step(r, d), strict=True)
             ),
-            "Later rewards need the discount.": lambda s, r, d: first_visit_returns(s, r, 1),
-            "Every later reward got the same weight. It shrinks again each step.": lambda s, r, d: {
+            N_("Later rewards need the discount."): lambda s, r, d: first_visit_returns(s, r, 1),
+            N_(
+                "Every later reward got the same weight. It shrinks again each step."
+            ): lambda s, r, d: {
                 state: r[t] + d * sum(r[t + 1 :]) for t, state in reversed(list(enumerate(s)))
             },
-            "That is the reward alone. A return runs to the end of the episode.": lambda s, r, d: (
-                first_visit_returns(s, r, 0)
-            ),
-            "Rewards from before the visit were counted. Start at the visit.": lambda s, r, d: (
+            N_(
+                "That is the reward alone. A return runs to the end of the episode."
+            ): lambda s, r, d: first_visit_returns(s, r, 0),
+            N_("Rewards from before the visit were counted. Start at the visit."): lambda s, r, d: (
                 dict.fromkeys(s, _from_each_step(r, d)[0])
             ),
         },
         [
-            "Walk backwards: later = reward + discount * later.",
-            "Store it under the state each time.",
+            N_("Walk backwards: `later = reward + discount * later`."),
+            N_("Store it under the state each time."),
         ],
         generate=inputs,
     ),

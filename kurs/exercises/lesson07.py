@@ -1,22 +1,26 @@
 """Temporal difference."""
 
 from bisect import bisect
+from collections.abc import Callable
 from random import Random
 
 import kurs
 from kurs.exercises.experiments import on_average
 from kurs.exercises.kinds import Code, Exercise, Number, Prediction
 from kurs.exercises.trials import Case, amount, any_discount, fraction
-from kurs.labs.course import WORLD
+from kurs.words import N_, _
 
 
 def under_random_moves() -> tuple[int, str]:
+    world = kurs.FieldVisits()
+
     def experiment(seed: int) -> float:
-        trace = kurs.collect(WORLD, WORLD.hand_rule, 1, seed=seed)
+        trace = kurs.collect(world, world.hand_rule, 1, seed=seed)
         return kurs.td_values(trace).mean_start_values[-1]
 
-    value, measured = on_average(experiment, "the mean start value")
-    return bisect([17, 25], value), measured
+    value = on_average(experiment)
+    measured = value.report(_("On average, the mean start value is {mean}.", mean=value))
+    return bisect([17, 25], value.mean), measured
 
 
 def td_update(
@@ -26,25 +30,25 @@ def td_update(
     return value + step_size * (target - value)
 
 
-MISTAKES = {
-    "That is the bare target. Move only a fraction α of the way to it.": (
+MISTAKES: dict[str, Callable[..., float]] = {
+    N_("That is the bare target. Move only a fraction α of the way to it."): (
         lambda v, r, after, d, a: r + d * after
     ),
-    "You forgot to subtract V. The step is α times (target − V).": (
+    N_("You forgot to subtract V. The step is α times (target − V)."): (
         lambda v, r, after, d, a: v + a * (r + d * after)
     ),
-    "You forgot γ. The next value needs the step's discount, which is 0 after a terminal step.": (
-        lambda v, r, after, d, a: td_update(v, r, after, 1, a)
-    ),
-    "That is the change. Add it to the old value.": (
+    N_(
+        "You forgot γ. The next value needs the step's discount, which is 0 after a terminal step."
+    ): (lambda v, r, after, d, a: td_update(v, r, after, 1, a)),
+    N_("That is the change. Add it to the old value."): (
         lambda v, r, after, d, a: a * (r + d * after - v)
     ),
-    "The two shares are swapped. The target gets α, and the old value keeps 1 − α.": (
+    N_("The two shares are swapped. The target gets α, and the old value keeps 1 − α."): (
         lambda v, r, after, d, a: td_update(v, r, after, d, 1 - a)
     ),
-    "The value has not moved: there is no update yet.": lambda v, r, after, d, a: v,
+    N_("The value has not moved: there is no update yet."): lambda v, r, after, d, a: v,
 }
-PAST_THE_END = "That bootstraps past a terminal state. A terminal step has discount 0."
+PAST_THE_END = N_("That bootstraps past a terminal state. A terminal step has discount 0.")
 STEP = 10, 7, 20, 0.9, 0.1
 
 
@@ -54,41 +58,57 @@ def inputs(rng: Random, size: int) -> Case:
 
 EXERCISES: dict[str, Exercise] = {
     "predict": Prediction(
-        "Exploration goes to 1, so the trace covers many more states. Where is the mean start "
-        "value after 40 sweeps?",
+        N_(
+            "Exploration goes to 1, so the trace covers many more states. Where is the mean start "
+            "value after 40 sweeps?"
+        ),
         {
-            "Below 17": "",
-            "From 17 to 25, as before": "TD values the policy that made the trace, and that policy "
-            "is now the random one.",
-            "Above 25": "More states seen does not mean better moves made. TD only values them.",
+            N_("Below 17"): "",
+            N_("From 17 to 25, as before"): N_(
+                "TD values the policy that made the trace, and that policy is now the random one."
+            ),
+            N_("Above 25"): N_(
+                "More states seen does not mean better moves made. TD only values them."
+            ),
         },
         under_random_moves,
-        ["Whose rewards are in the trace now?", "Find that policy on the ladder."],
+        [N_("Whose rewards are in the trace now?"), N_("Find that policy on the ladder.")],
     ),
     "update": Number(
-        "V(s) = 10, the reward is 7 and V(s′) = 20. With α = 0.1 and γ = 0.9, what is V(s) "
-        "after one TD update?",
+        N_(
+            "V(s) = 10, the reward is 7 and V(s′) = 20. With α = 0.1 and γ = 0.9, what is V(s) "
+            "after one TD update?"
+        ),
         td_update(*STEP),
         "10 + 0.1 × (7 + 0.9 × 20 − 10)",
         {text: bug(*STEP) for text, bug in MISTAKES.items()},
-        ["The target is the reward plus γ times V(s′).", "Move a tenth of the way from 10 to it."],
+        [
+            N_("The target is the reward plus γ times V(s′)."),
+            N_("Move a tenth of the way from 10 to it."),
+        ],
     ),
     "terminal": Number(
-        "A square has V = 0.5. A move into the goal pays 0.96 and ends the episode. By accident "
-        "the table holds 0.8 for the goal. With α = 0.5 and γ = 1, what should V become?",
+        N_(
+            "A square has V = 0.5. A move into the goal pays 0.96 and ends the episode. "
+            "By accident "
+            "the table holds 0.8 for the goal. With α = 0.5 and γ = 1, what should V become?"
+        ),
         td_update(0.5, 0.96, 0.8, 0, 0.5),
         "0.5 + 0.5 × (0.96 − 0.5)",
         {
             PAST_THE_END: td_update(0.5, 0.96, 0.8, 1, 0.5),
-            "That is the bare target. Move half of the way to it.": 0.96,
+            N_("That is the bare target. Move half of the way to it."): 0.96,
         },
-        ["What can follow the end of an episode?", "The target is the reward alone."],
+        [N_("What can follow the end of an episode?"), N_("The target is the reward alone.")],
     ),
     "code": Code(
         td_update,
         [(2, 1, 10, 0.9, 0.5), (2, 1, 10, 0, 0.5), (4, -2, 6, 0.9, 1)],
         MISTAKES | {PAST_THE_END: lambda v, r, after, d, a: td_update(v, r, after, 0.9, a)},
-        ["First work out target = reward + discount * next_value.", "Then move towards it."],
+        [
+            N_("First work out `target = reward + discount * next_value`."),
+            N_("Then move towards it."),
+        ],
         generate=inputs,
     ),
 }

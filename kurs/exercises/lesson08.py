@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from random import Random
+from typing import Any
 
 import numpy as np
 
@@ -9,17 +10,20 @@ import kurs
 from kurs.exercises.experiments import on_average
 from kurs.exercises.kinds import Code, Exercise, Number, Prediction
 from kurs.exercises.trials import Case, amount, any_discount, fraction
-from kurs.labs.course import WORLD
+from kurs.words import N_, _
 
 
 def gloomy_start() -> tuple[int, str]:
-    def experiment(seed: int) -> float:
-        trace = kurs.collect(WORLD, WORLD.hand_rule, seed=seed)
-        usual, gloomy = (kurs.q_learning(trace, initial=value).greedy() for value in (0, -20))
-        return kurs.exact_return(WORLD, gloomy) - kurs.exact_return(WORLD, usual)
+    world = kurs.FieldVisits()
 
-    change, measured = on_average(experiment, "the change")
-    return int(np.digitize(change, [-0.5, 0.5])), measured
+    def experiment(seed: int) -> float:
+        trace = kurs.collect(world, world.hand_rule, seed=seed)
+        usual, gloomy = (kurs.q_learning(trace, initial=value).greedy() for value in (0, -20))
+        return kurs.exact_return(world, gloomy) - kurs.exact_return(world, usual)
+
+    change = on_average(experiment)
+    measured = change.report(_("On average, the exact return changes by {mean}.", mean=change))
+    return int(np.digitize(change.mean, [-0.5, 0.5])), measured
 
 
 def q_update(
@@ -42,29 +46,29 @@ def _towards(later: Callable[..., float]) -> Callable[..., float]:
     )
 
 
-MISTAKES = {
-    "That uses the taken action's value in the next state. The max belongs there.": _towards(
+MISTAKES: dict[str, Any] = {
+    N_("That uses the taken action's value in the next state. The max belongs there."): _towards(
         lambda row, next_row, a, d: d * next_row[a]
     ),
-    "That takes the max of this state's row. Use the next state's.": _towards(
+    N_("That takes the max of this state's row. Use the next state's."): _towards(
         lambda row, next_row, a, d: d * max(row)
     ),
-    "That averages the next row. Take its largest value.": _towards(
+    N_("That averages the next row. Take its largest value."): _towards(
         lambda row, next_row, a, d: d * np.mean(next_row)
     ),
-    "You forgot γ. The next value needs the step's discount.": _towards(
+    N_("You forgot γ. The next value needs the step's discount."): _towards(
         lambda row, next_row, a, d: max(next_row)
     ),
-    "That is the bare target. Move only a fraction α of the way to it.": (
+    N_("That is the bare target. Move only a fraction α of the way to it."): (
         lambda q, s, a, r, after, d, step: r + d * max(q[after])
     ),
-    "You forgot to subtract the old value. The step is α times (target − Q).": (
+    N_("You forgot to subtract the old value. The step is α times (target − Q)."): (
         lambda q, s, a, r, after, d, step: q[s, a] + step * (r + d * max(q[after]))
     ),
-    "The two shares are swapped. The target gets α, and the old value keeps 1 − α.": (
+    N_("The two shares are swapped. The target gets α, and the old value keeps 1 − α."): (
         lambda q, s, a, r, after, d, step: q_update(q, s, a, r, after, d, 1 - step)
     ),
-    "The value has not moved: there is no update yet.": lambda q, s, a, *_: q[s, a],
+    N_("The value has not moved: there is no update yet."): lambda q, s, a, *_: q[s, a],
 }
 TABLE = np.array([[20.0, 25.0], [10.0, 30.0]])
 STEP = TABLE, 0, 0, 1, 1, 0.9, 0.1
@@ -79,35 +83,51 @@ def inputs(rng: Random, size: int) -> Case:
 
 EXERCISES: dict[str, Exercise] = {
     "predict": Prediction(
-        "At exploration 0, lower the initial value from 0 to −20. What happens to the greedy "
-        "policy's exact return?",
+        N_(
+            "At exploration 0, lower the initial value from 0 to −20. What happens to the greedy "
+            "policy's exact return?"
+        ),
         {
-            "It falls by more than 0.5": "Tried cells climb above either start, and still win.",
-            "It stays about the same": "",
-            "It rises by more than 0.5": "In a state never seen, all six cells still tie.",
+            N_("It falls by more than 0.5"): N_(
+                "Tried cells climb above either start, and still win."
+            ),
+            N_("It stays about the same"): "",
+            N_("It rises by more than 0.5"): N_("In a state never seen, all six cells still tie."),
         },
         gloomy_start,
-        ["Which cell wins in a state that the trace has seen?", "And in a state that it has not?"],
+        [
+            N_("Which cell wins in a state that the trace has seen?"),
+            N_("And in a state that it has not?"),
+        ],
     ),
     "update": Number(
-        "A state's row is (20, 25). The first action is taken and pays 1. The next state's row is "
-        "(10, 30). With α = 0.1 and γ = 0.9, what does the first cell become?",
+        N_(
+            "A state's row is (20, 25). The first action is taken and pays 1. "
+            "The next state's row is "
+            "(10, 30). With α = 0.1 and γ = 0.9, what does the first cell become?"
+        ),
         q_update(*STEP),
         "20 + 0.1 × (1 + 0.9 × 30 − 20)",
         {text: bug(*STEP) for text, bug in MISTAKES.items()},
-        ["The target uses the largest value of the next row.", "Move a tenth of the way to it."],
+        [
+            N_("The target uses the largest value of the next row."),
+            N_("Move a tenth of the way to it."),
+        ],
     ),
     "loop": Number(
-        "A cell has one sample. It paid 7 and led back to the same state, where this cell is the "
-        "largest. With γ = 0.9, what value do endless sweeps give it?",
+        N_(
+            "A cell has one sample. "
+            "It paid 7 and led back to the same state, where this cell is the "
+            "largest. With γ = 0.9, what value do endless sweeps give it?"
+        ),
         7 / (1 - 0.9),
-        "Q = 7 + 0.9 × Q, so Q = 7 / (1 − 0.9)",
+        N_("Q = 7 + 0.9 × Q, so Q = 7 / (1 − 0.9)"),
         {
-            "That is the reward alone. The target adds γ times the cell itself.": 7,
-            "That counts two steps. Each sweep feeds the result back in.": 7 + 0.9 * 7,
-            "The first 7 is not discounted.": 0.9 * 7 / (1 - 0.9),
+            N_("That is the reward alone. The target adds γ times the cell itself."): 7,
+            N_("That counts two steps. Each sweep feeds the result back in."): 7 + 0.9 * 7,
+            N_("The first 7 is not discounted."): 0.9 * 7 / (1 - 0.9),
         },
-        ["The cell stops moving when it equals its target.", "Solve Q = 7 + 0.9 × Q."],
+        [N_("The cell stops moving when it equals its target."), N_("Solve Q = 7 + 0.9 × Q.")],
     ),
     "code": Code(
         q_update,
@@ -118,16 +138,16 @@ EXERCISES: dict[str, Exercise] = {
         ],
         MISTAKES
         | {
-            "That bootstraps past a terminal state. Use the step's discount: there it is 0.": (
+            N_("That bootstraps past a terminal state. Use the step's discount: there it is 0."): (
                 _towards(lambda row, next_row, a, d: 0.9 * max(next_row))
             ),
-            "The best so far started at 0, but a whole row can be below 0.": _towards(
+            N_("The best so far started at 0, but a whole row can be below 0."): _towards(
                 lambda row, next_row, a, d: d * max(0, *next_row)
             ),
         },
         [
-            "q[next_state] is the next state's row.",
-            "target = reward + discount * max(q[next_state]).",
+            N_("`q[next_state]` is the next state's row."),
+            "`target = reward + discount * max(q[next_state])`",
         ],
         generate=inputs,
     ),

@@ -9,17 +9,20 @@ import kurs
 from kurs.exercises.experiments import on_average
 from kurs.exercises.kinds import Code, Exercise, Number, Prediction
 from kurs.exercises.trials import Case
-from kurs.labs.course import WORLD
+from kurs.words import N_, _
 
 
 def full_steps() -> tuple[int, str]:
-    def experiment(seed: int) -> float:
-        trace = kurs.collect(WORLD, WORLD.hand_rule, 0.4, seed=seed)
-        usual, bold = (kurs.q_learning(trace, step_size).greedy() for step_size in (0.1, 1))
-        return kurs.exact_return(WORLD, bold) - kurs.exact_return(WORLD, usual)
+    world = kurs.FieldVisits()
 
-    change, measured = on_average(experiment, "the change")
-    return bisect([-1, 1], change), measured
+    def experiment(seed: int) -> float:
+        trace = kurs.collect(world, world.hand_rule, 0.4, seed=seed)
+        usual, bold = (kurs.q_learning(trace, step_size).greedy() for step_size in (0.1, 1))
+        return kurs.exact_return(world, bold) - kurs.exact_return(world, usual)
+
+    change = on_average(experiment)
+    measured = change.report(_("On average, the exact return changes by {mean}.", mean=change))
+    return bisect([-1, 1], change.mean), measured
 
 
 def count_cells(steps: list[tuple[int, int]], n_cells: int, sweeps: int) -> tuple[int, int, int]:
@@ -33,7 +36,9 @@ def _shifted(counts: tuple[int, int, int], without_thin: bool) -> tuple[int, int
     return (filled - thin, empty, thin) if without_thin else (filled, empty, thin + empty)
 
 
-UPDATES = "That counts updates as samples. A sweep replays the same steps and brings no new ones."
+UPDATES = N_(
+    "That counts updates as samples. A sweep replays the same steps and brings no new ones."
+)
 
 
 def inputs(rng: Random, size: int) -> Case:
@@ -46,40 +51,51 @@ def inputs(rng: Random, size: int) -> Case:
 
 EXERCISES: dict[str, Exercise] = {
     "predict": Prediction(
-        "At exploration 0.4, raise the step size from 0.1 to 1. What happens to the greedy "
-        "policy's exact return, on average over data sets?",
+        N_(
+            "At exploration 0.4, raise the step size from 0.1 to 1. What happens to the greedy "
+            "policy's exact return, on average over data sets?"
+        ),
         {
-            "It falls by more than 1": "",
-            "It moves by less than 1": "Coverage is the same, but each cell now keeps only its "
-            "last sample.",
-            "It rises by more than 1": "A larger step learns faster, and also forgets faster.",
+            N_("It falls by more than 1"): "",
+            N_("It moves by less than 1"): N_(
+                "Coverage is the same, but each cell now keeps only its last sample."
+            ),
+            N_("It rises by more than 1"): N_(
+                "A larger step learns faster, and also forgets faster."
+            ),
         },
         full_steps,
         [
-            "With α = 1, an update replaces the cell with its target.",
-            "How many samples then count?",
+            N_("With α = 1, an update replaces the cell with its target."),
+            N_("How many samples then count?"),
         ],
     ),
     "samples": Number(
-        "A cell occurs 3 times in a trace. After 40 sweeps, how many samples does it have?",
+        N_("A cell occurs 3 times in a trace. After 40 sweeps, how many samples does it have?"),
         3,
-        "samples in the trace",
-        {UPDATES: 3 * 40, "That is the number of sweeps. Count what the trace holds.": 40},
-        ["A sample is one step that happened in the world.", "Does a sweep visit the world?"],
+        N_("samples in the trace"),
+        {UPDATES: 3 * 40, N_("That is the number of sweeps. Count what the trace holds."): 40},
+        [
+            N_("A sample is one step that happened in the world."),
+            N_("Does a sweep visit the world?"),
+        ],
         digits=0,
     ),
     "empty": Number(
-        "A table of 1,458 cells has 600 filled and 380 thin. How many are empty?",
+        N_("A table of 1,458 cells has 600 filled and 380 thin. How many are empty?"),
         1458 - 600,
         "1458 − 600",
         {
-            "The thin cells were taken off twice. They are among the filled ones.": 1458
+            N_("The thin cells were taken off twice. They are among the filled ones."): 1458
             - 600
             - 380,
-            "Those are the well-sampled cells.": 600 - 380,
-            "Those are the empty and the thin cells together.": 1458 - 600 + 380,
+            N_("Those are the well-sampled cells."): 600 - 380,
+            N_("Those are the empty and the thin cells together."): 1458 - 600 + 380,
         },
-        ["A thin cell has 1 to 4 samples. Is it filled?", "Every cell is either filled or empty."],
+        [
+            N_("A thin cell has 1 to 4 samples. Is it filled?"),
+            N_("Every cell is either filled or empty."),
+        ],
         digits=0,
     ),
     "code": Code(
@@ -91,23 +107,26 @@ EXERCISES: dict[str, Exercise] = {
         ],
         {
             UPDATES: lambda steps, n, sweeps: count_cells(steps * sweeps, n, 1),
-            "Thin cells are filled too.": lambda steps, n, _: _shifted(
+            N_("Thin cells are filled too."): lambda steps, n, _: _shifted(
                 count_cells(steps, n, 1), True
             ),
-            "An empty cell is not thin.": lambda steps, n, _: _shifted(
+            N_("An empty cell is not thin."): lambda steps, n, _: _shifted(
                 count_cells(steps, n, 1), False
             ),
-            "That counts runs of equal steps. A cell's samples need not be side by side.": (
+            N_("That counts runs of equal steps. A cell's samples need not be side by side."): (
                 lambda steps, n, _: count_cells(
                     [(run, 0) for run, (_, alike) in enumerate(groupby(steps)) for _ in alike], n, 1
                 )
             ),
-            "Five samples is enough. Thin means 1 to 4.": lambda steps, n, sweeps: (
+            N_("Five samples is enough. Thin means 1 to 4."): lambda steps, n, sweeps: (
                 *count_cells(steps, n, 1)[:2],
                 sum(count <= 5 for count in Counter(steps).values()),
             ),
         },
-        ["collections.Counter(steps) counts each cell's samples.", "Do you need sweeps at all?"],
+        [
+            N_("`collections.Counter(steps)` counts each cell's samples."),
+            N_("Do you need `sweeps` at all?"),
+        ],
         generate=inputs,
     ),
 }

@@ -9,6 +9,7 @@ import kurs
 from kurs.exercises.experiments import on_average
 from kurs.exercises.kinds import Code, Exercise, Number, Prediction
 from kurs.exercises.trials import Case, amount
+from kurs.words import N_, _
 
 
 def three_subscribers() -> tuple[int, str]:
@@ -20,8 +21,10 @@ def three_subscribers() -> tuple[int, str]:
         table, linear = (kurs.exact_return(world, q.greedy()) for q in learned)
         return linear - table
 
-    lead, measured = on_average(experiment, "the linear function's lead")
-    return bisect([-1, 1], lead), f"{measured} A smaller step size would narrow the lead."
+    lead = on_average(experiment)
+    measured = lead.report(_("On average, the linear function leads by {mean}.", mean=lead))
+    remark = _("A smaller step size would narrow the lead.")
+    return bisect([-1, 1], lead.mean), f"{measured} {remark}"
 
 
 def linear_value(weights: np.ndarray, classes: list[int], action: int) -> float:
@@ -40,65 +43,78 @@ def inputs(rng: Random, size: int) -> Case:
 
 EXERCISES: dict[str, Exercise] = {
     "predict": Prediction(
-        "Shrink the company to three subscribers, and keep the 9,000 steps. The table now has only "
-        "108 cells. With step size 0.1 for the table and 0.005 for the linear function, which "
-        "scores higher on average over data sets?",
+        N_(
+            "Shrink the company to three subscribers, and keep the 9,000 steps. "
+            "The table now has only "
+            "108 cells. With step size 0.1 for the table and 0.005 for the linear function, which "
+            "scores higher on average over data sets?"
+        ),
         {
-            "The table, by more than 1": "A sum over subscribers fits this small world well too.",
-            "Neither: they are within 1": "On many data sets they are close. On some the table "
-            "falls far behind, and that pulls its mean down.",
-            "The linear function, by more than 1": "",
+            N_("The table, by more than 1"): N_(
+                "A sum over subscribers fits this small world well too."
+            ),
+            N_("Neither: they are within 1"): N_(
+                "On many data sets they are close. On some the table "
+                "falls far behind, and that pulls its mean down."
+            ),
+            N_("The linear function, by more than 1"): "",
         },
         three_subscribers,
         [
-            "Are the 9,000 samples spread evenly over the cells?",
-            "What did one lucky thin cell do in lesson 09?",
+            N_("Are the 9,000 samples spread evenly over the cells?"),
+            N_("What did one lucky thin cell do in lesson 09?"),
         ],
     ),
     "weights": Number(
-        "A company has twelve subscribers. With one weight for each action, subscriber and delay "
-        "class, how many weights are there?",
+        N_(
+            "A company has twelve subscribers. "
+            "With one weight for each action, subscriber and delay "
+            "class, how many weights are there?"
+        ),
         13 * 12 * 3,
-        "13 actions × 12 subscribers × 3 classes",
+        N_("13 actions × 12 subscribers × 3 classes"),
         {
-            "That is the number of features. Each action has its own weights for them.": 12 * 3,
-            "Staying home is an action too, so there are thirteen.": 12 * 12 * 3,
-            "That is the size of the table. The weights add up per subscriber.": 13 * 3**12,
+            N_("That is the number of features. Each action has its own weights for them."): 12 * 3,
+            N_("Staying home is an action too, so there are thirteen."): 12 * 12 * 3,
+            N_("That is the size of the table. The weights add up per subscriber."): 13 * 3**12,
         },
-        ["There are 12 × 3 features.", "Each action has a weight for each feature."],
+        [N_("There are 12 × 3 features."), N_("Each action has a weight for each feature.")],
         digits=0,
     ),
     "step": Number(
-        "Eight features are on in a state. The TD error is 10 and α = 0.02. By how much does one "
-        "update move the value of that state and action?",
+        N_(
+            "Eight features are on in a state. The TD error is 10 and α = 0.02. "
+            "By how much does one "
+            "update move the value of that state and action?"
+        ),
         8 * 0.02 * 10,
         "8 × 0.02 × 10",
         {
-            "That is the move of one weight. The value is a sum of eight.": 0.02 * 10,
-            "Only the features that are on move: 8 of the 24.": 24 * 0.02 * 10,
+            N_("That is the move of one weight. The value is a sum of eight."): 0.02 * 10,
+            N_("Only the features that are on move: 8 of the 24."): 24 * 0.02 * 10,
         },
-        ["Each weight whose feature is on moves by α × error.", "The value is their sum."],
+        [N_("Each weight whose feature is on moves by α × error."), N_("The value is their sum.")],
     ),
     "code": Code(
         linear_value,
         [(WEIGHTS, [1, 2], 0), (WEIGHTS, [0, 1], 1), (WEIGHTS[:3], [2], 1)],
         {
-            "Every subscriber read A1's weights. Subscriber i's begin at row 3 * i.": (
+            N_("Every subscriber read A1's weights. Subscriber i's begin at row `3 * i`."): (
                 lambda w, classes, a: sum(w[c, a] for c in classes)
             ),
-            "classes.index finds the first subscriber in a class. Use enumerate.": (
+            N_("`classes.index` finds the first subscriber in a class. Use `enumerate`."): (
                 lambda w, classes, a: sum(w[3 * classes.index(c) + c, a] for c in classes)
             ),
-            "Add the weights. Do not average them.": lambda w, classes, a: (
+            N_("Add the weights. Do not average them."): lambda w, classes, a: (
                 linear_value(w, classes, a) / len(classes)
             ),
-            "The class picks a weight. It does not multiply it.": lambda w, classes, a: sum(
+            N_("The class picks a weight. It does not multiply it."): lambda w, classes, a: sum(
                 c * w[3 * i + c, a] for i, c in enumerate(classes)
             ),
         },
         [
-            "One feature is on for each subscriber.",
-            "For subscriber i it is row 3 * i + classes[i].",
+            N_("One feature is on for each subscriber."),
+            N_("For subscriber i it is row `3 * i + classes[i]`."),
         ],
         generate=inputs,
     ),

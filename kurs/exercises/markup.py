@@ -1,0 +1,30 @@
+"""An exercise's words as HTML, for a card and for a web page alike."""
+
+import re
+from html import escape
+
+from kurs.exercises.kinds import Feedback, Verbatim
+from kurs.words import right_to_left
+
+LOOK = "margin: 3px 0; font-size: 15px; line-height: 1.45; white-space: pre-wrap; "
+LOOK += "overflow-wrap: anywhere; text-align: start"
+
+
+def paragraph(text: str, *, with_code: bool = False, bold: bool = False) -> str:
+    """`with_code` sets what lies between backticks as code. It is not for what a student typed."""
+    html, direction = escape(text), "rtl" if right_to_left() else "ltr"
+    if isinstance(text, Verbatim):
+        html, direction = f"<code>{html}</code>", "ltr"
+    elif with_code:
+        html = re.sub("`([^`]+)`", r'<code dir="ltr">\1</code>', html)
+    return f'<p dir="{direction}" style="{LOOK}">{f"<b>{html}</b>" if bold else html}</p>'
+
+
+def sign(verdict: Feedback) -> str:
+    return "✓" if verdict.right else "←" if right_to_left() else "→"
+
+
+def feedback(verdict: Feedback) -> str:
+    first = f"{sign(verdict)} {verdict.headline}"
+    headline = paragraph(first, with_code=verdict.mistake is not None, bold=verdict.right)
+    return headline + "".join(map(paragraph, verdict.details))
