@@ -7,10 +7,14 @@ from pathlib import Path
 START = "00-start.ipynb"
 
 
-def lessons() -> list[Path]:
+def course_folder() -> Path:
     package = Path(__file__).parents[1]
     inside = package / "lessons"  # in a wheel. A checkout has them beside the package.
-    return sorted((inside if inside.is_dir() else package.parent / "lessons").glob("[0-9]*.ipynb"))
+    return inside if inside.is_dir() else package.parent / "lessons"
+
+
+def lessons() -> list[Path]:
+    return sorted(course_folder().glob("[0-9]*.ipynb"))
 
 
 def write_new(folder: Path, files: Mapping[str, bytes]) -> tuple[list[str], list[str]]:
@@ -20,6 +24,7 @@ def write_new(folder: Path, files: Mapping[str, bytes]) -> tuple[list[str], list
     folder.mkdir(parents=True, exist_ok=True)
     written, kept = [], []
     for name, content in files.items():
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
         try:
             file = (folder / name).open("xb")
         except FileExistsError:

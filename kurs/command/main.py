@@ -7,7 +7,7 @@ from importlib.metadata import version
 from os.path import expanduser
 from pathlib import Path
 
-from kurs.command.folders import START, copy_lessons
+from kurs.command.folders import START, copy_lessons, course_folder, lessons, write_new
 
 
 def _port(text: str) -> int:
@@ -39,6 +39,13 @@ def parser() -> argparse.ArgumentParser:
             command.add_argument("--port", type=_port, default=8888, help="default: %(default)s")
         else:
             command.add_argument("folder", metavar="DIR")
+        if name == "html":
+            command.add_argument(
+                "--from",
+                dest="source",
+                metavar="FOLDER",
+                help="your own folder of saved notebooks, in place of the course",
+            )
     return top
 
 
@@ -46,6 +53,22 @@ def _report(done: str, folder: Path, written: list[str], kept: list[str]) -> Non
     print(f"{done} {len(written)} files to {folder}")
     for name in kept:
         print(f"Kept your {name}")
+
+
+def _write_pages(folder: Path, source: str | None) -> None:
+    from kurs.command.pages import make_pages, notebooks_in
+
+    if source is None:
+        pages, warnings = make_pages(course_folder(), lessons())
+    else:
+        own = Path(expanduser(source))
+        pages, warnings = make_pages(own, notebooks_in(own))
+    written, kept = write_new(folder, pages)
+    _report("Wrote", folder, written, kept)
+    if kept:
+        print("Kept pages may be out of date. Delete them and run this again, or use a new folder.")
+    for warning in warnings:
+        print(f"kurs: {warning}", file=sys.stderr)
 
 
 def _open_lab(folder: Path, port: int, browser: bool) -> None:
@@ -70,13 +93,14 @@ def main(arguments: Sequence[str] | None = None) -> int:
     sys.stdout.reconfigure(errors="backslashreplace", line_buffering=True)  # type: ignore[union-attr]
     try:
         if options.command == "html":
-            from kurs.command.pages import write_pages
-
-            _report("Wrote", folder, *write_pages(folder))
+            _write_pages(folder, options.source)
         else:
             _report("Copied", folder, *copy_lessons(folder))
     except OSError as error:
         print(f"kurs: cannot write to {folder}: {error.strerror}", file=sys.stderr)
+        return 1
+    except ValueError as error:
+        print(f"kurs: {error}. Nothing was written.", file=sys.stderr)
         return 1
     if options.command == "lab":
         _open_lab(folder, options.port, not options.no_browser)

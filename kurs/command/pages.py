@@ -1,96 +1,114 @@
-"""The saved lessons as web pages. Pictures are embedded and formulas are MathML."""
+"""A folder of saved notebooks as web pages, each of which holds all that it shows."""
 
-import re
+from collections.abc import Iterable, Iterator, Mapping
 from html import escape
-from pathlib import Path
+from pathlib import Path, PurePosixPath
 from typing import Any
 
 import nbformat
-from latex2mathml.converter import convert
-from markdown_it import MarkdownIt
-from mdit_py_plugins.dollarmath import dollarmath_plugin
-from pygments import highlight
-from pygments.formatters import HtmlFormatter
-from pygments.lexers import PythonLexer
+from bs4 import BeautifulSoup
 
-from kurs.command.folders import START, lessons, write_new
-from kurs.exercises import EXERCISES
+from kurs.command import fragments
+from kurs.command.folders import START
+from kurs.command.links import Links
+from kurs.command.outputs import output
+from kurs.words import _, right_to_left
 
-STYLE = """
-body { font: 17px/1.55 system-ui, sans-serif; color: #1c1c1c; background: #fff;
-  max-width: 1100px; margin: 2em auto; padding: 0 1em; }
-p, li { max-width: 46em; }
-h2 { margin-top: 2em; }
-img { max-width: 100%; }
-pre { font-size: 14px; line-height: 1.4; overflow-x: auto; padding: 0.7em; }
-pre:has(code) { background: #f5f5f5; }
-table { border-collapse: collapse; margin: 1em 0; }
-td, th { padding: 0.25em 0.8em; border-bottom: 1px solid #ccc; text-align: right; }
-.math { font-size: 1.15em; max-width: 40em; margin: 1.1em 0; }
-body code { background: none; }
-aside, blockquote { border-left: 4px solid #2b7fd9; padding-left: 1em; margin: 1em 0; }
-summary { cursor: pointer; }
-details pre { white-space: pre-wrap; }
-"""
-NOTICE = "This copy has still pictures. To move the sliders, run the lessons in JupyterLab."
-_FORMATTER = HtmlFormatter(nowrap=True)
+INDEX = "index.html"
+STYLE = Path(__file__).with_name("page.css").read_text(encoding="utf-8") + fragments.CODE_STYLE
 
 
-def _colour(code: str, *_: str) -> str:
-    return highlight(code, PythonLexer(), _FORMATTER)
+def notebooks_in(folder: Path) -> list[Path]:
+    """At any depth. Hidden files and folders, such as checkpoints, are left out."""
+    if not folder.is_dir():
+        raise ValueError(f"cannot read {folder}: it is not a folder")
+    found = [
+        path
+        for path in sorted(folder.rglob("*.ipynb"))
+        if path.is_file() and not any(part[0] == "." for part in path.relative_to(folder).parts)
+    ]
+    if not found:
+        raise ValueError(f"there are no notebooks in {folder}")
+    return found
 
 
-def _formula(latex: str, options: dict[str, Any]) -> str:
-    return convert(latex, display="block" if options["display_mode"] else "inline")
+def _page_names(notebooks: Iterable[Path]) -> dict[str, str]:
+    pages = {path.as_posix(): path.with_suffix(".html").as_posix() for path in notebooks}
+    # Where file names ignore case, Index.html is index.html.
+    start = next((name for name in pages if name.lower() == "index.ipynb"), START)
+    return pages | {start: INDEX} if start in pages else pages
 
 
-_MARKDOWN = (
-    MarkdownIt("commonmark", {"highlight": _colour, "html": False})
-    .enable("table")
-    .use(dollarmath_plugin, renderer=_formula)
-)
+def _cells(path: Path) -> list[Any]:
+    text = path.read_text(encoding="utf-8-sig")
+    # Not `nbformat.read`, which complains of small faults that Jupyter itself lets pass.
+    return nbformat.convert(nbformat.reader.reads(text), 4).cells if text else []
 
 
-def _page_name(notebook: str) -> str:
-    return "index.html" if notebook == START else notebook.replace(".ipynb", ".html")
+def _pieces(cell: Any, links: Links) -> Iterator[str]:
+    if cell.cell_type == "markdown":
+        yield links.mend(fragments.markdown(cell.source), cell.get("attachments", {}))
+    elif cell.source.strip():
+        yield (fragments.code if cell.cell_type == "code" else fragments.printed)(cell.source)
+    for saved in cell.get("outputs", []):
+        piece = output(saved)
+        yield piece if "kurs_html" in saved.get("metadata", {}) else links.mend(piece, {})
 
 
-def _output(output: Any) -> str:
-    data = output.get("data", {})
-    if "image/png" in data:
-        source = "data:image/png;base64," + data["image/png"].strip()
-        return f'<div><img src="{source}" alt="{escape(data["text/plain"])}"></div>'
-    if name := output.get("metadata", {}).get("kurs_exercise"):
-        folds = [(f"Hint {n}", hint) for n, hint in enumerate(EXERCISES[name].hints, start=1)]
-        folded = "".join(
-            f"<details><summary>{title}</summary><pre>{escape(text)}</pre></details>"
-            for title, text in [*folds, ("Answer", EXERCISES[name].solution)]
-        )
-        return f"<aside>{data['text/html']}{folded}</aside>"
-    if "text/markdown" in data:
-        return _MARKDOWN.render(data["text/markdown"])
-    return data.get("text/html") or f"<pre>{escape(output.get('text') or data['text/plain'])}</pre>"
+def _body(path: Path, links: Links) -> str:
+    try:
+        return "\n".join(piece for cell in _cells(path) for piece in _pieces(cell, links))
+    except OSError as error:
+        raise ValueError(f"cannot read {error.filename}: {error.strerror}") from error
+    except (ValueError, LookupError, AttributeError, TypeError, nbformat.ValidationError) as error:
+        raise ValueError(f"cannot read {path}: it is damaged, or is not a notebook") from error
 
 
-def page(path: Path) -> str:
-    cells, parts = nbformat.read(path, as_version=4).cells, []
-    for cell in cells:
-        if cell.cell_type == "markdown":
-            text = re.sub(r"[\w-]+\.ipynb(?=\))", lambda link: _page_name(link[0]), cell.source)
-            parts.append(_MARKDOWN.render(text))
-        else:
-            parts += [
-                f"<pre><code>{_colour(cell.source)}</code></pre>",
-                *map(_output, cell.outputs),
-            ]
-    title = escape(cells[0].source.splitlines()[0].lstrip("# "))
-    return (
-        '<!doctype html>\n<html lang="en"><meta charset="utf-8">\n'
-        f'<meta name="viewport" content="width=device-width"><title>{title}</title>\n'
-        f"<style>{STYLE}{_FORMATTER.get_style_defs('code')}</style>\n"
-        f"<p><small>{NOTICE}</small></p>\n" + "\n".join(parts) + "</html>\n"
+def _title(name: str, body: str) -> str:
+    heading = BeautifulSoup(body, "html.parser").select_one("h1")
+    return (heading.get_text().strip() if heading else "") or PurePosixPath(name).stem
+
+
+def _contents(titles: Mapping[str, str], pages: Mapping[str, str], links: Links) -> str:
+    items = "".join(
+        f'<li><a href="{links.to(pages[name])}">{escape(title)}</a></li>'
+        for name, title in titles.items()
     )
+    heading = escape(_("Contents"))
+    return f"<h2>{heading}</h2><ul>{items}</ul>"
 
 
-def write_pages(folder: Path) -> tuple[list[str], list[str]]:
-    return write_new(folder, {_page_name(path.name): page(path).encode() for path in lessons()})
+def _page(title: str, body: str, index: str) -> bytes:
+    notice = _("This copy has still pictures. To move the sliders, run the lessons in JupyterLab.")
+    home = escape(_("Contents"))
+    return (
+        f'<!doctype html>\n<html lang="en" dir="{"rtl" if right_to_left() else "ltr"}">\n'
+        '<meta charset="utf-8"><meta name="viewport" content="width=device-width">\n'
+        '<meta http-equiv="Content-Security-Policy" content="script-src \'none\'">\n'
+        f"<title>{escape(title)}</title>\n<style>{STYLE}</style>\n"
+        f'<p><small><a href="{index}">{home}</a> · {escape(notice)}</small></p>\n{body}</html>\n'
+    ).encode(errors="replace")
+
+
+def make_pages(folder: Path, notebooks: Iterable[Path]) -> tuple[dict[str, bytes], list[str]]:
+    """The pages by name, and a warning for each file that one refers to and has to do without."""
+    pages = _page_names(path.relative_to(folder) for path in notebooks)
+    links = {name: Links(folder, name, pages) for name in pages}
+    bodies = {name: _body(folder / name, links[name]) for name in pages}
+    titles = {name: _title(name, body) for name, body in bodies.items()}
+    warnings = [
+        f"{name} refers to {lost}, which is not in the pages"
+        for name in pages
+        for lost in dict.fromkeys(links[name].missing)
+    ]
+    start = next((name for name, page in pages.items() if page == INDEX), None)
+    if start is None:
+        start = INDEX
+        pages[start], links[start], bodies[start] = INDEX, Links(folder, start, pages), ""
+    others = {name: title for name, title in titles.items() if name != start}
+    if not others.keys() <= links[start].reached:
+        bodies[start] += _contents(others, pages, links[start])
+    return {
+        page: _page(titles.get(name) or _("Contents"), bodies[name], links[name].to(INDEX))
+        for name, page in pages.items()
+    }, warnings

@@ -1,0 +1,62 @@
+"""Markdown, code and a notebook's own HTML, as pieces of a page. Formulas become MathML."""
+
+import re
+from html import escape
+from typing import Any
+
+from bs4 import BeautifulSoup
+from latex2mathml.converter import convert
+from markdown_it import MarkdownIt
+from mdit_py_plugins.amsmath import amsmath_plugin
+from mdit_py_plugins.dollarmath import dollarmath_plugin
+from pygments import highlight
+from pygments.formatters import HtmlFormatter
+from pygments.lexers import PythonLexer
+
+_FORMATTER = HtmlFormatter(nowrap=True)
+CODE_STYLE = _FORMATTER.get_style_defs("code")
+_TERMINAL_CODES = re.compile(r"\x1b\[[0-9;?]*[A-Za-z]|[^\r\n]*\r(?=[^\r\n])")
+
+
+def _colour(source: str, *_: str) -> str:
+    return highlight(source, PythonLexer(), _FORMATTER)
+
+
+def code(source: str) -> str:
+    return f"<pre><code>{_colour(source)}</code></pre>"
+
+
+def printed(text: str, kind: str = "printed") -> str:
+    """Without a terminal's colours, or the lines that a progress bar wrote over."""
+    return f'<pre class="{kind}">{escape(_TERMINAL_CODES.sub("", text))}</pre>'
+
+
+def _formula(latex: str, options: dict[str, Any]) -> str:
+    try:
+        return convert(latex, display="block" if options["display_mode"] else "inline")
+    except Exception:  # the converter's errors share no base class
+        return f"<code>{escape(latex)}</code>"
+
+
+_MARKDOWN = (
+    MarkdownIt("commonmark", {"highlight": _colour})
+    .enable(["table", "strikethrough"])
+    .use(dollarmath_plugin, renderer=_formula, double_inline=True)
+    .use(amsmath_plugin, renderer=lambda latex: _formula(latex, {"display_mode": True}))
+)
+
+
+def markdown(text: str) -> str:
+    return html(_MARKDOWN.render(text))
+
+
+def html(text: str) -> str:
+    """With its tags closed, and nothing that would run or restyle the rest of the page."""
+    soup = BeautifulSoup(f"<div>{text}</div>", "html.parser")
+    for tag in soup.select("script, style, link, meta, base, title"):
+        tag.extract()
+    for table in soup.select("table"):
+        table.wrap(soup.new_tag("div", attrs={"class": "wide"}))
+    for heading in soup.select(":is(h1, h2, h3, h4, h5, h6):not([id])"):
+        heading["id"] = heading.get_text().replace(" ", "-")  # as Jupyter names it, for links
+    return f'<div class="wide">{soup}</div>'

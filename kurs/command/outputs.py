@@ -1,0 +1,64 @@
+"""A cell's saved output, as a piece of a page."""
+
+from base64 import b64encode
+from collections.abc import Mapping
+from html import escape
+from typing import Any
+
+from kurs.command import fragments
+from kurs.exercises import EXERCISES, markup
+from kurs.exercises.kinds import Exercise
+from kurs.words import _, said
+
+PICTURES = "image/svg+xml", "image/png", "image/jpeg", "image/gif", "image/webp"
+
+
+def picture_address(bundle: Mapping[str, str]) -> str | None:
+    """The picture in an output or an attachment, as an address that holds it."""
+    for kind in PICTURES:
+        if data := bundle.get(kind):
+            encoded = b64encode(data.encode()).decode() if "<svg" in data else "".join(data.split())
+            return f"data:{kind};base64,{encoded}"
+    return None
+
+
+def _folded(exercise: Exercise) -> str:
+    folds = [
+        (_("Hint {number}", number=number), markup.paragraph(said(hint), with_code=True))
+        for number, hint in enumerate(exercise.hints, start=1)
+    ]
+    folds.append((_("Answer"), markup.paragraph(exercise.solution)))
+    return "".join(
+        f"<details><summary>{escape(title)}</summary>{body}</details>" for title, body in folds
+    )
+
+
+def _still_form(data: Mapping[str, Any], metadata: Mapping[str, Any]) -> str:
+    if isinstance(metadata.get("kurs_html"), str):
+        return f'<div class="wide">{metadata["kurs_html"]}</div>'
+    if address := picture_address(data):
+        # A picture for a sharp screen has more pixels than it is meant to take up.
+        width = next((metadata[k].get("width") for k in PICTURES if k in metadata), None)
+        size = f' width="{escape(str(width))}"' if width else ""
+        image = f'<img src="{escape(address)}" alt="{escape(data.get("text/plain", ""))}"{size}>'
+        return f'<div class="wide picture">{image}</div>'
+    if "text/html" in data:
+        return fragments.html(data["text/html"])
+    if "text/markdown" in data or "text/latex" in data:
+        return fragments.markdown(data.get("text/markdown", data.get("text/latex")))
+    if "text/plain" in data:
+        return fragments.printed(data["text/plain"])
+    return markup.paragraph(_("This output shows only in JupyterLab."))
+
+
+def output(saved: Mapping[str, Any]) -> str:
+    if saved["output_type"] == "stream":
+        return fragments.printed(saved["text"], "error" if saved["name"] == "stderr" else "printed")
+    if saved["output_type"] == "error":
+        lines = saved["traceback"] or [f"{saved['ename']}: {saved['evalue']}"]
+        return fragments.printed("\n".join(lines), "error")
+    metadata = saved.get("metadata", {})
+    shown = _still_form(saved["data"], metadata)
+    if name := metadata.get("kurs_exercise"):
+        return f"<aside>{shown}{_folded(EXERCISES[name]) if name in EXERCISES else ''}</aside>"
+    return shown
