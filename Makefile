@@ -3,7 +3,7 @@ BIN := $(CURDIR)/.venv/bin
 READY := .venv/.tests
 export PATH := $(BIN):$(PATH)
 
-.PHONY: lab test bench refresh lock
+.PHONY: lab test bench refresh messages lock
 
 lab: .venv/.course
 	"$(BIN)/kurs" lab lessons
@@ -12,6 +12,7 @@ test: $(READY)
 	"$(BIN)/ruff" check .
 	"$(BIN)/ruff" format --check .
 	"$(BIN)/mypy"
+	"$(BIN)/lint-imports" --no-cache
 	"$(BIN)/pytest" -n 2 --dist loadscope $(PYTEST_OPTIONS)
 
 bench: $(READY)
@@ -20,6 +21,9 @@ bench: $(READY)
 
 refresh: $(READY)
 	"$(BIN)/python" -m tools.refresh
+
+messages: $(READY)
+	"$(BIN)/pybabel" --quiet extract --project kurs --add-comments Translators: -o kurs.pot kurs
 
 # Needs uv. Pins for every platform and for Python 3.11 and later.
 PIN := uv pip compile --quiet --universal --python-version 3.11 --no-header --no-annotate
