@@ -1,19 +1,20 @@
 """Maps with free, slippery moves, solved with no safeguards and no code from `kurs`.
 
-With 120 digits, a discount of 1 − 10⁻⁴⁰ stands in for 1 and plain policy iteration is enough.
+With 300 digits, a discount of 1 − 10⁻¹⁰⁰ stands in for 1 and plain policy iteration is enough.
+It must be that close: on a 10×10 map, a policy can put off a pit for some 10³⁸ steps.
 """
 
 from collections import defaultdict
 from decimal import Decimal, localcontext
 
-DIGITS = 120
+DIGITS = 300
 MOVES = (-1, 0), (0, 1), (1, 0), (0, -1)
 PRIZES = {"G": 1, "P": -1}
 
 
 def model(text, slip):
     """For each state and action, the mean reward and the discounted chance of each next state."""
-    rows, slip, discount = text.splitlines(), Decimal(str(slip)), 1 - Decimal("1e-40")
+    rows, slip, discount = text.splitlines(), Decimal(str(slip)), 1 - Decimal("1e-100")
     width, squares = len(rows[0]), "".join(rows)
 
     def move(state, action):
@@ -59,6 +60,6 @@ def best_values(text, slip):
             values, before = evaluate(moves, policy), list(policy)
             for state, row in enumerate(moves):
                 q = [r + sum(p * values[s] for s, p in going.items()) for r, going in row]
-                if max(q) > q[policy[state]] + Decimal("1e-70"):
+                if max(q) > q[policy[state]] + Decimal("1e-170"):
                     policy[state] = q.index(max(q))
         return list(map(float, values))

@@ -78,7 +78,7 @@ def test_endless_costs_name_a_state():
     + [(9, seed, 0.1 + seed % 3 / 10, (0.1, 0.02)[seed % 2]) for seed in range(18)]
     + [(20, 12, 0.2, 0.02)],
 )
-def test_free_slippery_moves_against_a_solver_with_120_digits(size, seed, pits, slip):
+def test_free_slippery_moves_against_a_solver_with_300_digits(size, seed, pits, slip):
     text = pit_map(size, seed, pits)
     grid, expected = kurs.Grid(text, step_cost=0, slip=slip), precise.best_values(text, slip)
     for solve in SOLVERS:
