@@ -35,11 +35,14 @@ def test_maps_as_people_type_them(typed):
         ("S..\n.x.", r"Line 2 .*column 1: unknown symbol 'x'"),
         ("S 5", "column 1.*with its sign"),
         ("S +1,000", "column 1.*two ways"),
+        ("S +2000000000000", "column 1: a reward must be from"),
+        ("S.\nG", "has 1 square, but row 0 has 2"),
         (" \n", "no square"),
+        ("G#+2", "no square"),
         ("." * 100_001, "too large"),
         (".\n" * 1_000_001, "too large"),
     ],
-    ids=range(7),
+    ids=range(10),
 )
 def test_map_errors_give_their_place(typed, message):
     with pytest.raises(ValueError, match=message):

@@ -6,6 +6,7 @@ import numpy as np
 
 from kurs import checks
 from kurs.numerals import read_number
+from kurs.words import _, ngettext
 from kurs.worlds.board import MOVES, Board
 from kurs.worlds.layout import Layout
 from kurs.worlds.mdp import HORIZON, MDP
@@ -50,20 +51,19 @@ class Grid(MDP):
         ends = np.isin(self.symbols, ["G", "P"])
 
         entering = self.prizes - self.step_cost * (~ends if last_step == "replaced" else 1)
-        states = np.arange(self.symbols.size)
-        landings = [self._landing(*move) for move in MOVES.values()]
-        outcomes = []
-        for action in range(4):
-            for turn, chance in (0, 1 - slip), (1, slip / 2), (-1, slip / 2):
-                landing = landings[(action + turn) % 4]
-                columns = states, action, chance, landing, entering.ravel()[landing], 0
-                outcomes.append(np.column_stack(np.broadcast_arrays(*columns)))
+        states = np.flatnonzero(~(ends | self.walls))
+        landings = np.column_stack([self._landing(*move)[states] for move in MOVES.values()])
+        actions, turns = np.arange(len(MOVES))[:, None], np.array([0, 1, -1])
+        landing = landings[:, (actions + turns) % len(MOVES)]  # [state, action, turn]
+        chances = np.array([1 - slip, slip / 2, slip / 2])
+        columns = states[:, None, None], actions, chances, landing, entering.ravel()[landing], 0
+        outcomes = np.stack(np.broadcast_arrays(*columns)).reshape(len(columns), -1).T
 
         starts = (self.symbols == "S").ravel()
         board = Board(self.symbols, self.prizes, tuple(MOVES.values()))
         self._store(
             Layout(self.symbols.shape, tuple(MOVES), board=board),
-            np.vstack(outcomes),
+            outcomes,
             discount,
             (ends | self.walls).ravel(),  # walls keep a state number but are never entered
             starts / starts.sum() if starts.any() else None,
@@ -71,45 +71,93 @@ class Grid(MDP):
         )
 
     def _landing(self, down: int, right: int) -> np.ndarray:
+        height, width = self.walls.shape
         rows, columns = np.indices(self.walls.shape)
-        blocked = np.pad(self.walls, 1, constant_values=True)[rows + 1 + down, columns + 1 + right]
-        width = self.walls.shape[1]
-        return (rows * width + columns + ~blocked * (down * width + right)).ravel()
+        to_row, to_column = (rows + down).clip(0, height - 1), (columns + right).clip(0, width - 1)
+        blocked = self.walls[to_row, to_column]
+        return np.where(blocked, rows * width + columns, to_row * width + to_column).ravel()
 
 
 def _read_map(text: str, named: dict[str, float]) -> tuple[np.ndarray, np.ndarray]:
     """Each cell's symbol, and the reward for entering it."""
     checks.instance("text", text, str)
-    too_large = f"The map is too large: the limit is {MAX_GRID_CELLS:,} squares."
     if len(text) > MAX_MAP_CHARACTERS:
-        raise ValueError(too_large)
-    rows: list[list[tuple[str, float]]] = []
+        raise _too_large()
+    rows: list[list[str]] = []
+    meanings: dict[str, tuple[str, float]] = {}  # each spelling is read only once
     for line_number, line in enumerate(text.removeprefix("\ufeff").splitlines(), start=1):
         cells = _CELL.findall(line)
         if not cells:
             continue
         if (len(rows) + 1) * len(cells) > MAX_GRID_CELLS:
-            raise ValueError(too_large)
-        place = f"Line {line_number} of the map (row {len(rows)})"
-        rows.append([_read_cell(cell, named, place, column) for column, cell in enumerate(cells)])
+            raise _too_large()
+        place = {"line": line_number, "row": len(rows)}
+        for column, cell in enumerate(cells):
+            if cell not in meanings:
+                meanings[cell] = _read_cell(cell, named, column=column, **place)
+        rows.append(cells)
         if len(cells) != len(rows[0]):
-            raise ValueError(f"{place} has {len(cells)} squares, but row 0 has {len(rows[0])}.")
-    symbols = np.array([[symbol for symbol, _ in row] for row in rows], dtype=str)
-    if not np.isin(symbols, ["S", "."]).any():
-        raise ValueError("The map has no square to stand on. Type rows such as S..G")
-    return symbols, np.array([[prize for _, prize in row] for row in rows])
+            raise ValueError(
+                ngettext(
+                    "Line {line} of the map (row {row}) has {n} square, but row 0 has {width}.",
+                    "Line {line} of the map (row {row}) has {n} squares, but row 0 has {width}.",
+                    len(cells),
+                    width=len(rows[0]),
+                    **place,
+                )
+            )
+    if not any(symbol in "S." for symbol, _prize in meanings.values()):
+        raise ValueError(
+            _("The map has no square to stand on. Type rows such as {example}", example="S..G")
+        )
+    numbers = {cell: number for number, cell in enumerate(meanings)}
+    squares = np.array([[numbers[cell] for cell in row] for row in rows])
+    symbols, prizes = map(np.array, zip(*meanings.values(), strict=True))
+    return symbols[squares], prizes[squares]
 
 
-def _read_cell(cell: str, named: dict[str, float], place: str, column: int) -> tuple[str, float]:
+def _too_large() -> ValueError:
+    return ValueError(
+        ngettext(
+            "The map is too large: the limit is {n:,} square.",
+            "The map is too large: the limit is {n:,} squares.",
+            MAX_GRID_CELLS,
+        )
+    )
+
+
+def _read_cell(cell: str, named: dict[str, float], **place: int) -> tuple[str, float]:
     if len(cell) > 1:
-        try:
-            prize = checks.number("a reward", read_number(cell))
-        except ValueError as error:
-            raise ValueError(f"{place}, column {column}: {error}") from None
+        prize = _read_prize(cell, **place)
         return "P" if prize < 0 else "G", prize
     if cell not in ".#SGPsgp":
         raise ValueError(
-            f"{place}, column {column}: unknown symbol {cell!r}. "
-            "Use . # S G P, or a reward with its sign, such as +5."
+            _(
+                "Line {line} of the map (row {row}), column {column}: unknown symbol {symbol}. "
+                "Use {symbols}, or a reward with its sign, such as {example}.",
+                symbol=repr(cell),
+                symbols=". # S G P",
+                example="+5",
+                **place,
+            )
         )
     return cell.upper(), named.get(cell.upper(), 0.0)
+
+
+def _read_prize(cell: str, **place: int) -> float:
+    try:
+        prize = read_number(cell)
+    except ValueError as error:
+        where = _("Line {line} of the map (row {row}), column {column}: unclear reward.", **place)
+        raise ValueError(f"{where} {error}") from None
+    if abs(prize) > checks.LARGEST_NUMBER:
+        raise ValueError(
+            _(
+                "Line {line} of the map (row {row}), column {column}: "
+                "a reward must be from {low:+,.0f} to {high:+,.0f}.",
+                low=-checks.LARGEST_NUMBER,
+                high=checks.LARGEST_NUMBER,
+                **place,
+            )
+        )
+    return prize
