@@ -1,43 +1,95 @@
-"""Value iteration against QuantEcon's sparse DiscreteDP."""
+"""Value iteration and policy iteration against QuantEcon's sparse DiscreteDP."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import partial
+from time import process_time
+from typing import Any
 
 import numpy as np
 from quantecon.markov import DiscreteDP
 from scipy.sparse import csr_matrix
 
 import kurs
-from benchmarks.rows import Row, faster, seconds, tenfold
+from benchmarks.rows import Row, faster, tenfold
 
 TOLERANCE = 1e-6
+TARGET = 2
 
 
-def slippery(rows: int) -> kurs.Grid:
-    return kurs.Grid("\n".join(["." * 100] * rows)[:-1] + "G", slip=0.2, discount=0.99)
+def slippery(rows: int, columns: int = 100) -> kurs.Grid:
+    return kurs.Grid("\n".join(["." * columns] * rows)[:-1] + "G", slip=0.2, discount=0.99)
 
 
-def measure() -> Iterator[Row]:
-    grid = slippery(100)
+def by_turns(repeats: int, *works: Callable[[], Any]) -> list[float]:
+    """Each one's least CPU time. Taking turns lets a busy machine slow them all alike."""
+
+    def timed(work: Callable[[], Any]) -> float:
+        start = process_time()
+        work()
+        return process_time() - start
+
+    return np.min([list(map(timed, works)) for _ in range(repeats)], axis=0).tolist()
+
+
+def baseline(grid: kurs.Grid) -> DiscreteDP:
     first, probability, next_state, *_ = grid.model
     transitions = csr_matrix((probability, next_state, first), copy=True)
     transitions.sum_duplicates()
     states, actions = np.indices(grid.expected_rewards.shape).reshape(2, -1)
-    model = DiscreteDP(grid.expected_rewards.ravel().copy(), transitions, 0.99, states, actions)
+    rewards = grid.expected_rewards.ravel().copy()
+    return DiscreteDP(rewards, transitions, grid.discount, states, actions)
 
-    def ours() -> np.ndarray:
-        return kurs.value_iteration(grid, TOLERANCE).values
 
-    def theirs() -> np.ndarray:  # its epsilon promises values within half of it
-        return model.value_iteration(np.zeros(10_000), 2 * TOLERANCE, max_iter=10_000).v
+def check(grid: kurs.Grid, values: np.ndarray, policy: np.ndarray, within: float) -> None:
+    """One backup bounds the distance from the optimal values, whoever found them."""
+    residual = abs(kurs.optimality_backup(grid, values) - values).max()
+    assert residual / (1 - grid.discount) <= within
+    assert abs(kurs.evaluate_policy(grid, policy).values - values).max() <= 10 * within
 
-    exact = kurs.policy_iteration(grid).values
-    assert max(abs(ours() - exact).max(), abs(theirs() - exact).max()) <= TOLERANCE
-    yield faster("100×100 grid, within 1e-6", seconds(ours, 15), seconds(theirs, 15), 1)
 
-    with_policy = seconds(lambda: kurs.value_iteration(grid, TOLERANCE).policy, 15)
-    yield Row("the same, and its quickest best policy", f"{1000 * with_policy:.0f} ms")
+def value_iteration(grid: kurs.Grid, model: DiscreteDP) -> Iterator[Row]:
+    def ours() -> Any:
+        return kurs.value_iteration(grid, TOLERANCE)
+
+    def theirs() -> Any:  # its epsilon promises values within half of it
+        return model.value_iteration(np.zeros(model.num_states), 2 * TOLERANCE, max_iter=10_000)
+
+    plan, result = ours(), theirs()
+    check(grid, plan.values, plan.policy, TOLERANCE)
+    check(grid, result.v, result.sigma, TOLERANCE)
+    alone, whole, other = by_turns(15, ours, lambda: ours().policy, theirs)
+    yield faster("100×100 grid, value iteration within 1e-6", alone, other, TARGET)
+    yield faster("the same, and its quickest best policy", whole, other, TARGET)
+
+
+def policy_iteration(grid: kurs.Grid, model: DiscreteDP) -> Iterator[Row]:
+    plan = kurs.policy_iteration(grid)
+    check(grid, plan.values, plan.policy, 1e-9)
+
+    # Rounding can keep QuantEcon switching between tied actions until its limit on rounds.
+    # It is timed only up to the round in which its values become right.
+    policy, rounds = model.compute_greedy(model.s_wise_max(model.R)), 1
+    while abs((values := model.evaluate_policy(policy)) - plan.values).max() > 1e-9:
+        policy, rounds = model.compute_greedy(values), rounds + 1
+        assert rounds <= model.max_iter
+    ours, theirs = by_turns(
+        2,
+        lambda: kurs.policy_iteration(grid).policy,
+        lambda: model.policy_iteration(max_iter=rounds),
+    )
+    yield faster("100×100 grid, policy iteration and its policy", ours, theirs, TARGET)
+
+
+def measure() -> Iterator[Row]:
+    grid = slippery(100)
+    yield from value_iteration(grid, model := baseline(grid))
+    yield from policy_iteration(grid, model)
+
+    huge, plans = slippery(316, 316), []
+    (time,) = by_turns(1, lambda: plans.append(kurs.policy_iteration(huge)))
+    check(huge, plans[0].values, plans[0].policy, 1e-9)
+    yield Row("316×316 grid, policy iteration", f"{time:.1f} s")
 
     small = slippery(10)
-    large_time = seconds(lambda: kurs.value_sweeps(grid, 100), 31)
-    small_time = seconds(lambda: kurs.value_sweeps(small, 100), 31)
-    yield tenfold("100 sweeps, 10,000 states against 1,000", large_time, small_time)
+    times = by_turns(31, *(partial(kurs.value_sweeps, world, 100) for world in (grid, small)))
+    yield tenfold("100 sweeps, 10,000 states against 1,000", *times)

@@ -11,6 +11,7 @@ from kurs.learners.results import Values
 from kurs.learners.safeguards.equations import chain_values
 from kurs.learners.safeguards.undiscounted import require_finite_start
 from kurs.tables import Table
+from kurs.words import _, ngettext
 from kurs.worlds.mdp import MDP, net
 
 
@@ -18,7 +19,8 @@ def action_values(mdp: MDP, values: Any) -> np.ndarray:
     """Look one step ahead: Q from V. Nothing is added after a step that ends the episode."""
     values = _checked(mdp, values)
     later = (mdp.continuing @ values).reshape(mdp.expected_rewards.shape)
-    return mdp.expected_rewards + mdp.discount * later
+    q = mdp.expected_rewards + mdp.discount * later
+    return np.where(mdp.layout.allowed, q, -np.inf)  # so that no max picks a forbidden action
 
 
 def expectation_backup(mdp: MDP, values: Any, policy: Any) -> np.ndarray:
@@ -49,14 +51,24 @@ class ExactValues(Values):
     q: np.ndarray
 
     def table(self) -> Table:
-        def cell(value: float) -> float | str:
-            return value if np.isfinite(value) else "no finite value"
+        def cell(value: float, allowed: bool = True) -> float | str:
+            if not allowed:
+                return _("not allowed")
+            return value if np.isfinite(value) else _("no finite value")
 
-        shown = range(min(self.layout.n_states, 10))
-        rows = [[self.layout.name(s), *map(cell, [self.values[s], *self.q[s]])] for s in shown]
-        header = ["state", "V", *(f"Q {name}" for name in self.layout.action_names)]
-        cut = len(shown) < self.layout.n_states
-        return Table(header, rows, f"The first 10 of {self.layout.n_states:,} states" * cut)
+        layout, shown = self.layout, min(self.layout.n_states, 10)
+        rows = [
+            [layout.name(s), cell(self.values[s]), *map(cell, self.q[s], layout.allowed[s])]
+            for s in range(shown)
+        ]
+        actions = [_("Q {action}", action=name) for name in layout.action_names]
+        title = ngettext(
+            "The first {shown} of {n:,} state",
+            "The first {shown} of {n:,} states",
+            layout.n_states,
+            shown=shown,
+        )
+        return Table([_("state"), _("V"), *actions], rows, title * (shown < layout.n_states))
 
 
 def policy_chain(mdp: MDP, chances: np.ndarray) -> csr_array:
@@ -78,6 +90,6 @@ def evaluate_policy(mdp: MDP, policy: Any) -> ExactValues:
     chain = mdp.discount * policy_chain(mdp, chances)
     stopping = 1 - mdp.discount + mdp.discount * (chances * mdp.ending_chances).sum(axis=1)
     rewards = chances * mdp.expected_rewards
-    values, _ = chain_values(chain, stopping, net(rewards.sum(axis=1), abs(rewards).sum(axis=1)))
+    values = chain_values(chain, stopping, net(rewards.sum(axis=1), abs(rewards).sum(axis=1)))[0]
     require_finite_start(mdp, values)
     return ExactValues(mdp.layout, values, q_of(mdp, values))

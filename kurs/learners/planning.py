@@ -1,40 +1,55 @@
 """The best values and policy of a known model, by value iteration or policy iteration."""
 
 import numpy as np
+from numba import njit
 
 from kurs import checks
 from kurs.compiled import compiled
 from kurs.learners.safeguards.finishing import Plan, StoppingRule, exact_plan, reads_per_sweep
+from kurs.learners.safeguards.packing import Packed, pack
 from kurs.worlds.mdp import MDP
 
 MAX_HISTORY = 20_000_000  # values kept by value_sweeps
 
 
 @compiled
-def sweep(old: np.ndarray, new: np.ndarray, model: tuple, discount: float) -> float:
+def sweep(old: np.ndarray, new: np.ndarray, model: Packed, discount: float) -> float:
     """Back up every state and return the largest change. Pass one array twice to work in place."""
-    rewards, first, last, probability, next_state = model
+    n_states, n_actions = model.reward.shape
     largest_change = 0.0
-    for state in range(len(old)):
+    for state in range(n_states):
         best = -np.inf
-        for action in range(rewards.shape[1]):
-            later = 0.0
-            for outcome in range(first[state, action], last[state, action]):
-                later += probability[outcome] * old[next_state[outcome]]
-            best = max(best, rewards[state, action] + discount * later)
+        for action in range(n_actions):
+            q = model.reward[state, action] + discount * mean_next_value(model, state, action, old)
+            best = max(best, q)
         largest_change = max(largest_change, abs(best - old[state]))
         new[state] = best
     return largest_change
 
 
+@njit(inline="always")  # as a call, it would make a sweep twenty times as slow
+def mean_next_value(model: Packed, state: int, action: int, values: np.ndarray) -> float:
+    """The sum of chance × value over the next states. An outcome that ends the episode adds 0."""
+    mean = 0.0
+    if model.few.size:
+        outcomes = model.few[state, action]
+        for k in range(len(outcomes.chance)):
+            mean += outcomes.chance[k] * values[outcomes.next_state[k]]
+    else:
+        for k in range(model.first[state, action], model.last[state, action]):
+            mean += model.chance[k] * values[model.next_state[k]]
+    return mean
+
+
 def value_iteration(mdp: MDP, tolerance: float = 1e-9, in_place: bool = False) -> Plan:
     """Sweep until every value is within `tolerance` of the optimal one."""
     checks.instance("in_place", in_place, bool)
-    rule, model = StoppingRule(mdp, tolerance), _unpack(mdp)
+    rule, model = StoppingRule(mdp, tolerance), pack(mdp)
 
     values, change, sweeps = rule.zeros, np.inf, 0
+    old = values if in_place else values.copy()
     while change > rule.small_change and sweeps < rule.most_sweeps:
-        old = values if in_place else values.copy()
+        old, values = values, old
         change = sweep(old, values, model, mdp.discount)
         sweeps += 1
     return rule.plan(values, change, sweeps)
@@ -49,7 +64,7 @@ def value_sweeps(mdp: MDP, sweeps: int, in_place: bool = False) -> np.ndarray:
     checks.instance("in_place", in_place, bool)
     checks.whole("sweeps", sweeps, 0, min(checks.MAX_SWEEPS, MAX_HISTORY // mdp.layout.n_states))
     history = np.zeros((checks.sweeps(sweeps, reads_per_sweep(mdp)) + 1, mdp.layout.n_states))
-    model = _unpack(mdp)
+    model = pack(mdp)
     for before, after in zip(history, history[1:], strict=False):
         after[:] = before
         sweep(after if in_place else before, after, model, mdp.discount)
@@ -57,13 +72,9 @@ def value_sweeps(mdp: MDP, sweeps: int, in_place: bool = False) -> np.ndarray:
 
 
 def policy_iteration(mdp: MDP) -> Plan:
-    """Evaluate a policy exactly, switch to better actions, and repeat until none is better."""
+    """Evaluate a policy exactly, switch to better actions, and repeat until none is better.
+
+    A large world is also swept between evaluations. `iterations` counts the policies evaluated.
+    """
     checks.instance("mdp", mdp, MDP)
     return exact_plan(mdp)
-
-
-def _unpack(mdp: MDP) -> tuple[np.ndarray, ...]:
-    rewards, matrix = mdp.expected_rewards, mdp.continuing
-    bounds = matrix.indptr.astype(np.uint32)  # unsigned indices are quicker in Numba
-    first, last = bounds[:-1].reshape(rewards.shape), bounds[1:].reshape(rewards.shape)
-    return rewards, first, last, matrix.data, matrix.indices.astype(np.uint32)

@@ -4,17 +4,23 @@ Row s of `chain` has the discounted chances of going on from state s. `stopping[
 lack of 1. It is given apart, because the subtraction would round a small chance away.
 """
 
+from collections.abc import Callable
 from contextlib import suppress
+from functools import partial
 from heapq import heappop, heappush
 
 import numpy as np
-from scipy.sparse import csr_array, eye_array
-from scipy.sparse.linalg import splu
+from scipy.linalg import lu_factor, lu_solve
+from scipy.sparse import csr_array
+from scipy.sparse.linalg import SuperLU, splu
 
 from kurs.compiled import compiled
 from kurs.learners.safeguards import routes
+from kurs.words import _
 
 LONG = 1e9  # steps in an episode, beyond which an ordinary solver has too few digits left
+HUB = 30  # links of one state. With more, the best order takes longer to find than it saves.
+MOST_DENSE = 2000  # states, for a matrix of 32 MB
 SMALLEST_CHANCE = 1e-280  # a little above where floats begin to lose digits
 
 
@@ -28,8 +34,8 @@ def chain_values(
     """
     values, sizes = np.zeros((2, len(rewards)))
     unknown = np.ones(len(rewards), bool)
-    if not stopping.all():
-        anything = np.ones((len(rewards), 1), bool)
+    anything = np.ones((len(rewards), 1), bool)
+    if not stopping.all() and not routes.can_reach(chain, anything, stopping[:, None]).all():
         groups, leaving = routes.circuits(chain, anything)
         endless = ~np.isin(groups, groups[leaving[:, 0] | (stopping > 0)])
         for sign in 1, -1:
@@ -46,29 +52,47 @@ def chain_values(
     return values, sizes
 
 
+def _factors(chain: csr_array, diagonal: float) -> SuperLU:
+    """Factorise diagonal·I − chain, with the pivots on the diagonal."""
+    states, first = np.arange(chain.shape[0] + 1), chain.indptr[:-1]
+    entries = np.insert(-chain.data, first, diagonal), np.insert(chain.indices, first, states[:-1])
+    matrix = csr_array((*entries, chain.indptr + states), chain.shape).tocsc()
+    if max(np.diff(chain.indptr).max(), np.diff(matrix.indptr).max()) > HUB:
+        return splu(matrix, diag_pivot_thresh=0)
+    alike = {"SymmetricMode": True}  # on a map, this order fills in half as many entries
+    return splu(matrix, "MMD_AT_PLUS_A", diag_pivot_thresh=0, relax=1, panel_size=4, options=alike)
+
+
+def _solver(chain: csr_array, stopping: np.ndarray) -> Callable[[np.ndarray], np.ndarray]:
+    size = len(stopping)
+    # Many links a state fill the factors in, and then dense arithmetic is several times quicker.
+    # A clear chance of stopping keeps its pivots on the diagonal too.
+    if size <= MOST_DENSE and chain.nnz > 5 * size and stopping.min() * LONG > 1:
+        factors = lu_factor((np.eye(size) - chain.toarray()).T, overwrite_a=True)
+        return partial(lu_solve, factors, trans=1, check_finite=False)
+    return _factors(chain, 1).solve
+
+
 def _solve(
     chain: csr_array, stopping: np.ndarray, rewards: np.ndarray
 ) -> tuple[np.ndarray, np.ndarray]:
-    identity = eye_array(len(rewards))
     sums = np.column_stack([rewards, np.abs(rewards), np.ones(len(rewards))])
     with suppress(RuntimeError):  # rounding made the equations singular
-        solve = splu((identity - chain).tocsc(), diag_pivot_thresh=0).solve
+        solve = _solver(chain, stopping)
         values, sizes, steps = solve(sums).T
         if 0 < steps.min() <= steps.max() < LONG:
-            links = chain.tocoo()
-            for _ in range(2):  # solve again for the error that is left
-                rise = links.data * (values[links.col] - values[links.row])
-                values += solve(
-                    rewards + np.bincount(links.row, rise, len(values)) - stopping * values
-                )
+            state = routes.entry_rows(chain)
+            for _again in range(2):  # solve again for the error that is left
+                rise = chain.data * (values[chain.indices] - values[state])
+                values += solve(rewards + np.bincount(state, rise, len(values)) - stopping * values)
             return values, sizes
 
-    place = splu((2 * identity - chain).tocsc()).perm_c  # an order that keeps the work sparse
+    place = _factors(chain, 2).perm_c  # an order that keeps the work sparse
     order = np.argsort(place)
     chain, totals = chain[order][:, order], np.column_stack([sums[:, :2], stopping])[order]
     first, next_state = chain.indptr.astype(np.int64), chain.indices.astype(np.int64)
     if not _eliminate(first, next_state, chain.data, totals):
-        raise ValueError("Episodes under this policy last too long for any float to count them.")
+        raise ValueError(_("Episodes under this policy last too long for any float to count them."))
     return totals[place, 0], totals[place, 1]
 
 
@@ -84,7 +108,7 @@ def _eliminate(
     onward, onward_chances = [next_state[:0]], [chance[:0]]  # state s has entry s + 1
     row, met = np.zeros(len(totals)), np.full(len(totals), -1)
     for state in range(len(totals)):
-        earlier, later = [0 for _ in range(0)], [0 for _ in range(0)]
+        earlier, later = [0 for _k in range(0)], [0 for _k in range(0)]
         links = slice(first[state], first[state + 1])
         targets, chances, share = next_state[links], chance[links], 1.0
         while True:

@@ -9,7 +9,8 @@ import numpy as np
 from kurs import checks
 from kurs.learners.bellman import ExactValues, q_of
 from kurs.learners.safeguards import routes, ties, undiscounted
-from kurs.learners.safeguards.improvement import Problem, improve
+from kurs.learners.safeguards.improvement import improve
+from kurs.learners.safeguards.problem import Problem
 from kurs.worlds.mdp import MDP
 
 UNDISCOUNTED_SWEEPS = 10_000
@@ -28,17 +29,19 @@ class Plan(ExactValues):
 
 
 def exact_plan(mdp: MDP) -> Plan:
+    allowed = mdp.layout.allowed
     if mdp.discount == 1:
         values, rows, rounds = undiscounted.best_values(mdp)
-        best = ties.best_actions(q := q_of(mdp, values))
+        # In a state with no finite value, even an action that is not allowed would tie.
+        best = ties.best_actions(q := q_of(mdp, values)) & allowed
         policy = partial(ties.undiscounted_policy, mdp, values, best, rows)
     else:
-        problem = Problem.of(mdp)
         # Making for the nearest end saves most of the rounds on a large map.
-        first = routes.heading_for(mdp.continuing, problem.allowed, mdp.ending_chances)
-        values, _, rounds = improve(problem, np.maximum(first, 0), faint_gains=True)
+        first = routes.heading_for(mdp.continuing, allowed, allowed * mdp.ending_chances)
+        first = np.where(first < 0, allowed.argmax(axis=1), first)
+        values, _, rounds = improve(Problem.of(mdp), first, faint_gains=True)
         best = ties.best_actions(q := q_of(mdp, values))
-        policy = partial(ties.discounted_policy, mdp, best)
+        policy = partial(ties.quickest, mdp, best)
     return Plan(mdp.layout, values, q, best, rounds, policy)
 
 
@@ -72,5 +75,5 @@ class StoppingRule:
         best = ties.best_actions(q, within=2 * self.tolerance)
         # A loose tolerance is no reason to take an action that is plainly worse.
         close = best & ties.best_actions(q, within=1e-8 * np.abs(values).max())
-        policy = partial(ties.discounted_policy, self.mdp, close)
+        policy = partial(ties.quickest, self.mdp, close)
         return Plan(self.mdp.layout, values, q, best, sweeps, policy)

@@ -1,37 +1,52 @@
 """Where actions can lead. Only whether a step is possible matters here, so nothing is rounded.
 
 `going` has a row for each state and action, and a column for each next state. Sets of actions are
-masks, [state, action]. A Markov chain is the case of one action.
+masks, [state, action]. A Markov chain is the case of one action. `going` stores no zeros.
 """
 
 import numpy as np
 from scipy.sparse import csr_array
-from scipy.sparse.csgraph import connected_components, dijkstra
+from scipy.sparse.csgraph import connected_components
 
 from kurs.compiled import compiled
+from kurs.learners.safeguards.packing import links
+
+
+def entry_rows(going: csr_array) -> np.ndarray:
+    """The row of each entry that `going` stores."""
+    return np.repeat(np.arange(going.shape[0]), np.diff(going.indptr))
 
 
 def _steps(going: csr_array, allowed: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """For each step that is possible: its row of `going`, its state and its next state."""
-    row, after = going.nonzero()
+    row = entry_rows(going)
     used = allowed.ravel()[row]
-    return row[used], row[used] // allowed.shape[1], after[used]
+    return row[used], row[used] // allowed.shape[1], going.indices[used]
 
 
-def _graph(origin: np.ndarray, destination: np.ndarray, n_states: int) -> csr_array:
-    return csr_array((np.ones(len(origin)), (origin, destination)), (n_states, n_states))
+@compiled
+def _search_back(
+    distance: np.ndarray, allowed: np.ndarray, first: np.ndarray, rows: np.ndarray
+) -> None:
+    queue = [state for state in range(len(distance)) if distance[state] == 0]
+    for reached in queue:  # it grows as it is read
+        for k in range(first[reached], first[reached + 1]):
+            state, action = divmod(rows[k], allowed.shape[1])
+            if distance[state] == np.inf and allowed[state, action]:
+                distance[state] = distance[reached] + 1
+                queue.append(state)
 
 
-def _distances(going: csr_array, allowed: np.ndarray, targets: np.ndarray) -> np.ndarray:
-    _, state, after = _steps(going, allowed)
-    sources = np.flatnonzero(targets.any(axis=1))
-    backwards = _graph(after, state, len(allowed))
-    return dijkstra(backwards, indices=sources, unweighted=True, min_only=True)
+def distances(going: csr_array, allowed: np.ndarray, targets: np.ndarray) -> np.ndarray:
+    """The fewest allowed steps, with luck, from each state to one that has a target action."""
+    distance = np.where(targets.any(axis=1), 0, np.inf)
+    _search_back(distance, np.array(allowed, order="C"), *links(going.tocsc()))
+    return distance
 
 
 def can_reach(going: csr_array, allowed: np.ndarray, targets: np.ndarray) -> np.ndarray:
     """The states from which allowed actions have some chance of coming to a target action."""
-    return np.isfinite(_distances(going, allowed, targets))
+    return np.isfinite(distances(going, allowed, targets))
 
 
 def heading_for(going: csr_array, allowed: np.ndarray, targets: np.ndarray) -> np.ndarray:
@@ -39,7 +54,7 @@ def heading_for(going: csr_array, allowed: np.ndarray, targets: np.ndarray) -> n
 
     `targets` may be chances, and then the largest is preferred.
     """
-    distance, (row, after) = _distances(going, allowed, targets), going.nonzero()
+    distance, row, after = distances(going, allowed, targets), entry_rows(going), going.indices
     # Prefer the likeliest progress. An action that gets there only by slipping may take aeons.
     closer = going.data * (distance[after] < distance[row // allowed.shape[1]])
     progress = allowed * np.bincount(row, closer, allowed.size).reshape(allowed.shape) + targets
@@ -61,8 +76,9 @@ def _strike_out(actions: np.ndarray, first: np.ndarray, rows: np.ndarray) -> Non
 
 def _without_dead_ends(going: csr_array, allowed: np.ndarray) -> np.ndarray:
     """Strike out every action that may lead to a state with no action left."""
-    kept, arrivals = np.array(allowed, order="C"), going.tocsc()
-    _strike_out(kept, arrivals.indptr.astype(np.int64), arrivals.indices.astype(np.int64))
+    kept = np.array(allowed, order="C")
+    if kept.any() and not kept.any(axis=1).all():
+        _strike_out(kept, *links(going.tocsc()))
     return kept
 
 
@@ -79,7 +95,8 @@ def sure_to_reach(going: csr_array, allowed: np.ndarray, targets: np.ndarray) ->
 def circuits(going: csr_array, allowed: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """Number the groups of states that can all reach one another, and mark the ways out."""
     row, state, after = _steps(going, allowed)
-    _, groups = connected_components(_graph(state, after, len(allowed)), connection="strong")
+    graph = csr_array((np.ones(len(row)), (state, after)), (len(allowed), len(allowed)))
+    _, groups = connected_components(graph, connection="strong")
     leaving = np.bincount(row[groups[state] != groups[after]], minlength=allowed.size) > 0
     return groups, leaving.reshape(allowed.shape)
 
@@ -89,6 +106,8 @@ def loops(going: csr_array, allowed: np.ndarray) -> tuple[np.ndarray, np.ndarray
 
     With those actions, any state of a group can get to any other for certain.
     """
+    if not allowed.any():
+        return np.zeros_like(allowed), np.arange(len(allowed))
     row, state, after = _steps(going, allowed)
     moving = np.bincount(row[state != after], minlength=allowed.size).reshape(allowed.shape) > 0
     # Standing still is a loop, but it links no states. Leaving it out saves many rounds.

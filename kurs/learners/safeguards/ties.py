@@ -2,8 +2,9 @@
 
 import numpy as np
 
-from kurs.learners.safeguards import routes
-from kurs.learners.safeguards.improvement import STOP, Problem, improve
+from kurs.learners.safeguards import routes, shortcuts
+from kurs.learners.safeguards.improvement import improve
+from kurs.learners.safeguards.problem import STOP, Problem
 from kurs.learners.safeguards.undiscounted import free_loops
 from kurs.worlds.mdp import MDP
 
@@ -16,29 +17,34 @@ def best_actions(q: np.ndarray, within: float = 0.0) -> np.ndarray:
     return q >= best - (within + 1e-12 * size + 1e-14 * size.max())
 
 
-def _quickest(mdp: MDP, tied: np.ndarray, resting: np.ndarray) -> np.ndarray:
+def quickest(mdp: MDP, tied: np.ndarray, resting: np.ndarray | None = None) -> np.ndarray:
     """The tied actions with the fewest steps on average until an end, to a part in a thousand.
 
-    Where no end is certain, coming to a `resting` action counts as one.
+    Where no end is certain, coming to a `resting` action counts as one. By default those are the
+    tied actions of states that can reach no end.
     """
+    has_action = tied.any(axis=1, keepdims=True)
+    fallback = np.where(has_action, tied, mdp.layout.allowed).argmax(axis=1)
+    if tied.sum() == has_action.sum():
+        return fallback
     going, ending = mdp.continuing, mdp.ending_chances
-    finishing = routes.sure_to_reach(going, tied, ending > 0)
-    finishes = finishing.any(axis=1, keepdims=True)
-    allowed, resting = np.where(finishes, finishing, tied), resting & ~finishes
-    first = routes.heading_for(going, allowed, allowed * ending + resting)
-    first[resting.any(axis=1)] = STOP
+    targets, rests = tied * ending, np.zeros(len(tied), bool)
+    distance = routes.distances(going, tied, targets)
+    if (endless := np.isinf(distance)).any():
+        finishing = routes.sure_to_reach(going, tied, ending > 0)
+        finishes = finishing.any(axis=1, keepdims=True)
+        resting = (tied & endless[:, None] if resting is None else resting) & ~finishes
+        tied, rests = np.where(finishes, finishing, tied), resting.any(axis=1)
+        targets, fallback = tied * ending + resting, np.where(rests, resting.argmax(1), fallback)
+        distance = np.where(rests, np.inf, routes.distances(going, tied, targets))
 
     steps, groups = np.full(tied.shape, -1.0), np.arange(len(tied))
-    _, rows, _ = improve(Problem(steps, going, ending, allowed, groups, least_gain=1e-3), first)
-    stopped = np.where(resting.any(axis=1), resting.argmax(axis=1), tied.argmax(axis=1))
-    return np.where(rows == STOP, stopped, rows % tied.shape[1])
-
-
-def discounted_policy(mdp: MDP, tied: np.ndarray) -> np.ndarray:
-    if tied.sum() == len(tied):
-        return tied.argmax(axis=1)
-    endless = ~routes.can_reach(mdp.continuing, tied, tied & (mdp.ending_chances > 0))
-    return _quickest(mdp, tied, tied & endless[:, None])
+    problem = Problem(steps, going, ending, tied, groups, least_gain=1e-3)
+    rows = shortcuts.quickest_rows(problem, distance) if shortcuts.worthwhile(problem) else None
+    if rows is None:
+        first = np.where(rests, STOP, routes.heading_for(going, tied, targets))
+        _, rows, _ = improve(problem, first)
+    return np.where(rows == STOP, fallback, rows % tied.shape[1])
 
 
 def undiscounted_policy(
@@ -53,7 +59,7 @@ def undiscounted_policy(
 
     trusted = np.ones(len(values), bool)
     while True:
-        policy = _quickest(mdp, finite[:, None] & (proven | tied & trusted[:, None]), resting)
+        policy = quickest(mdp, finite[:, None] & (proven | tied & trusted[:, None]), resting)
         # A near-tie that is repeated for long enough can add up to a real loss.
         earned, sizes = problem.evaluate(problem.rows(policy))
         losing = trusted & finite & ~(earned >= values - 1e-10 * sizes)

@@ -5,7 +5,9 @@ from dataclasses import replace
 import numpy as np
 
 from kurs.learners.safeguards import routes
-from kurs.learners.safeguards.improvement import STOP, Problem, improve
+from kurs.learners.safeguards.improvement import improve
+from kurs.learners.safeguards.problem import STOP, Problem
+from kurs.words import _
 from kurs.worlds.mdp import MDP
 
 
@@ -13,31 +15,35 @@ def require_finite_start(mdp: MDP, values: np.ndarray) -> None:
     """A state that episodes do not start from may keep a value that is not finite."""
     if (endless := (mdp.start > 0) & ~np.isfinite(values)).any():
         raise ValueError(
-            f"At discount 1, state {mdp.layout.name(int(endless.argmax()))} has no finite value: "
-            "an episode can go on from it for ever, while rewards keep coming. "
-            "Use a discount below 1, or let the episode end."
+            _(
+                "At discount 1, state {state} has no finite value: "
+                "an episode can go on from it for ever, while rewards keep coming. "
+                "Use a discount below 1, or let the episode end.",
+                state=mdp.layout.name(int(endless.argmax())),
+            )
         )
 
 
 def free_loops(problem: Problem) -> tuple[np.ndarray, np.ndarray]:
     """The actions with which an episode can go on for ever and pay nothing, and their groups."""
-    return routes.loops(problem.going, (problem.rewards == 0) & (problem.stopping == 0))
+    free = problem.allowed & (problem.rewards == 0) & (problem.stopping == 0)
+    return routes.loops(problem.going, free)
 
 
 def best_values(mdp: MDP) -> tuple[np.ndarray, np.ndarray, int]:
     """As `improve`. Only the states that have a finite value take part."""
     problem = Problem.of(mdp)
-    going, anything, ending = problem.going, problem.allowed, problem.stopping > 0
+    going, allowed, ending = problem.going, problem.allowed, problem.stopping > 0
     idling, groups = free_loops(problem)
-    safe = routes.sure_to_reach(going, anything, ending | idling)
+    safe = routes.sure_to_reach(going, allowed, ending | idling)
 
     values = np.where(safe.any(axis=1), 0, -np.inf)
     if (~ending & (problem.rewards > 0)).any():
-        looping, _ = routes.loops(going, ~ending)
-        mixed = routes.can_reach(going, anything, looping & (problem.rewards > 0))
+        looping = routes.loops(going, allowed & ~ending)[0]
+        mixed = routes.can_reach(going, allowed, looping & (problem.rewards > 0))
         values[mixed & (values < 0)] = np.nan
-        gains, _, _ = improve(replace(problem, allowed=looping), np.full(len(values), STOP))
-        values[routes.can_reach(going, anything, np.isinf(gains)[:, None])] = np.inf
+        gains = improve(replace(problem, allowed=looping), np.full(len(values), STOP))[0]
+        values[routes.can_reach(going, allowed, np.isinf(gains)[:, None])] = np.inf
     require_finite_start(mdp, values)
 
     # Free, slippery moves can make the best way out of a group take trillions of steps. One
