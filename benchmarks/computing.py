@@ -2,13 +2,14 @@
 
 from collections.abc import Iterator
 from math import isclose
+from statistics import median
 
 import kurs
 from benchmarks.rows import Row, faster, seconds, tenfold
-from kurs.labs.course import RATES, WORLD
-from kurs.labs.many_data_sets import five_rows
 from tools import plain
 
+WORLD = kurs.FieldVisits()
+RATES = 0.0, 0.05, 0.2, 0.4, 1.0
 RULE = plain.hand_rule()
 PLAIN_DATA_SETS = 3
 
@@ -18,6 +19,15 @@ def move(episodes: int = 300, sweeps: int = 40) -> float:
     kurs.td_values(trace, sweeps=sweeps)
     kurs.coverage(trace)
     return kurs.exact_return(WORLD, kurs.q_learning(trace, sweeps=sweeps).greedy())
+
+
+def five_rates(seed: int) -> list[float]:
+    scores = []
+    for rate in RATES:
+        trace = kurs.collect(WORLD, WORLD.hand_rule, rate, seed=seed)
+        kurs.coverage(trace)
+        scores.append(kurs.exact_return(WORLD, kurs.q_learning(trace).greedy()))
+    return scores
 
 
 def plain_score(rate: float, seed: int, with_v: bool) -> float:
@@ -30,15 +40,17 @@ def plain_score(rate: float, seed: int, with_v: bool) -> float:
 
 def measure() -> Iterator[Row]:
     assert isclose(move(), plain_score(0.2, kurs.SEED, True))
-    one = seconds(move, 101)
-    yield faster("one slider move", one, seconds(lambda: plain_score(0.2, kurs.SEED, True), 7), 50)
+    # In turns, so that a busy moment slows both sides.
+    turns = [
+        (seconds(move, 21), seconds(lambda: plain_score(0.2, kurs.SEED, True), 1)) for _ in range(7)
+    ]
+    one, baseline = map(median, zip(*turns, strict=True))
+    yield faster("one slider move", one, baseline, 100)
     yield tenfold("3,000 episodes against 300", seconds(lambda: move(episodes=3000), 21), one)
     yield tenfold("400 sweeps against 40", seconds(lambda: move(sweeps=400), 21), one)
 
     seeds = [kurs.data_set_seed(k) for k in range(PLAIN_DATA_SETS)]
     few = seconds(lambda: [plain_score(rate, seed, False) for seed in seeds for rate in RATES], 1)
-    ours = seconds(
-        lambda: kurs.over_data_sets(lambda seed: five_rows(seed, 0.1, 40), 200, "all"), 3
-    )
+    ours = seconds(lambda: kurs.over_data_sets(five_rates, 200, "all"), 3)
     what = f"200 data sets, 5 rates (baseline scaled from {PLAIN_DATA_SETS})"
     yield faster(what, ours, few * 200 / PLAIN_DATA_SETS, 100)

@@ -17,15 +17,20 @@ MAX_CELLS = 2_000_000
 MAX_READS = 3_000_000_000  # table cells read in one call: a few seconds
 
 
+def _is_real(value: Any) -> bool:
+    return isinstance(value, (int, float, numbers.Real)) and not isinstance(value, bool)
+
+
+def _refusal(wanted: str, value: Any, real: bool) -> Exception:
+    return ValueError(f"{wanted}, not {value}") if real else TypeError(f"{wanted}, not {value!r}")
+
+
 def number(
     name: str, value: Any, low: float = -LARGEST_NUMBER, high: float = LARGEST_NUMBER
 ) -> float:
-    wanted = f"{name} must be a number from {low:g} to {high:g}"
-    if isinstance(value, bool) or not isinstance(value, numbers.Real):
-        raise TypeError(f"{wanted}, not {value!r}")
-    given: Any = value
-    if not low <= given <= high:  # NaN fails this too
-        raise ValueError(f"{wanted}, not {value}")
+    real = _is_real(value)
+    if not (real and low <= value <= high):  # NaN fails this too
+        raise _refusal(f"{name} must be a number from {low:g} to {high:g}", value, real)
     return float(value)
 
 
@@ -40,13 +45,10 @@ def step_size(value: Any) -> float:
 
 
 def whole(name: str, value: Any, low: int, high: int) -> int:
-    wanted = f"{name} must be a whole number from {low:,} to {high:,}"
-    if isinstance(value, bool) or not isinstance(value, numbers.Real):
-        raise TypeError(f"{wanted}, not {value!r}")
-    given: Any = value
-    if not low <= given <= high or given != int(given):
-        raise ValueError(f"{wanted}, not {value}")
-    return int(given)
+    real = _is_real(value)
+    if not (real and low <= value <= high and value == int(value)):
+        raise _refusal(f"{name} must be a whole number from {low:,} to {high:,}", value, real)
+    return int(value)
 
 
 def sweeps(value: Any, reads_per_sweep: int) -> int:

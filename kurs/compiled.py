@@ -7,6 +7,7 @@ from types import FunctionType
 from typing import Any, TypeVar, cast
 
 import numba
+from numba.extending import register_jitable
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -14,11 +15,17 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 def compiled(function: Function) -> Function:
     # No fastmath: reordering sums would change how ties between actions fall.
     # The disk cache watches one file, so a loop and the helpers it calls share a file.
-    compiler = partial(numba.njit, function, nogil=True, error_model="numpy")
+    # Inlining makes a small named helper cost nothing.
+    compiler = partial(numba.njit, function, nogil=True, error_model="numpy", forceinline=True)
     try:
         return cast(Function, compiler(cache=True))
     except RuntimeError:  # there is no folder that the cache can be written to
         return cast(Function, compiler())
+
+
+def compilable(function: Function) -> Function:
+    """Ordinary Python, which a compiled loop may also call."""
+    return cast(Function, register_jitable(forceinline=True)(function))
 
 
 def with_update(loop: Function, ours: Callable[..., float], update: Any) -> Function:
@@ -34,6 +41,11 @@ def with_update(loop: Function, ours: Callable[..., float], update: Any) -> Func
             raise TypeError(f"update must return the new value, but it returned {value!r:.60}")
         return value
 
-    plain: Any = getattr(loop, "py_func", loop)
-    swapped: Any = FunctionType(plain.__code__, {**plain.__globals__, ours.__name__: checked})
-    return swapped
+    original = getattr(loop, "py_func", loop).__globals__
+    names = dict(original)
+    for name, value in original.items():  # the loop may reach `ours` through others in its file
+        plain = getattr(value, "py_func", value)
+        if isinstance(plain, FunctionType) and plain.__globals__ is original:
+            names[name] = FunctionType(plain.__code__, names)
+    names[ours.__name__] = checked
+    return cast(Function, names[loop.__name__])

@@ -7,10 +7,12 @@ import numpy as np
 from scipy.special import stdtrit
 
 from kurs import checks
+from kurs.plottable import Plottable
 from kurs.tables import Table, Tabular
+from kurs.words import N_, _, said
 
 ENOUGH = 30  # with fewer samples, an interval too often rests on the rare ones being absent
-TOO_FEW = "too few samples"
+TOO_FEW = N_("too few samples")
 
 
 def margin_95(mean: Any, count: Any, squares: Any, cubes: Any, stake: float) -> Any:
@@ -30,15 +32,15 @@ def margin_95(mean: Any, count: Any, squares: Any, cubes: Any, stake: float) -> 
 
 
 def margin_text(margin: float, digits: int) -> str:
-    return TOO_FEW if np.isnan(margin) else f"± {margin:.{digits}f}"
+    return said(TOO_FEW) if np.isnan(margin) else f"± {margin:.{digits}f}"
 
 
 @dataclass(frozen=True, repr=False, eq=False)
-class Estimate(Tabular):
+class Estimate(Tabular, Plottable):
     """`samples` is a flat list of independent numbers. For `stake`, see `margin_95`."""
 
     samples: np.ndarray
-    name: str = "mean"
+    name: str = N_("mean")
     stake: float = field(default=0.0, kw_only=True)
 
     def __post_init__(self) -> None:
@@ -50,6 +52,9 @@ class Estimate(Tabular):
             )
         checks.number("stake", self.stake, 0, 1e90)
         object.__setattr__(self, "samples", samples)
+
+    def __array__(self, dtype: Any = None, copy: bool | None = None) -> np.ndarray:
+        return np.array(self.samples, dtype, copy=copy)
 
     @property
     def mean(self) -> float:
@@ -75,13 +80,16 @@ class Estimate(Tabular):
         return self.mean - self.margin, self.mean + self.margin
 
     def __str__(self) -> str:
-        if np.isnan(self.margin):
-            return f"{self.mean:z.2f} ({TOO_FEW}{' differ' * (len(self.samples) >= ENOUGH)})"
-        return f"{self.mean:z.2f} {margin_text(self.margin, 2)}"
+        if not np.isnan(self.margin):
+            return _("{mean:z.2f} ± {margin:.2f}", mean=self.mean, margin=self.margin)
+        if len(self.samples) < ENOUGH:
+            return _("{mean:z.2f} (too few samples)", mean=self.mean)
+        return _("{mean:z.2f} (too few samples differ)", mean=self.mean)
 
     def table(self) -> Table:
         if np.isnan(self.margin):
-            header = [self.name, "95% interval", "samples"]
+            header = [self.name, _("95% interval"), _("samples")]
             return Table(header, [[self.mean, TOO_FEW, len(self.samples)]])
-        header = [self.name, "standard error", "95% interval from", "to", "samples"]
+        ends = _("95% interval from"), _("95% interval to")
+        header = [self.name, _("standard error"), *ends, _("samples")]
         return Table(header, [[self.mean, self.standard_error, *self.interval, len(self.samples)]])

@@ -5,7 +5,7 @@ from html import escape
 from numbers import Integral, Real
 from typing import Any
 
-from kurs.words import _, said
+from kurs.words import _, right_to_left, said
 
 
 def as_text(value: Any, digits: int = 3) -> str:
@@ -33,13 +33,17 @@ class Table:
         return "\n".join([self.title, *lines] if self.title else lines)
 
     def _repr_html_(self) -> str:
-        def line(tag: str, row: list[str]) -> str:
-            return "<tr>" + "".join(f"<{tag}>{escape(text)}</{tag}>" for text in row) + "</tr>"
+        # From right to left, a number keeps its sign in front only if it is set apart.
+        way, cell = (' dir="rtl"', "<bdi>{}</bdi>") if right_to_left() else ("", "{}")
 
-        title = f"<p><b>{escape(self.title)}</b></p>" if self.title else ""
+        def line(tag: str, row: list[str]) -> str:
+            cells = (f"<{tag}>{cell.format(escape(text))}</{tag}>" for text in row)
+            return f"<tr>{''.join(cells)}</tr>"
+
+        title = f"<p{way}><b>{escape(self.title)}</b></p>" if self.title else ""
         head, body = line("th", self.header), "\n".join(line("td", row) for row in self.rows)
         return (
-            f'{title}<table style="font-size: 15px; margin-left: 0">'
+            f'{title}<table{way} style="font-size: 15px; margin-left: 0">'
             f"<thead>{head}</thead><tbody>\n{body}\n</tbody></table>"
         )
 

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 from itertools import combinations
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from scipy.sparse import csr_array, issparse
@@ -12,6 +12,7 @@ from kurs.compiled import compiled
 from kurs.learners.results import ActionValues
 from kurs.learners.safeguards.endless import require_finite_values
 from kurs.tables import Table
+from kurs.words import N_
 from kurs.worlds.layout import Layout
 from kurs.worlds.trace import Trace
 
@@ -32,26 +33,74 @@ def indicator_features(layout: Layout, together: int = 1) -> csr_array:
     return csr_array((np.ones(len(on)), on, first), (layout.n_states, width))
 
 
+class Features(NamedTuple):
+    """Only the features that are not 0. State s has the entries first[s] to last[s]."""
+
+    first: np.ndarray
+    last: np.ndarray
+    number: np.ndarray
+    amount: np.ndarray | None  # None if all are 1, which compiles to a quicker loop
+
+
+@compiled
+def _amount(amounts: np.ndarray | None, entry: int) -> float:
+    return 1.0 if amounts is None else amounts[entry]
+
+
+@compiled
+def _entries(x: Features, state: int) -> range:
+    return range(x.first[state], x.last[state])
+
+
+@compiled
+def value_of(w: np.ndarray, x: Features, state: int, action: int) -> float:
+    """Q(state, action): each of the state's features times its weight, added up."""
+    value = 0.0
+    for k in _entries(x, state):
+        value += _amount(x.amount, k) * w[x.number[k], action]
+    return value
+
+
+@compiled
+def best_value(w: np.ndarray, x: Features, state: int, allowed: np.ndarray) -> float:
+    """The largest `value_of` an allowed action. Adding up three at once is twice as fast."""
+    best, last = -np.inf, w.shape[1] - 1
+    for action in range(0, last + 1, 3):
+        a, b, c = (
+            np.uint64(action),
+            np.uint64(min(action + 1, last)),
+            np.uint64(min(action + 2, last)),
+        )
+        qa = qb = qc = 0.0
+        for k in _entries(x, state):
+            feature, amount = x.number[k], _amount(x.amount, k)
+            qa += amount * w[feature, a]
+            qb += amount * w[feature, b]
+            qc += amount * w[feature, c]
+        best = qa if allowed[state, a] & (qa > best) else best
+        best = qb if allowed[state, b] & (qb > best) else best
+        best = qc if allowed[state, c] & (qc > best) else best
+    return best
+
+
+@compiled
+def nudge(w: np.ndarray, x: Features, state: int, action: int, change: float) -> None:
+    """Add `change` times each of the state's features to that feature's weight for the action."""
+    for k in _entries(x, state):
+        w[x.number[k], action] += change * _amount(x.amount, k)
+
+
 @compiled
 def linear_sweeps(
-    w: np.ndarray, features: tuple, steps: tuple, step_size: float, sweeps: int
+    w: np.ndarray, x: Features, allowed: np.ndarray, steps: tuple, step_size: float, sweeps: int
 ) -> None:
-    first, last, feature, amount = features  # state s has the entries first[s] to last[s]
     states, actions, rewards, next_states, discounts = steps
     for _ in range(sweeps):
         for t in range(len(states)):
-            s, a, after = states[t], actions[t], next_states[t]
-            value, best = 0.0, -np.inf
-            for k in range(first[s], last[s]):
-                value += amount[k] * w[feature[k], a]
-            for other in range(w.shape[1]):
-                next_value = 0.0
-                for k in range(first[after], last[after]):
-                    next_value += amount[k] * w[feature[k], other]
-                best = max(best, next_value)
-            error = rewards[t] + discounts[t] * best - value
-            for k in range(first[s], last[s]):
-                w[feature[k], a] += step_size * error * amount[k]
+            s, a = states[t], actions[t]
+            target = rewards[t] + discounts[t] * best_value(w, x, next_states[t], allowed)
+            error = target - value_of(w, x, s, a)
+            nudge(w, x, s, a, step_size * error)
 
 
 class Diverged(ValueError):
@@ -65,8 +114,12 @@ class LinearValues(ActionValues):
     weights: np.ndarray  # [feature, action]
 
     def table(self) -> Table:
-        row = [self.weights.size, self.values.size, np.count_nonzero(self.counts)]
-        return Table(["weights", "cells given a value", "cells with samples"], [row])
+        row = [
+            self.weights.size,
+            np.count_nonzero(self.layout.allowed),
+            np.count_nonzero(self.counts),
+        ]
+        return Table([N_("weights"), N_("cells given a value"), N_("cells with samples")], [row])
 
 
 def linear_q_learning(
@@ -86,13 +139,15 @@ def linear_q_learning(
 
     weights = np.zeros((matrix.shape[1], trace.layout.n_actions))
     bounds = matrix.indptr.astype(np.uint32)
-    entries = bounds[:-1], bounds[1:], matrix.indices.astype(np.uint32), matrix.data
-    linear_sweeps(weights, entries, trace.steps, step_size, sweeps)
+    amounts = None if (matrix.data == 1).all() else matrix.data
+    x = Features(bounds[:-1], bounds[1:], matrix.indices.astype(np.uint32), amounts)
+    linear_sweeps(weights, x, trace.layout.allowed, trace.steps, step_size, sweeps)
     values = matrix @ weights
     values[trace.end_states] = 0
     rewards_that_count = 1 / max(1 - trace.discounts.max(), 1 / len(trace))
     if not np.abs(values).max() <= 10 * np.abs(trace.rewards).max() * rewards_that_count:
         raise Diverged(f"The weights diverged at step_size={step_size:g}. Try a smaller one.")
+    values[~trace.layout.allowed] = -np.inf
     return LinearValues(trace.layout, values, trace.counts, weights)
 
 

@@ -9,6 +9,7 @@ from kurs.compiled import compiled
 from kurs.estimate import TOO_FEW, Estimate, margin_95
 from kurs.learners.results import Values
 from kurs.tables import Table
+from kurs.words import N_, _
 from kurs.worlds.trace import Trace
 
 
@@ -18,9 +19,10 @@ def returns_from(rewards: np.ndarray, discounts: np.ndarray, starts: np.ndarray)
     returns = np.empty(len(rewards))
     end = len(rewards)
     for start in starts[::-1]:
-        later = 0.0
+        later = 0.0  # nothing follows an episode's last step
         for t in range(end - 1, start - 1, -1):
-            later = returns[t] = rewards[t] + discounts[t] * later
+            returns[t] = rewards[t] + discounts[t] * later
+            later = returns[t]
         end = start
     return returns
 
@@ -30,7 +32,7 @@ def episode_returns(trace: Trace) -> Estimate:
     checks.instance("trace", trace, Trace)
     starts = trace.episode_starts
     returns = returns_from(trace.rewards, trace.discounts, starts)[starts]
-    name = "cut-off return" if trace.cut_off.any() else "return"
+    name = N_("cut-off return") if trace.cut_off.any() else N_("return")
     return Estimate(returns, name, stake=trace.stake)
 
 
@@ -47,11 +49,15 @@ class MonteCarloValues(Values):
         busiest = np.sort(np.argsort(-self.counts, kind="stable")[:8])
         margins = {s: TOO_FEW if np.isnan(self.margins[s]) else self.margins[s] for s in busiest}
         rows = [[self.layout.name(s), self.values[s], margins[s], self.counts[s]] for s in busiest]
-        title, name = "The most visited states", "mean return"
+        title, name = _("The most visited states"), _("mean return")
         if self.cut_off_episodes:
-            title += f". Episodes cut off: {self.cut_off_episodes:,}, so later rewards are missing"
-            name = "mean cut-off return"
-        return Table(["state", name, "± (95%)", "returns"], rows, title)
+            title = _(
+                "The most visited states. Episodes cut off: {count:,}, "
+                "so later rewards are missing",
+                count=self.cut_off_episodes,
+            )
+            name = _("mean cut-off return")
+        return Table([_("state"), name, _("± (95%)"), _("returns")], rows, title)
 
 
 def monte_carlo(trace: Trace, first_visit: bool = True) -> MonteCarloValues:
@@ -63,7 +69,7 @@ def monte_carlo(trace: Trace, first_visit: bool = True) -> MonteCarloValues:
 
     # Returns within an episode overlap, so the independent unit is a state's whole episode.
     episode = np.searchsorted(trace.episode_starts, np.arange(len(trace)), side="right")
-    _, first, group = np.unique(
+    _pairs, first, group = np.unique(
         episode * n_states + trace.states, return_index=True, return_inverse=True
     )
     states = trace.states[first]

@@ -10,6 +10,7 @@ from kurs.compiled import compiled, with_update
 from kurs.learners.results import Values
 from kurs.learners.safeguards.endless import require_finite_values
 from kurs.tables import Table
+from kurs.words import N_, ngettext
 from kurs.worlds.trace import Trace
 
 
@@ -22,20 +23,34 @@ def td_update(
 
 
 @compiled
-def td_sweeps(
+def td_sweeps(v: np.ndarray, steps: tuple, step_size: float, sweeps: int) -> None:
+    states, actions, rewards, next_states, discounts = steps
+    for _ in range(sweeps):
+        for t in range(len(states)):
+            s, after = states[t], next_states[t]
+            v[s] = td_update(v[s], rewards[t], v[after], discounts[t], step_size)
+
+
+@compiled
+def _watched_sweeps(
     v: np.ndarray, steps: tuple, start_states: np.ndarray, step_size: float, sweeps: int
 ) -> tuple[np.ndarray, np.ndarray]:
-    states, _, rewards, next_states, discounts = steps
+    """Feed `td_sweeps` a step at a time, noting each sweep's start value and largest update."""
+    states, actions, rewards, next_states, discounts = steps
     start_values, largest_updates = np.zeros(sweeps + 1), np.zeros(sweeps + 1)
     start_values[0] = v[start_states].mean()
     for sweep in range(1, sweeps + 1):
         largest = 0.0
         for t in range(len(states)):
-            old = v[states[t]]
-            new = td_update(old, rewards[t], v[next_states[t]], discounts[t], step_size)
-            v[states[t]] = new
-            largest = max(largest, abs(new - old))
-        if not np.isfinite(v.sum()):  # max passes over a NaN
+            s = states[t]
+            old, step = (
+                v[s],
+                ((s,), (actions[t],), (rewards[t],), (next_states[t],), (discounts[t],)),
+            )
+            td_sweeps(v, step, step_size, 1)
+            change = abs(v[s] - old)
+            largest = change if change > largest else largest
+        if not np.isfinite(v.sum()):  # a NaN is never the larger
             largest = np.inf
         start_values[sweep], largest_updates[sweep] = v[start_states].mean(), largest
     return start_values, largest_updates
@@ -53,11 +68,15 @@ class StateValues(Values):
         last = len(self.mean_start_values) - 1
         sweeps = [k for k in (1, 2, 5, 10, 20) if k < last] + [last]
         rows = [
-            ["mean start value", *self.mean_start_values[sweeps]],
-            ["largest update", *(f"{size:.4f}" for size in self.largest_updates[sweeps])],
+            [N_("mean start value"), *self.mean_start_values[sweeps]],
+            [N_("largest update"), *(f"{size:.4f}" for size in self.largest_updates[sweeps])],
         ]
-        title = f"TD values, from samples of {np.count_nonzero(self.counts):,} states"
-        return Table(["sweep", *sweeps], rows, title)
+        title = ngettext(
+            "TD values, from samples of {n:,} state",
+            "TD values, from samples of {n:,} states",
+            int(np.count_nonzero(self.counts)),
+        )
+        return Table([N_("sweep"), *sweeps], rows, title)
 
 
 def td_values(
@@ -75,6 +94,6 @@ def td_values(
     step_size, sweeps = checks.step_size(step_size), checks.sweeps(sweeps, 2 * len(trace))
     require_finite_values(trace, best=False)
     v = np.where(trace.end_states, 0, checks.number("initial", initial))
-    loop = with_update(td_sweeps, td_update, update)
+    loop = with_update(_watched_sweeps, td_update, update)
     curves = loop(v, trace.steps, trace.start_states, step_size, sweeps)
     return StateValues(trace.layout, v, trace.counts.sum(axis=1), *curves)

@@ -1,20 +1,23 @@
 """How much of a table a trace has samples for."""
 
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
 from kurs import checks
+from kurs.plottable import Plottable
 from kurs.tables import Table, Tabular
+from kurs.words import _
 from kurs.worlds.trace import Trace
 
 WELL_SAMPLED = 5
 
 
 @dataclass(frozen=True, repr=False)
-class Coverage(Tabular):
+class Coverage(Tabular, Plottable):
     filled: int  # cells with a sample
-    empty: int
+    empty: int  # cells that could have a sample, and have none
     thin: int  # filled cells with 1 to 4 samples
     states: int  # met as a state or as a next state
 
@@ -22,20 +25,21 @@ class Coverage(Tabular):
     def well_sampled(self) -> int:
         return self.filled - self.thin
 
+    def __array__(self, dtype: Any = None, copy: bool | None = None) -> np.ndarray:
+        return np.array([self.filled, self.empty, self.thin], dtype, copy=copy)
+
     def table(self) -> Table:
         row = [self.filled, self.empty, self.thin, self.states]
-        return Table(["filled cells", "empty cells", "thin cells", "states met"], [row])
+        return Table([_("filled cells"), _("empty cells"), _("thin cells"), _("states met")], [row])
 
 
 def coverage(trace: Trace) -> Coverage:
     """Count samples, not updates: sweeping a trace again adds none."""
     checks.instance("trace", trace, Trace)
-    samples = trace.counts
-    met = samples.sum(axis=1) > 0
-    met[trace.next_states] = True
+    samples = trace.counts[trace.possible]  # a cell that cannot exist is not empty
     return Coverage(
         filled=int(np.sum(samples >= 1)),
         empty=int(np.sum(samples == 0)),
         thin=int(np.sum((samples >= 1) & (samples < WELL_SAMPLED))),
-        states=int(met.sum()),
+        states=int(np.sum(trace.met)),
     )

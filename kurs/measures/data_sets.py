@@ -2,12 +2,14 @@
 
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
 from typing import Any, Literal
 
 import joblib
 import numpy as np
 
 from kurs import checks
+from kurs.plottable import Plottable
 from kurs.worlds.dynamics import DATA_SETS, SEED
 
 
@@ -45,4 +47,21 @@ def over_data_sets(
                 progress(len(results))
     finally:
         pool.shutdown(wait=False, cancel_futures=True)
-    return np.array(results)
+    stacked = np.array(_boxed(results))
+    if stacked.dtype == object:
+        for place, entry in np.ndenumerate(stacked):
+            stacked[place] = entry.result if isinstance(entry, _Box) else entry
+    return stacked
+
+
+@dataclass
+class _Box:
+    """Hides a result of this package from NumPy, which would keep only its numbers."""
+
+    result: Plottable
+
+
+def _boxed(result: Any) -> Any:
+    if isinstance(result, list | tuple):
+        return [_boxed(part) for part in result]
+    return _Box(result) if isinstance(result, Plottable) else result

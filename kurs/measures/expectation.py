@@ -4,17 +4,17 @@ A state tells waits apart only up to 6, so the chance of each combination of wai
 carried forward a period at a time. Each carries the chances of every subscriber's condition.
 """
 
-from functools import cache
+from functools import cache, reduce
 from typing import NamedTuple
 
 import numpy as np
 
 from kurs import checks
 from kurs.compiled import compiled
-from kurs.worlds.dynamics import START_WAITS, WORST
+from kurs.worlds.dynamics import CLASS_WIDTH, START_WAITS, WORST, delay_class
 from kurs.worlds.field_visits import FieldVisits
 
-CAP = 6
+CAP = WORST * CLASS_WIDTH
 MAX_SUBSCRIBERS = 6
 MAX_WORK = 1_000_000_000  # periods × combinations of waits × actions
 
@@ -36,14 +36,21 @@ def require_small(world: FieldVisits) -> None:
 
 @cache
 def wait_graph(subscribers: int) -> WaitGraph:
-    waits = np.indices((CAP + 1,) * subscribers).reshape(subscribers, -1).T
-    place_values = (CAP + 1) ** np.arange(subscribers)[::-1]
-    older = np.minimum(waits + 1, CAP) * place_values
-    at_home = older.sum(axis=1, keepdims=True)
-    state = np.minimum(WORST, waits // 3) @ 3 ** np.arange(subscribers)[::-1]
-    starts = np.flatnonzero((waits < START_WAITS).all(axis=1))
-    arrays = np.hstack([at_home - older, at_home]), state, starts, waits[starts]
-    return WaitGraph(*(np.ascontiguousarray(array, np.uint32) for array in arrays))
+    waits = np.arange(CAP + 1, dtype=np.uint32)
+
+    def numbers(base: int, digits: list[np.ndarray]) -> np.ndarray:
+        """Every number with its first digit from the first list, its second from the second…"""
+        return reduce(lambda left, right: np.add.outer(base * left, right).ravel(), digits)
+
+    older = np.minimum(waits + 1, CAP)
+    successors = [
+        numbers(CAP + 1, [older * (i != action) for i in range(subscribers)])
+        for action in range(subscribers + 1)
+    ]
+    state = numbers(WORST + 1, [delay_class(waits)] * subscribers)
+    starts = numbers(CAP + 1, [waits[:START_WAITS]] * subscribers)
+    start_waits = np.indices((START_WAITS,) * subscribers, np.uint8).reshape(subscribers, -1).T
+    return WaitGraph(np.column_stack(successors), state, starts, start_waits.copy())
 
 
 @compiled
@@ -54,6 +61,7 @@ def _carry(
     wear: np.ndarray,
     pay: np.ndarray,
     weights: np.ndarray,
+    settled: float,
 ) -> tuple[np.ndarray, np.ndarray]:
     combinations, n = len(graph.state), len(wear)
     met, earned = np.zeros(combinations), np.zeros(policy.shape)
@@ -72,8 +80,10 @@ def _carry(
                 start_chance = condition_chances[i, graph.start_waits[slot, i], condition]
                 part[slot, i, condition] = start_chance * chance[slot]
 
-    for weight in weights:
-        next_count = 0
+    calm, last_gain = 0, 0.0
+    for period in range(len(weights)):
+        weight = weights[period] if calm < CAP else weights[period:].sum()
+        next_count, gain = 0, 0.0
         for slot in range(count):
             here = live[slot]
             state = graph.state[here]
@@ -95,11 +105,16 @@ def _carry(
                     good, fair = share * part[slot, i, 0], share * part[slot, i, 1]
                     if i == action:
                         poor = share * chance[slot] - good - fair
-                        earned[state, i] += weight * (good * pay[0] + fair * pay[1] + poor * pay[2])
+                        paid = good * pay[0] + fair * pay[1] + poor * pay[2]
+                        earned[state, i] += weight * paid
+                        gain += paid
                         next_part[target, i, 0] += share * chance[slot]
                     else:
                         next_part[target, i, 0] += good * (1 - wear[i])
                         next_part[target, i, 1] += good * wear[i] + fair * (1 - wear[i])
+        if calm == CAP:
+            break
+        calm, last_gain = calm + 1 if weight * abs(gain - last_gain) < settled else 0, gain
         for slot in range(next_count):
             slot_of[next_live[slot]] = -1
         live, chance, part, next_live, next_chance, next_part = (
@@ -110,9 +125,12 @@ def _carry(
 
 
 def expected_totals(
-    world: FieldVisits, chances: np.ndarray, periods: int, discount: float
+    world: FieldVisits, chances: np.ndarray, periods: int, discount: float, settled: float = 0.0
 ) -> tuple[np.ndarray, np.ndarray]:
-    """Discounted totals per episode: visits to each combination of waits, and each cell's pay."""
+    """Discounted totals per episode: visits to each combination of waits, and each cell's pay.
+
+    Once the discounted pay changes by less than `settled` a period, one period stands for the rest.
+    """
     require_small(world)
     graph = wait_graph(world.home)
     if periods > (most := min(MAX_WORK // graph.successor.size, checks.MAX_STEPS)):
@@ -120,4 +138,4 @@ def expected_totals(
             f"discount={discount} needs {periods:,} periods, and here the limit is {most:,}"
         )
     weights = discount ** np.arange(periods)
-    return _carry(graph, chances, world.condition_chances, world.wear, world.pay, weights)
+    return _carry(graph, chances, world.condition_chances, world.wear, world.pay, weights, settled)

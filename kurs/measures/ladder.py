@@ -1,7 +1,7 @@
 """The exact scores that every policy of the five-subscriber world is read against."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import astuple, dataclass
 from functools import cache, reduce
 from typing import Any
 
@@ -9,59 +9,101 @@ import numpy as np
 from numpy.polynomial import Chebyshev
 
 from kurs import checks
-from kurs.measures.returns import exact_return
+from kurs.compiled import compiled
+from kurs.measures.expectation import expected_totals
+from kurs.measures.returns import exact_return, follow_rule
+from kurs.plottable import Plottable
 from kurs.tables import Table, Tabular
+from kurs.words import N_, _
 from kurs.worlds.dynamics import START_WAITS
 from kurs.worlds.field_visits import FieldVisits
 
 WAIT_CAPS = (14, 34, 9, 22, 11)  # smaller caps understate the optimum
+ENDLESS = 200  # periods, after which the discount leaves nothing
 # Each state's action, as `hill_climb` leaves it from the hand rule. That takes seconds to find.
 FOUND_BY_SEARCH = (
     "544544534222224224222222222544554534224224224222222222544544134224224224222222222"
     "044544344222224224222222222544544544224224224222222222544544544224224224111111111"
     "044044044220220220000000000004004004220020000000000000004004004220200200000000000"
 )
-
-
-def _induct(world: FieldVisits, pay: Sequence[np.ndarray], age: Any) -> np.ndarray:
-    """Backward induction. Axis i describes subscriber i, a visit pays pay[i] and resets it to 0.
-
-    `age(values, axis)` gives the values as seen one period earlier along that axis.
-    """
-    values = np.zeros([len(row) for row in pay])
-    axes = range(world.home)
-    for _ in range(world.horizon):
-        values *= world.discount
-        best = reduce(age, axes, values)
-        for i in axes:
-            later = reduce(age, [j for j in axes if j != i], values.take([0], axis=i))
-            np.maximum(best, later + pay[i].reshape([-1 if j == i else 1 for j in axes]), out=best)
-        values = best
-    return values
+RUNG_NAMES = (
+    N_("random"),
+    N_("hand rule"),
+    N_("longest waiting"),
+    N_("best pay now, from true waits"),
+    N_("found by search, from the 243 states"),
+    N_("ceiling: the best use of true waits"),
+    N_("the best if conditions were visible"),
+)
 
 
 def best_with_waits(world: FieldVisits, caps: Sequence[int]) -> float:
-    """The optimum for a policy that knows the true waits, counted up to `caps`, and the period."""
+    """The optimum for a policy that knows the true waits, counted up to `caps`, and the period.
 
-    def age(values: np.ndarray, axis: int) -> np.ndarray:
-        return values.take(np.arange(1, caps[axis] + 2), axis, mode="clip")
+    The values have a column for each wait of the subscriber with the highest cap, and a row for
+    each combination of the others' waits.
+    """
+    *others, last = np.argsort(caps)
+    sizes = np.array(caps)[others] + 1
+    waits = np.indices(sizes).reshape(len(sizes), -1)
+    older = np.minimum(waits + 1, sizes[:, None] - 1)
+    visited = np.eye(len(others) + 1, len(others), dtype=bool)[:, :, None]  # lastly, none of them
+    rows = np.column_stack([np.ravel_multi_index(tuple(older * ~v), sizes) for v in visited])
+    row_pay = world.expected_pay[others, waits.T]
+    column_pay = world.expected_pay[last, : caps[last] + 1].copy()
+    longest = waits.max(axis=0)
+    values = _induct(rows, row_pay.copy(), column_pay, longest, world.discount, world.horizon)
+    return float(values[longest < START_WAITS, :START_WAITS].mean())
 
-    pay = [row[: cap + 1] for row, cap in zip(world.expected_pay, caps, strict=True)]
-    return float(_induct(world, pay, age)[(slice(START_WAITS),) * world.home].mean())
+
+@compiled
+def _induct(
+    rows: np.ndarray,
+    row_pay: np.ndarray,
+    column_pay: np.ndarray,
+    longest: np.ndarray,
+    discount: float,
+    horizon: int,
+) -> np.ndarray:
+    """Backward induction. rows[r, i] follows row r when subscriber i is visited."""
+    later, now = np.zeros((2, len(rows), len(column_pay) + 1))
+    for period in range(horizon - 1, -1, -1):
+        columns = min(len(column_pay), START_WAITS + period)  # no wait is longer yet
+        for row in range(len(rows)):
+            if longest[row] >= START_WAITS + period:
+                continue
+            best, after = now[row], later[rows[row, -1]]
+            for wait in range(columns):
+                best[wait] = max(discount * after[wait + 1], column_pay[wait] + discount * after[0])
+            for i in range(row_pay.shape[1]):
+                pay, after = row_pay[row, i], later[rows[row, i]]
+                for wait in range(columns):
+                    best[wait] = max(best[wait], pay + discount * after[wait + 1])
+            best[-1] = best[-2]  # a wait at its cap stays there
+        later, now = now, later
+    return later
 
 
 def best_with_conditions(world: FieldVisits) -> float:
-    """The optimum for a policy that could see the hidden conditions."""
+    """The optimum for a policy that could see the hidden conditions, which are the axes here."""
 
     def age(values: np.ndarray, axis: int) -> np.ndarray:
         return np.moveaxis(np.tensordot(world.wear_matrices[axis], values, (1, axis)), 0, axis)
 
+    values, axes = np.zeros((len(world.pay),) * world.home), range(world.home)
+    for _period in range(world.horizon):
+        values *= world.discount
+        best = reduce(age, axes, values)
+        for i in axes:
+            later = reduce(age, [j for j in axes if j != i], values.take([0], axis=i))
+            best = np.maximum(best, later + world.pay.reshape([-1 if j == i else 1 for j in axes]))
+        values = best
     start = reduce(np.multiply.outer, world.condition_chances[:, :START_WAITS].mean(axis=1))
-    return float((start * _induct(world, [world.pay] * world.home, age)).sum())
+    return float((start * values).sum())
 
 
 @dataclass(frozen=True, repr=False)
-class Ladder(Tabular):
+class Ladder(Tabular, Plottable):
     random: float
     hand_rule: float
     longest_waiting: float
@@ -70,26 +112,27 @@ class Ladder(Tabular):
     ceiling: float
     conditions_visible: float
 
+    def __array__(self, dtype: Any = None, copy: bool | None = None) -> np.ndarray:
+        return np.array(astuple(self), dtype, copy=copy)
+
+    @property
+    def rungs(self) -> list[tuple[str, float]]:
+        """Each rung's name and score, in the order of the fields."""
+        return list(zip(RUNG_NAMES, astuple(self), strict=True))
+
     def table(self, **others: float) -> Table:
         """The rungs in order, with any other scores marked among them."""
-        rungs = {
-            "random": self.random,
-            "hand rule": self.hand_rule,
-            "longest waiting": self.longest_waiting,
-            "best pay now, from true waits": self.best_pay_now,
-            "found by search, from the 243 states": self.found_by_search,
-            "ceiling: the best use of true waits": self.ceiling,
-            "the best if conditions were visible": self.conditions_visible,
-        } | {f"▶ {name.replace('_', ' ')}": score for name, score in others.items()}
-        return Table(["policy", "exact return"], sorted(rungs.items(), key=lambda rung: -rung[1]))
+        marked = [(f"▶ {name.replace('_', ' ')}", score) for name, score in others.items()]
+        rungs = sorted(self.rungs + marked, key=lambda rung: -rung[1])
+        return Table([_("policy"), _("exact return")], rungs)
 
 
 @cache
 def ladder() -> Ladder:
     """Exact 30-period returns in the default `FieldVisits` world."""
     world = FieldVisits()
-    policies = world.random_policy, world.hand_rule, world.longest_waiting, world.best_pay_now
-    scores = [exact_return(world, policy) for policy in policies]
+    scores = [exact_return(world, policy) for policy in (world.random_policy, world.hand_rule)]
+    scores += [follow_rule(world, rule)[0] for rule in (world.longest_waiting, world.best_pay_now)]
     scores.append(exact_return(world, list(map(int, FOUND_BY_SEARCH))))
     scores += best_with_waits(world, WAIT_CAPS), best_with_conditions(world)
     return Ladder(*scores)
@@ -108,6 +151,7 @@ def _behaviour_curve() -> Chebyshev:
     world = FieldVisits()
 
     def exact(rates: np.ndarray) -> Any:
-        return [exact_return(world, world.hand_rule, rate, unlimited=True) for rate in rates]
+        policies = (world.layout.probabilities(world.hand_rule, rate) for rate in rates)
+        return [expected_totals(world, p, ENDLESS, world.discount, 4e-6)[1].sum() for p in policies]
 
     return Chebyshev.interpolate(exact, 10, [0, 1])

@@ -10,10 +10,13 @@ from typing import Any
 import numpy as np
 
 from kurs import checks
+from kurs.compiled import compiled
 from kurs.estimate import Estimate
 from kurs.learners.bellman import evaluate_policy, policy_chain
 from kurs.learners.monte_carlo import episode_returns
 from kurs.measures.expectation import expected_totals, require_small
+from kurs.measures.following import followed_return
+from kurs.words import N_
 from kurs.worlds.collect import World, collect
 from kurs.worlds.dynamics import START_WAITS
 from kurs.worlds.field_visits import Episode, FieldVisits
@@ -42,6 +45,8 @@ def exact_return(
     chances = world.layout.probabilities(policy, exploration)
     if isinstance(world, MDP):
         return _exact_mdp_return(world, chances, unlimited)
+    if not unlimited and np.count_nonzero(chances) == len(chances):
+        return followed_return(world, chances.argmax(axis=1))
     periods = world.horizon
     if unlimited:
         if world.discount == 1:
@@ -56,30 +61,46 @@ def _exact_mdp_return(mdp: MDP, chances: np.ndarray, unlimited: bool) -> float:
         return float(mdp.start @ np.where(mdp.start > 0, evaluate_policy(mdp, chances).values, 0))
     chain, rewards = policy_chain(mdp, chances), (chances * mdp.expected_rewards).sum(axis=1)
     checks.whole("horizon", mdp.horizon, 1, checks.MAX_READS // (chain.nnz + len(rewards)))
-    values = np.zeros(len(rewards))
-    for _ in range(mdp.horizon):
-        values = rewards + mdp.discount * (chain @ values)
-    return float(mdp.start @ values)
+    links = chain.indptr.astype(np.uint32), chain.indices.astype(np.uint32), chain.data
+    return _carried_return(mdp.start.copy(), links, rewards, mdp.discount, mdp.horizon)
+
+
+@compiled
+def _carried_return(
+    here: np.ndarray, chain: tuple, rewards: np.ndarray, discount: float, horizon: int
+) -> float:
+    """Carry the discounted chance of each state forward, and add up what it earns."""
+    first, next_state, probability = chain
+    there, total, most = np.empty(len(here)), 0.0, np.abs(rewards).max()
+    for left in range(horizon - 1, -1, -1):
+        there.fill(0)
+        earned, before = 0.0, 0.0
+        for state, chance in enumerate(here):
+            if chance > 0:
+                earned += chance * rewards[state]
+                before += chance
+                for k in range(first[state], first[state + 1]):
+                    there[next_state[k]] += discount * chance * probability[k]
+        total += earned
+        if before == 0 or total + before * most * left == total:  # the rest is lost in rounding
+            break
+        shrinking = there.sum() / before
+        if _in_proportion(here, there, shrinking):  # so every later step shrinks in the same way
+            return total + earned * (shrinking ** np.arange(1.0, left + 1)).sum()
+        here, there = there, here
+    return total
+
+
+@compiled
+def _in_proportion(old: np.ndarray, new: np.ndarray, ratio: float) -> bool:
+    for state in range(len(old)):  # noqa: SIM110, since Numba compiles no all()
+        if abs(new[state] - ratio * old[state]) > 1e-14 * new[state]:
+            return False
+    return True
 
 
 def _exact_rule_return(world: FieldVisits, rule: WaitRule) -> float:
-    """Waits move without chance, so follow every start, merging the starts that meet."""
-    require_small(world)
-    chances = dict.fromkeys(
-        product(range(START_WAITS), repeat=world.home), START_WAITS**-world.home
-    )
-    pay, total, answers = world.expected_pay.tolist(), 0.0, dict[tuple[int, ...], int]()
-    for period in range(world.horizon):
-        following: dict[tuple[int, ...], float] = defaultdict(float)
-        for waits, chance in chances.items():
-            if waits not in answers:
-                answers[waits] = checks.whole("policy's action", rule(waits), 0, world.home)
-            action, older = answers[waits], [wait + 1 for wait in waits]
-            if action != world.home:
-                total += world.discount**period * chance * pay[action][waits[action]]
-                older[action] = 0
-            following[tuple(older)] += chance
-        chances = following
+    total, answers = follow_rule(world, rule)
     # Following all the starts at once is only right if the waits alone decide the action.
     for waits in Random(0).sample(list(answers), len(answers)):
         if rule(waits) != answers[waits]:
@@ -88,6 +109,29 @@ def _exact_rule_return(world: FieldVisits, rule: WaitRule) -> float:
                 "or draws by chance. Score it with sampled_return, which plays episodes in order."
             )
     return total
+
+
+def follow_rule(world: FieldVisits, rule: WaitRule) -> tuple[float, dict[tuple[int, ...], int]]:
+    """The return, and the rule's answers. Waits move without chance, so starts that meet merge."""
+    require_small(world)
+    chances = dict.fromkeys(
+        product(range(START_WAITS), repeat=world.home), START_WAITS**-world.home
+    )
+    pay, total, answers = world.expected_pay.tolist(), 0.0, dict[tuple[int, ...], int]()
+    home = world.home
+    for period in range(world.horizon):
+        following: dict[tuple[int, ...], float] = defaultdict(float)
+        weight = world.discount**period
+        for waits, chance in chances.items():
+            if (action := answers.get(waits)) is None:
+                action = answers[waits] = checks.whole("policy's action", rule(waits), 0, home)
+            older = [wait + 1 for wait in waits]
+            if action != home:
+                total += weight * chance * pay[action][waits[action]]
+                older[action] = 0
+            following[tuple(older)] += chance
+        chances = following
+    return total, answers
 
 
 def sampled_return(
@@ -101,4 +145,4 @@ def sampled_return(
         episode = Episode(world, number, seed)
         for period in range(world.horizon):
             returns[number] += world.discount**period * episode.step(policy(episode.waits))
-    return Estimate(returns, "cut-off return", stake=np.ptp(world.reward_range))
+    return Estimate(returns, N_("cut-off return"), stake=np.ptp(world.reward_range))

@@ -5,16 +5,17 @@ from typing import Any
 
 import numpy as np
 
-from kurs import checks
 from kurs.measures.returns import exact_return
+from kurs.plottable import Plottable
 from kurs.tables import Table, Tabular
+from kurs.words import _
 from kurs.worlds.collect import World
 
 
 def one_pass(world: World, policy: np.ndarray, score: float) -> float:
     for state in range(len(policy)):
         for action in range(world.layout.n_actions):
-            if action != policy[state]:
+            if action != policy[state] and world.layout.allowed[state, action]:
                 trial = policy.copy()
                 trial[state] = action
                 trial_score = exact_return(world, trial)
@@ -24,12 +25,15 @@ def one_pass(world: World, policy: np.ndarray, score: float) -> float:
 
 
 @dataclass(frozen=True, repr=False, eq=False)
-class Climb(Tabular):
+class Climb(Tabular, Plottable):
     policy: np.ndarray
     scores: list[float]  # at the start, and after each pass
 
+    def __array__(self, dtype: Any = None, copy: bool | None = None) -> np.ndarray:
+        return np.array(self.scores, dtype, copy=copy)
+
     def table(self) -> Table:
-        return Table(["pass", *range(len(self.scores))], [["exact return", *self.scores]])
+        return Table([_("pass"), *range(len(self.scores))], [[_("exact return"), *self.scores]])
 
 
 def hill_climb(world: World, policy: Any) -> Climb:
@@ -38,7 +42,7 @@ def hill_climb(world: World, policy: Any) -> Climb:
     `policy` is an action per state. The result depends on it, and may not be the best there is.
     """
     scores = [exact_return(world, policy)]
-    policy = checks.indices("policy", policy, world.layout.n_actions).copy()
+    policy = world.layout.actions(policy).copy()
     while len(scores) == 1 or scores[-1] > scores[-2]:
         scores.append(one_pass(world, policy, scores[-1]))
     return Climb(policy, scores)

@@ -18,7 +18,7 @@ def collect(
     episodes: int = 300,
     seed: int = dynamics.SEED,
 ) -> Trace:
-    """Record episodes. With chance `exploration`, a random action replaces the policy's.
+    """Record episodes. With chance `exploration`, a random allowed action replaces the policy's.
 
     `policy` is an action per state, or the chance of each action, [state, action].
     """
@@ -30,7 +30,7 @@ def collect(
     seed = checks.whole("seed", seed, 0, dynamics.LOW_32_BITS)
 
     room = min(episodes * world.horizon, checks.MAX_STEPS + 1)
-    settings = chances, exploration, episodes, world.horizon, seed, room
+    settings = chances, world.layout.allowed, exploration, episodes, world.horizon, seed, room
     if isinstance(world, FieldVisits):
         played = dynamics.play(world.subscribers, None, None, *settings)
     else:

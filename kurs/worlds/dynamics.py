@@ -3,11 +3,11 @@
 The course's figures depend on the exact order of the draws made here.
 """
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from kurs.compiled import compiled
+from kurs.compiled import compilable, compiled
 
 SEED = 20260218
 DATA_SETS = 500  # their seeds are SEED, SEED + 2, SEED + 4, …
@@ -15,6 +15,7 @@ LOW_32_BITS = 0xFFFFFFFF
 EXPLORING, CHOOSING = -1, -2  # a seed's streams, beside those of episodes 0, 1, 2, …
 START_WAITS = 6  # an episode starts with waits from 0 to 5
 WORST = 2  # the highest condition, and the highest delay class
+CLASS_WIDTH = 3  # waits in each delay class but the last
 
 
 class Subscribers(NamedTuple):
@@ -80,9 +81,26 @@ def draw_index(probabilities: np.ndarray, stream: np.ndarray) -> int:
 
 
 @compiled
+def draw_allowed(allowed: np.ndarray, stream: np.ndarray) -> int:
+    """Each allowed action is as likely as any other."""
+    to_pass = int(allowed.sum() * draw(stream))
+    action = 0
+    while to_pass or not allowed[action]:
+        to_pass -= allowed[action]
+        action += 1
+    return action
+
+
+@compiled
 def worn(condition: int, wear: float, stream: np.ndarray) -> int:
     """At the worst condition, no draw is taken."""
     return condition + (draw(stream) < wear) if condition < WORST else condition
+
+
+@compilable
+def delay_class(wait: Any) -> Any:
+    """Waits of 0 to 2 are class 0, 3 to 5 are class 1, and longer ones class 2."""
+    return np.minimum(WORST, wait // CLASS_WIDTH)
 
 
 @compiled
@@ -90,8 +108,7 @@ def state_of(waits: np.ndarray) -> int:
     """The delay classes, read as a base-3 number."""
     state = 0
     for wait in waits:
-        delay_class = min(WORST, wait // 3)
-        state = 3 * state + delay_class
+        state = 3 * state + delay_class(wait)
     return state
 
 
@@ -126,6 +143,7 @@ def play(
     model: Model | None,
     start_totals: np.ndarray | None,
     policy: np.ndarray,
+    allowed: np.ndarray,
     exploration: float,
     episodes: int,
     horizon: int,
@@ -150,7 +168,7 @@ def play(
             state = int(np.searchsorted(start_totals, draw(stream), side="right"))
         for _ in range(min(horizon, room - t)):
             if draw(exploring) < exploration:
-                action = int(n_actions * draw(exploring))
+                action = draw_allowed(allowed[state], exploring)
             else:
                 action = draw_index(policy[state], choosing)
             states[t], actions[t] = state, action

@@ -7,7 +7,7 @@ import numpy as np
 
 from kurs import checks
 from kurs.tables import Table, Tabular
-from kurs.words import N_
+from kurs.words import N_, _, ngettext
 from kurs.worlds import dynamics
 from kurs.worlds.layout import Layout
 
@@ -78,11 +78,12 @@ class FieldVisits(Tabular):
 
     def longest_waiting(self, waits: Sequence[int]) -> int:
         """The hand rule with one more field: visit whoever has waited longest."""
-        return list(waits).index(max(waits)) if max(waits) >= 3 else self.home
+        longest = max(waits)
+        return list(waits).index(longest) if longest >= dynamics.CLASS_WIDTH else self.home
 
     def best_pay_now(self, waits: Sequence[int]) -> int:
         """The action with the highest expected reward this period, judged from the true waits."""
-        rewards = [pay[wait] for pay, wait in zip(self.expected_pay, waits, strict=True)] + [0.0]
+        rewards = [pay[wait] for pay, wait in zip(self._pay_lists, waits, strict=True)] + [0.0]
         return rewards.index(max(rewards))
 
     @cached_property
@@ -104,15 +105,21 @@ class FieldVisits(Tabular):
         """The mean reward of a visit, [subscriber, wait]."""
         return checks.read_only(self.condition_chances @ self.pay)
 
+    @cached_property
+    def _pay_lists(self) -> list[list[float]]:
+        return self.expected_pay.tolist()  # plain Python reads lists several times faster
+
     def table(self) -> Table:
-        pay = ", ".join(f"{reward:g}" for reward in self.pay)
-        title = f"A visit pays {pay} by condition. Discount {self.discount:g}, "
-        return Table(
-            ["subscriber", *self.layout.action_names[:-1]],
-            [["wear", *self.wear]],
-            title + f"{self.horizon} periods.",
-            digits=2,
-        )
+        good, fair, poor = self.pay
+        title = ngettext(
+            "A visit pays {good:g}, {fair:g}, {poor:g} by condition. Discount {discount:g}, "
+            "{n} period.",
+            "A visit pays {good:g}, {fair:g}, {poor:g} by condition. Discount {discount:g}, "
+            "{n} periods.",
+            self.horizon, good=good, fair=fair, poor=poor, discount=self.discount,
+        )  # fmt: skip
+        header = [_("subscriber"), *self.layout.action_names[:-1]]
+        return Table(header, [[_("wear"), *self.wear]], title, digits=2)
 
 
 class Episode:

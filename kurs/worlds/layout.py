@@ -155,18 +155,20 @@ class Layout:
         table = (self.n_states, self.n_actions)
         if isinstance(policy, Mapping) or checks.has_names(policy):
             policy = self.actions(policy)
-        given = checks.shape("policy", checks.array("policy", policy), table[:1], table)
+        given = checks.shape("policy", checks.numeric("policy", policy), table[:1], table)
         if given.ndim == 1:
             chances = np.zeros(table)
             chances[np.arange(self.n_states), self.actions(policy)] = 1
         else:
-            totals = checks.array("policy", given, 0, 1).sum(axis=1)
+            given = checks.array("policy", given, 0, 1)
+            totals = given.sum(axis=1)
             if (state := checks.first_not_one(totals)) is not None:
                 raise ValueError(
                     f"policy's probabilities must sum to 1, but in state {self.name(state)} "
                     f"they sum to {totals[state]:.7g}"
                 )
-            self.require_allowed("policy", *np.nonzero(given * ~self.allowed))
+            if self.restricted:
+                self.require_allowed("policy", *np.nonzero(given * ~self.allowed))
             chances = given / totals[:, None]
         if not exploration:
             return chances

@@ -9,6 +9,7 @@ from scipy.sparse import csr_array
 
 from kurs import checks
 from kurs.tables import Table, Tabular
+from kurs.words import _
 from kurs.worlds.gymnasium_table import read_table
 from kurs.worlds.layout import Layout
 from kurs.worlds.outcomes import model_of, outcomes_of
@@ -144,7 +145,7 @@ class MDP(Tabular):
     @cached_property
     def continuing(self) -> csr_array:
         """The chance of going on to each state, [state * actions + action, next state]."""
-        first, probability, next_state, _, terminated = self.model
+        first, probability, next_state, _rewards, terminated = self.model
         shape = len(first) - 1, self.layout.n_states
         matrix = csr_array((probability * ~terminated, next_state, first), shape, copy=True)
         matrix.sum_duplicates()
@@ -153,9 +154,8 @@ class MDP(Tabular):
 
     def table(self) -> Table:
         sizes = self.layout.n_states, self.layout.n_actions, len(self._real_rewards)
-        return Table(
-            ["states", "actions", "outcomes", "discount"], [[*sizes, f"{self.discount:g}"]]
-        )
+        header = [_("states"), _("actions"), _("outcomes"), _("discount")]
+        return Table(header, [[*sizes, f"{self.discount:g}"]])
 
 
 def net(totals: np.ndarray, unsigned: np.ndarray) -> np.ndarray:

@@ -8,6 +8,7 @@ import numpy as np
 
 from kurs import checks
 from kurs.tables import Table, Tabular
+from kurs.words import _
 from kurs.worlds.layout import Layout
 
 
@@ -21,7 +22,7 @@ class Trace(Tabular):
     ----------
     discounts : one for each step, with 0 for a terminal step, or one number for all
     terminated : True for each terminal step, if `discounts` does not show them
-    terminal : states known to end an episode, as for `MDP`
+    terminal : states known to end an episode, as for `MDP`. By default, the layout's.
     reward_range : the least and the most that a step could have paid, if that is known
     """
 
@@ -49,6 +50,7 @@ class Trace(Tabular):
         }
         for name, values in per_step.items():
             self._keep(name, checks.shape(name, values, (len(self),)))
+        self.layout.require_allowed("trace", self.states, self.actions)
         starts = checks.indices("episode_starts", self.episode_starts, len(self))
         if not len(starts) or starts[0] != 0 or (starts[1:] <= starts[:-1]).any():
             raise ValueError("episode_starts must begin at 0 and rise")
@@ -65,7 +67,8 @@ class Trace(Tabular):
     def _find_the_ends(self) -> None:
         discounts = checks.array("discounts", self.discounts, 0, 1)
         checks.shape("discounts", discounts, (len(self),), ())
-        self._keep("terminal", checks.subset("terminal", self.terminal, self.layout.n_states))
+        terminal = self.layout.terminal if self.terminal is None else self.terminal
+        self._keep("terminal", self.layout.subset("terminal", terminal))
         ends = (discounts == 0) & (discounts.ndim == 1)
         if self.terminated is not None:
             flags = checks.array("terminated", self.terminated, 0, 1)
@@ -132,6 +135,19 @@ class Trace(Tabular):
         """How many samples each cell has, [state, action]."""
         return checks.read_only(self.per_cell(None))
 
+    @cached_property
+    def possible(self) -> np.ndarray:
+        """True for each cell that can have a sample: an allowed action, where one can be taken."""
+        acting = self.layout.acting & ~self.end_states
+        return checks.read_only(self.layout.allowed & acting[:, None] | (self.counts > 0))
+
+    @property
+    def met(self) -> np.ndarray:
+        """True for each state that is met, as a state or as a next state."""
+        met = np.zeros(self.layout.n_states, bool)
+        met[self.start_states] = met[self.next_states] = True
+        return met
+
     def per_cell(self, amounts: np.ndarray | None) -> np.ndarray:
         """Add up an amount given per step, [state, action]."""
         n_states, n_actions = self.layout.n_states, self.layout.n_actions
@@ -142,7 +158,13 @@ class Trace(Tabular):
         name, actions = self.layout.name, self.layout.action_names
         rows = [
             [t, name(s), actions[a], f"{r:g}", name(after)]
-            for t, s, a, r, after, _ in zip(range(steps), *self.steps, strict=False)
+            for t, s, a, r, after in zip(range(steps), *self.steps[:4], strict=False)
         ]
-        title = f"{len(self):,} steps in {len(self.episode_starts):,} episodes. The first steps:"
-        return Table(["step", "state", "action", "reward", "next state"], rows, title)
+        title = _(
+            "Steps: {steps:,}. Episodes: {episodes:,}. The first steps:",
+            steps=len(self),
+            episodes=len(self.episode_starts),
+        )
+        return Table(
+            [_("step"), _("state"), _("action"), _("reward"), _("next state")], rows, title
+        )

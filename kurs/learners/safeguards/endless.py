@@ -2,6 +2,7 @@
 
 import numpy as np
 from scipy.sparse import csr_array
+from scipy.sparse.csgraph import connected_components
 
 from kurs.learners.safeguards import routes
 from kurs.worlds.trace import Trace
@@ -28,9 +29,22 @@ def require_finite_values(trace: Trace, best: bool) -> None:
         # The best policy can leave a loop that costs, by an action that may be untried.
         looping, _ = routes.loops(going, (samples > 0) & (stops == 0) & ((pay >= 0) | (not best)))
         endless = (looping & (pay != 0) & (samples >= CONVINCING)).flat[rows]
+        if best:
+            costly = (samples >= CONVINCING) & (stops == 0) & (pay < 0)
+            endless |= _trapped(trace, (costly | ~trace.layout.allowed).all(axis=1))
     if endless.any():
         raise ValueError(
             f"At discount 1, trace gives state {trace.layout.name(trace.states[endless][0])} no "
             "finite value: its steps loop there with no end, while rewards keep coming. "
             "Use a discount below 1, or episodes that end in a terminal step."
         )
+
+
+def _trapped(trace: Trace, costly: np.ndarray) -> np.ndarray:
+    """True for each step within a set of `costly` states that no step leaves."""
+    if not costly.any():
+        return costly[trace.states]
+    steps = csr_array((np.ones(len(trace)), (trace.states, trace.next_states)), (len(costly),) * 2)
+    _, groups = connected_components(steps, connection="strong")
+    here = groups[trace.states]
+    return ~np.isin(here, [*groups[~costly], *np.unique(here[here != groups[trace.next_states]])])
