@@ -20,7 +20,7 @@ from kurs.words import _
 
 LONG = 1e9  # steps in an episode, beyond which an ordinary solver has too few digits left
 HUB = 30  # links of one state. With more, the best order takes longer to find than it saves.
-MOST_DENSE = 2000  # states, for a matrix of 32 MB
+TINY, MOST_DENSE = 64, 2000  # states. The second makes a matrix of 32 MB.
 SMALLEST_CHANCE = 1e-280  # a little above where floats begin to lose digits
 
 
@@ -65,9 +65,10 @@ def _factors(chain: csr_array, diagonal: float) -> SuperLU:
 
 def _solver(chain: csr_array, stopping: np.ndarray) -> Callable[[np.ndarray], np.ndarray]:
     size = len(stopping)
-    # Many links a state fill the factors in, and then dense arithmetic is several times quicker.
+    # Dense arithmetic is quicker on a tiny world, and when many links a state fill the factors in.
     # A clear chance of stopping keeps its pivots on the diagonal too.
-    if size <= MOST_DENSE and chain.nnz > 5 * size and stopping.min() * LONG > 1:
+    dense = size <= TINY or (size <= MOST_DENSE and chain.nnz > 5 * size)
+    if dense and stopping.min() * LONG > 1:
         factors = lu_factor((np.eye(size) - chain.toarray()).T, overwrite_a=True)
         return partial(lu_solve, factors, trans=1, check_finite=False)
     return _factors(chain, 1).solve
