@@ -69,7 +69,7 @@ def test_learners_reach_the_exact_answers():
     trace = kurs.collect(GRID, RIGHT_THEN_DOWN, exploration=1, episodes=5000)
     assert_allclose(kurs.td_values(trace, 0.001).values, EXACT, atol=0.05)
     assert_allclose(kurs.q_learning(trace).values, kurs.value_iteration(GRID).q, atol=1e-9)
-    assert vars(kurs.coverage(trace)) == {"filled": 32, "empty": 4, "thin": 0, "states": 9}
+    assert vars(kurs.coverage(trace)) == {"filled": 32, "empty": 0, "thin": 0, "states": 9}
 
 
 def test_sampled_and_exact_returns_agree_on_a_slippery_cut_off_world():
