@@ -1,6 +1,7 @@
 """A mean of independent samples, with its uncertainty."""
 
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -69,11 +70,13 @@ class Estimate(Tabular, Plottable):
     def standard_error(self) -> float:
         return self.spread / len(self.samples) ** 0.5
 
-    @property
+    @cached_property
     def margin(self) -> float:
         """NaN with fewer than 30 samples, or when they are all the same."""
         gaps = self.samples - self.mean
-        return float(margin_95(self.mean, len(gaps), gaps @ gaps, (gaps**3).sum(), self.stake))
+        squares = gaps * gaps
+        cubes = (squares * gaps).sum()
+        return float(margin_95(self.mean, len(gaps), squares.sum(), cubes, self.stake))
 
     @property
     def interval(self) -> tuple[float, float]:

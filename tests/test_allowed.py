@@ -96,6 +96,7 @@ def test_linear_q_learning_likewise(costly, features):
 def test_no_table_chooses_or_prints_a_forbidden_cell(costly):
     means = kurs.mean_rewards(costly)
     assert means["high", "wait"] == -9 and means.greedy().tolist() == [0, 1]
+    assert means["high", "recharge"] == -np.inf
     for table in means, replace(means, values=np.array([[-2, -1, 0.0], [-np.inf] * 3])):
         assert table.greedy()[0] != 2
         assert table.row("high").rows[0][-1] == "not allowed"

@@ -3,6 +3,7 @@
 from typing import Any
 
 import numpy as np
+from scipy.sparse import coo_array
 
 from kurs import checks
 from kurs.measures.expectation import expected_totals, wait_graph
@@ -27,14 +28,17 @@ def endless_data_model(world: FieldVisits, policy: Any, exploration: float) -> M
     chances = world.layout.probabilities(policy, exploration)
     if not chances.all():
         raise ValueError("exploration must be above 0, so that every action gets samples")
-    met, _ = expected_totals(world, chances, world.horizon, discount=1.0)
+    met, earned = expected_totals(world, chances, world.horizon, discount=1.0)
     graph, (n_states, n_actions) = wait_graph(world.home), chances.shape
 
-    visits = np.bincount(graph.state, met, n_states)
-    waits, action = np.nonzero(np.tile(met[:, None] > 0, n_actions))
-    state, next_state = graph.state[waits], graph.state[graph.successor[waits, action]]
-    reward = exact_mean_rewards(world, policy, exploration)[state, action]
-    columns = state, action, met[waits] / visits[state], next_state, reward, 0 * action
+    visits, waits = np.bincount(graph.state, met, n_states), np.flatnonzero(met)
+    pairs = graph.state[waits, None] * n_actions + np.arange(n_actions)
+    places = pairs.ravel(), graph.state[graph.successor[waits]].ravel()
+    steps = coo_array((met[waits].repeat(n_actions), places))
+    steps.sum_duplicates()  # many combinations of waits make the same step between states
+    state, action = np.divmod(steps.row, n_actions)
+    reward = earned[state, action] / (visits[state] * chances[state, action])
+    columns = state, action, steps.data / visits[state], steps.col, reward, 0 * action
     return MDP.from_outcomes(
         n_states,
         n_actions,

@@ -26,13 +26,13 @@ def outcomes_of(transitions: np.ndarray, rewards: np.ndarray, allowed: np.ndarra
     listed[:, :, 0] |= allowed[:, :, 0] & ~listed.any(axis=2)
     where = state, action, next_state = np.nonzero(listed)
     paid = rewards[where[: rewards.ndim]]
-    return np.column_stack([state, action, chances[where], next_state, paid, 0 * state])
+    return np.array([state, action, chances[where], next_state, paid, 0 * state]).T
 
 
 def model_of(layout: Layout, outcomes: Any, terminal: np.ndarray) -> tuple[Layout, Model]:
     """The layout with its terminal states and allowed actions filled in, and the model."""
-    rows, banned = _checked(layout, outcomes)
-    pairs = (rows[:, 0] * layout.n_actions + rows[:, 1]).astype(np.int64)
+    pairs, chance, next_state, reward, ends = _columns(layout, outcomes)
+    banned = np.isneginf(reward)
 
     def any_row(chosen: np.ndarray | slice) -> np.ndarray:
         counts = np.bincount(pairs[chosen], minlength=layout.allowed.size)
@@ -43,7 +43,7 @@ def model_of(layout: Layout, outcomes: Any, terminal: np.ndarray) -> tuple[Layou
         place = f"state {layout.name(state)}, action {layout.action_names[action]}"
         return ValueError(f"{rule}, but for {place} {fault}")
 
-    happens, offered = rows[:, 2] > 0, layout.allowed & ~terminal[:, None] & any_row(slice(None))
+    happens, offered = chance > 0, layout.allowed & ~terminal[:, None] & any_row(slice(None))
     real = any_row(happens & ~banned)
     if (mixed := offered & real & any_row(happens & banned)).any():
         rule = "A reward of -inf forbids an action, so all of its outcomes must have it"
@@ -52,39 +52,35 @@ def model_of(layout: Layout, outcomes: Any, terminal: np.ndarray) -> tuple[Layou
 
     # Every action of a terminal state ends at once and pays nothing. The same stands in for an
     # action that is not allowed, so that arrays stay finite and rectangular.
-    state, action = np.nonzero(~offered)
-    stops = np.column_stack(np.broadcast_arrays(state, action, 1, state, 0, 1))
-    rows = np.vstack([rows[happens & offered.ravel()[pairs]], stops])
+    stops, kept = np.flatnonzero(~offered), happens & offered.ravel()[pairs]
+    stand_ins = np.broadcast_arrays(stops, 1, stops // layout.n_actions, 0, True)
+    pairs, chance, next_state, reward, ends = (
+        np.concatenate([column[kept], more])
+        for column, more in zip((pairs, chance, next_state, reward, ends), stand_ins, strict=True)
+    )
 
-    pairs = (rows[:, 0] * layout.n_actions + rows[:, 1]).astype(np.int64)
-    totals = np.bincount(pairs, rows[:, 2], offered.size)
+    totals = np.bincount(pairs, chance, offered.size)
     if (pair := checks.first_not_one(totals)) is not None:
         hint = ". If it is not allowed there, say so with allowed=" * int(totals[pair] == 0)
         rule = "transitions must have probabilities that sum to 1"
         raise refuse(pair, rule, f"they sum to {totals[pair]:.7g}{hint}")
     order = np.argsort(pairs, kind="stable")
-    next_state = rows[order, 3].astype(np.int64)
-    columns = (
-        np.searchsorted(pairs[order], np.arange(len(totals) + 1)),
-        (rows[:, 2] / totals[pairs])[order],
-        next_state,
-        rows[order, 4],
-        (rows[order, 5] == 1) | terminal[next_state],
-    )
-    model = Model(*map(checks.read_only, columns))
+    first = np.searchsorted(pairs[order], np.arange(len(totals) + 1))
+    columns = chance / totals[pairs], next_state, reward, ends | terminal[next_state]
+    model = Model(*map(checks.read_only, [first, *(column[order] for column in columns)]))
     return replace(layout, allowed=offered, terminal=terminal), model
 
 
-def _checked(layout: Layout, outcomes: Any) -> tuple[np.ndarray, np.ndarray]:
-    """The rows, and which of them had a reward of -inf."""
-    rows = checks.numeric("outcomes", outcomes).astype(float)
+def _columns(layout: Layout, outcomes: Any) -> tuple[np.ndarray, ...]:
+    """Each outcome's pair (state * actions + action), chance, next state, reward and ending."""
+    rows = checks.numeric("outcomes", outcomes)
     if rows.ndim != 2 or rows.shape[1] != len(COLUMNS) or len(rows) > MAX_OUTCOMES:
         raise ValueError(f"outcomes must be at most {MAX_OUTCOMES:,} rows of {COLUMNS}")
-    banned = np.isneginf(rows[:, 4])
-    rows[banned, 4] = 0
-    checks.array("outcomes", rows)
+    columns = np.ascontiguousarray(rows.T, float)
     sizes = {0: layout.n_states, 1: layout.n_actions, 3: layout.n_states, 5: 2}
-    for column, size in sizes.items():
-        checks.indices(COLUMNS[column], rows[:, column], size)
-    checks.array("probability", rows[:, 2], 0, 1 + 1e-6)
-    return rows, banned
+    state, action, next_state, ends = (
+        checks.indices(f"outcomes.{COLUMNS[k]}", columns[k], size) for k, size in sizes.items()
+    )
+    chance, reward = checks.array("outcomes.probability", columns[2], 0, 1 + 1e-6), columns[4]
+    checks.array("outcomes.reward", np.where(np.isneginf(reward), 0, reward))
+    return state * layout.n_actions + action, chance, next_state, reward, ends == 1
