@@ -27,6 +27,15 @@ CLIPPED = """card => {
             || part.scrollHeight > part.clientHeight + 1);
     }).map(part => part.outerHTML.slice(0, 120));
 }"""
+MINUS_IS_ON_THE_LEFT = """({firstChild: text}) => {
+    const range = document.createRange(), minus = text.data.indexOf('-0.5');
+    const left = at => {
+        range.setStart(text, at);
+        range.setEnd(text, at + 1);
+        return range.getBoundingClientRect().left;
+    };
+    return left(minus) < left(minus + 1);
+}"""
 
 
 def cards(name):
@@ -92,12 +101,11 @@ def test_judged_as_in_english_with_no_english_shown(name, catalogues, monkeypatc
     assert ENGLISH.findall(shown) == []
 
 
-def test_the_challenge_is_translated(catalogues):
+def test_the_challenge_shows_no_english(catalogues):
     with pseudo_language(catalogues):
         table = exercises.challenge(lambda trace: kurs.FieldVisits().hand_rule, data_sets=3)
     (own,) = [row for row in table.rows if "▶" in row[0]]
-    assert pseudo("your mean") in own[0] and own[1] == "20.748"
-    assert pseudo("Your mean is") in table.title
+    assert own[1] == "20.748" and ENGLISH.findall(repr(table)) == []
 
 
 def test_exercises_in_plain_strings_work_in_any_language(catalogues):
@@ -155,6 +163,7 @@ def test_each_kind_of_card_by_real_clicks_on_a_phone(browser, server, catalogues
         page.keyboard.type("-0,5")
         press(card, "Check")
         shows(card, "-0.5")
+        assert card.locator("p", has_text="-0.5").evaluate(MINUS_IS_ON_THE_LEFT)
         expect(box).to_have_css("direction", "ltr")
         box.fill("0,824")
         press(card, "Check")

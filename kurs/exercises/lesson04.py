@@ -70,7 +70,7 @@ EXERCISES: dict[str, Exercise] = {
             "With discount 0.9, what is V(0,2)? Give three decimals."
         ),
         _above_goal(),
-        N_("V(1,2) = 0.96, so V(0,2) = −0.04 + 0.9 × 0.96"),
+        "V(1,2) = 0.96 ⇒ V(0,2) = −0.04 + 0.9 × 0.96",
         {
             N_("That is the value at discount 1. The next value needs its 0.9."): _above_goal(
                 discount=1

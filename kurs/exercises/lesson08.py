@@ -121,7 +121,7 @@ EXERCISES: dict[str, Exercise] = {
             "largest. With γ = 0.9, what value do endless sweeps give it?"
         ),
         7 / (1 - 0.9),
-        N_("Q = 7 + 0.9 × Q, so Q = 7 / (1 − 0.9)"),
+        "Q = 7 + 0.9 × Q ⇒ Q = 7 / (1 − 0.9)",
         {
             N_("That is the reward alone. The target adds γ times the cell itself."): 7,
             N_("That counts two steps. Each sweep feeds the result back in."): 7 + 0.9 * 7,
