@@ -1,5 +1,6 @@
 """Each short cut against the long way round."""
 
+from dataclasses import fields, replace
 from functools import cache
 from itertools import product
 
@@ -12,6 +13,7 @@ from kurs.learners.q import largest
 from kurs.learners.td import td_sweeps
 from kurs.measures.ladder import best_with_waits
 from kurs.worlds.dynamics import delay_class
+from tests.small_worlds import gambler, robot
 from tools import plain
 
 
@@ -24,6 +26,19 @@ def test_the_loop_that_lessons_show_gives_td_values(trace):
     v = np.zeros(243)
     td_sweeps(v, trace.steps, 0.1, 40)
     assert v.tolist() == kurs.td_values(trace).values.tolist()
+
+
+@pytest.mark.parametrize(
+    "make", [kurs.FieldVisits, gambler, robot, lambda: kurs.Grid("S.G", discount=0, horizon=3)]
+)
+def test_a_collected_trace_passes_the_checks_that_it_skips(make):
+    world = make()
+    trace = kurs.collect(world, world.random_policy, 0.5, 20)
+    checked = replace(trace, discounts=world.discount)
+    for field in fields(trace)[1:]:
+        ours, expected = getattr(trace, field.name), getattr(checked, field.name)
+        np.testing.assert_array_equal(ours, expected, strict=True)
+        assert not ours.flags.writeable
 
 
 def test_delay_classes_of_a_number_and_of_an_array():

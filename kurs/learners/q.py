@@ -27,10 +27,10 @@ def mean_rewards(trace: Trace) -> MeanRewards:
 
 @compiled
 def largest(row: np.ndarray) -> float:
-    """The same as max(row). A short row is read without a loop, which is twice as fast."""
+    """The same as max(row). A short row is read without a loop, which is quicker."""
     n = len(row)
     if 3 <= n <= 6:
-        return max(row[0], row[1], row[2], row[n - 3], row[n - 2], row[n - 1])
+        return max(max(row[0], row[1], row[2]), max(row[n - 3], row[n - 2], row[n - 1]))
     best = row[0]
     for value in row:
         best = max(best, value)

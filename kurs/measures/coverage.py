@@ -38,8 +38,8 @@ def coverage(trace: Trace) -> Coverage:
     checks.instance("trace", trace, Trace)
     samples = trace.counts[trace.possible]  # a cell that cannot exist is not empty
     return Coverage(
-        filled=int(np.sum(samples >= 1)),
-        empty=int(np.sum(samples == 0)),
-        thin=int(np.sum((samples >= 1) & (samples < WELL_SAMPLED))),
-        states=int(np.sum(trace.met)),
+        filled=int(np.count_nonzero(samples >= 1)),
+        empty=int(np.count_nonzero(samples == 0)),
+        thin=int(np.count_nonzero((samples >= 1) & (samples < WELL_SAMPLED))),
+        states=int(np.count_nonzero(trace.met)),
     )

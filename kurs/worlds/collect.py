@@ -2,6 +2,8 @@
 
 from typing import Any
 
+import numpy as np
+
 from kurs import checks
 from kurs.worlds import dynamics
 from kurs.worlds.field_visits import FieldVisits
@@ -30,20 +32,34 @@ def collect(
     seed = checks.whole("seed", seed, 0, dynamics.LOW_32_BITS)
 
     room = min(episodes * world.horizon, checks.MAX_STEPS + 1)
-    settings = chances, world.layout.allowed, exploration, episodes, world.horizon, seed, room
+    sure = chances.argmax(axis=1) if np.count_nonzero(chances) == len(chances) else np.empty(0, int)
+    settings = chances, sure, world.layout.allowed, exploration, episodes, world.horizon, seed, room
     if isinstance(world, FieldVisits):
         played = dynamics.play(world.subscribers, None, None, *settings)
     else:
         totals = world.start.cumsum()
         played = dynamics.play(None, world.model, totals / totals[-1], *settings)
-    states, actions, rewards, next_states, ended, starts = played
-    if len(ended) > checks.MAX_STEPS:
+    *steps, starts = played
+    if len(steps[0]) > checks.MAX_STEPS:
         raise ValueError(
             f"episodes={episodes:,} would pass the limit of {checks.MAX_STEPS:,} steps in a trace"
         )
-    return Trace(
-        world.layout, states, actions, rewards, next_states, world.discount, starts,
-        terminated=ended,
-        terminal=world.terminal if isinstance(world, MDP) else None,
-        reward_range=world.reward_range,
-    )  # fmt: skip
+    if len(steps[0]) < room:
+        steps = [column.copy() for column in steps]  # to let the unused room go
+    return _unchecked_trace(world, steps, starts)
+
+
+def _unchecked_trace(world: World, steps: list[np.ndarray], starts: np.ndarray) -> Trace:
+    """The simulator's steps need no checks, which would add a third to the time."""
+    states, actions, rewards, next_states, ended = steps
+    discounts = np.full(len(ended), world.discount)
+    discounts[ended] = 0
+    arrays = {
+        "states": states, "actions": actions, "rewards": rewards, "next_states": next_states,
+        "discounts": discounts, "episode_starts": starts, "terminated": ended,
+        "terminal": world.layout.terminal, "reward_range": np.array(world.reward_range),
+    }  # fmt: skip
+    trace = Trace.__new__(Trace)
+    vars(trace).update({name: checks.read_only(values) for name, values in arrays.items()})
+    vars(trace)["layout"] = world.layout
+    return trace

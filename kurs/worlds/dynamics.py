@@ -94,7 +94,11 @@ def draw_allowed(allowed: np.ndarray, stream: np.ndarray) -> int:
 @compiled
 def worn(condition: int, wear: float, stream: np.ndarray) -> int:
     """At the worst condition, no draw is taken."""
-    return condition + (draw(stream) < wear) if condition < WORST else condition
+    # Drawing and then undoing it is quicker than a branch that the processor cannot foresee.
+    place, can_worsen = stream[0], condition < WORST
+    worsens = (draw(stream) < wear) & can_worsen
+    stream[0] = stream[0] if can_worsen else place
+    return condition + worsens
 
 
 @compilable
@@ -143,6 +147,7 @@ def play(
     model: Model | None,
     start_totals: np.ndarray | None,
     policy: np.ndarray,
+    sure: np.ndarray,
     allowed: np.ndarray,
     exploration: float,
     episodes: int,
@@ -150,12 +155,15 @@ def play(
     seed: int,
     room: int,
 ) -> tuple[np.ndarray, ...]:
-    """Record episodes of the world that is not None. Stops early once `room` steps are used."""
+    """Record episodes of the world that is not None. Stops early once `room` steps are used.
+
+    `sure` is the policy as one action a state, or empty if it leaves any to chance.
+    """
     states, actions, next_states = np.empty((3, room), np.int64)
     rewards, ended = np.empty(room), np.zeros(room, np.bool_)
     starts = np.empty(episodes, np.int64)
     n_actions = policy.shape[1]
-    conditions, waits = np.zeros((2, n_actions - 1), np.int64)
+    conditions, waits = np.zeros((2, n_actions - 1), np.uint32)  # unsigned, to divide quickly
     exploring, choosing = new_stream(seed, EXPLORING), new_stream(seed, CHOOSING)
     t = 0
     for episode in range(episodes):
@@ -169,6 +177,8 @@ def play(
         for _ in range(min(horizon, room - t)):
             if draw(exploring) < exploration:
                 action = draw_allowed(allowed[state], exploring)
+            elif len(sure):
+                action = sure[state]
             else:
                 action = draw_index(policy[state], choosing)
             states[t], actions[t] = state, action
