@@ -1,8 +1,10 @@
 """One slider move's arithmetic, and many data sets, against plain Python."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import partial
 from math import isclose
-from statistics import median
+from time import process_time
+from timeit import repeat
 
 import kurs
 from benchmarks.rows import Row, faster, seconds, tenfold
@@ -38,14 +40,19 @@ def plain_score(rate: float, seed: int, with_v: bool) -> float:
     return plain.exact_return(plain.greedy(plain.q_learning(steps, 0.1, 40)))
 
 
+def least(work: Callable[[], float], repeats: int) -> float:
+    """The least processor time."""
+    return min(repeat(work, timer=process_time, number=1, repeat=repeats))
+
+
 def measure() -> Iterator[Row]:
     assert isclose(move(), plain_score(0.2, kurs.SEED, True))
-    # In turns, so that a busy moment slows both sides.
-    turns = [
-        (seconds(move, 21), seconds(lambda: plain_score(0.2, kurs.SEED, True), 1)) for _ in range(7)
-    ]
-    one, baseline = map(median, zip(*turns, strict=True))
-    yield faster("one slider move", one, baseline, 100)
+    # In turns, and the least of each, so that a busy moment counts for neither side.
+    plain_move = partial(plain_score, 0.2, kurs.SEED, True)
+    turns = [(least(move, 30), least(plain_move, 1)) for _ in range(11)]
+    quick, baseline = map(min, zip(*turns, strict=True))
+    yield faster("one slider move", quick, baseline, 100)
+    one = seconds(move, 101)
     yield tenfold("3,000 episodes against 300", seconds(lambda: move(episodes=3000), 21), one)
     yield tenfold("400 sweeps against 40", seconds(lambda: move(sweeps=400), 21), one)
 

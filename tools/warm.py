@@ -1,7 +1,7 @@
 """Fill Numba's cache with every loop that the lessons use: `python -m tools.warm`."""
 
 import kurs
-from kurs.worlds.examples import SMALL_MAP
+from kurs.worlds.examples import SLIPPERY_MAP, SMALL_MAP
 
 
 def warm() -> None:
@@ -18,6 +18,12 @@ def warm() -> None:
     kurs.collect(grid, kurs.value_iteration(grid).policy)
     kurs.value_sweeps(grid, 1)
     kurs.exact_return(grid, grid.random_policy)
+    for step_cost in 0.04, 0:  # free moves at discount 1 have loops of their own
+        slippery = kurs.Grid(SLIPPERY_MAP, step_cost, slip=0.2)
+        kurs.evaluate_policy(slippery, kurs.policy_iteration(slippery).policy)
+    # So have a large map, and a policy that takes very long to end.
+    kurs.policy_iteration(kurs.Grid("\n".join(["." * 60] * 59 + ["." * 59 + "G"]), slip=0.2))
+    kurs.evaluate_policy(kurs.Grid("SG"), [[1 - 1e-12, 1e-12, 0, 0]] * 2)
 
 
 if __name__ == "__main__":
