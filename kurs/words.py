@@ -6,7 +6,7 @@ Write whole sentences with named gaps: `_("State {state} has no data.", state=na
 import gettext
 from pathlib import Path
 from string import Formatter
-from typing import Any
+from typing import Any, SupportsInt
 
 CATALOGUES = Path(__file__).parent / "locale"
 _catalogue = gettext.NullTranslations()
@@ -47,7 +47,7 @@ def _(sentence: str, /, **gaps: Any) -> str:
     return _filled(translated, gaps) if gaps else str.__str__(translated)
 
 
-def ngettext(one: str, many: str, n: int, /, **gaps: Any) -> str:
+def ngettext(one: str, many: str, n: SupportsInt, /, **gaps: Any) -> str:
     """The form of a sentence that suits the count, which fills the gap `{n}`."""
     return _filled(_catalogue.ngettext(one, many, int(n)), {"n": int(n), **gaps})
 

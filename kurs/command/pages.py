@@ -12,6 +12,7 @@ from kurs.command import fragments
 from kurs.command.folders import START
 from kurs.command.links import Links
 from kurs.command.outputs import output
+from kurs.plots import web
 from kurs.words import _, right_to_left
 
 INDEX = "index.html"
@@ -85,7 +86,7 @@ def _page(title: str, body: str, index: str) -> bytes:
         f'<!doctype html>\n<html lang="en" dir="{"rtl" if right_to_left() else "ltr"}">\n'
         '<meta charset="utf-8"><meta name="viewport" content="width=device-width">\n'
         '<meta http-equiv="Content-Security-Policy" content="script-src \'none\'">\n'
-        f"<title>{escape(title)}</title>\n<style>{STYLE}</style>\n"
+        f"<title>{escape(title)}</title>\n<style>{STYLE}{web.STYLE}</style>\n"
         f'<p><small><a href="{index}">{home}</a> · {escape(notice)}</small></p>\n{body}</html>\n'
     ).encode(errors="replace")
 

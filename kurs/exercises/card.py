@@ -7,7 +7,7 @@ import ipywidgets as widgets
 from kurs.exercises import markup
 from kurs.exercises.kinds import Exercise, Feedback, Number, Prediction, Verbatim
 from kurs.labs.controls import button
-from kurs.plots.picture import BLUE
+from kurs.plots.colours import BLUE
 from kurs.tracebacks import describe
 from kurs.words import _, right_to_left, said
 

@@ -6,10 +6,11 @@ from kurs.labs.dashboard import dashboard
 from kurs.labs.dispatch import dispatch
 from kurs.labs.hidden_state import hidden_state
 from kurs.labs.immediate_reward import immediate_reward
-from kurs.labs.many_data_sets import many_data_sets, repeat
+from kurs.labs.many_data_sets import many_data_sets
 from kurs.labs.monte_carlo import monte_carlo
 from kurs.labs.planning import planning
 from kurs.labs.q_table import q_table
+from kurs.labs.repeat import repeat
 from kurs.labs.source import source
 from kurs.labs.td import td
 from kurs.labs.td_on_grid import td_on_grid

@@ -5,19 +5,27 @@ from typing import Any
 import numpy as np
 
 import kurs
-from kurs.labs import controls
+from kurs.labs import controls, equations
 from kurs.labs.lab import Lab
 from kurs.learners.bellman import ExactValues, policy_chain
-from kurs.plots import equations
-from kurs.plots.colours import Scale
-from kurs.plots.grids import GridView
-from kurs.plots.picture import Picture, shown
+from kurs.plots import Column, Phrase, Scale, maps, tilings
+from kurs.plots.numbers import shown
+from kurs.words import N_, _
 from kurs.worlds.examples import DOWN, RIGHT, RIGHT_THEN_DOWN, SMALL_MAP
-from kurs.worlds.grid import LAST_STEPS
 
-POLICIES = ("right, then down", "down, then right", "random", "best")
-MISTAKES = ("none", "dropped cost", "valued terminal", "Q for V")
-SCALE = Scale((-6, -1, 0, 0.5, 0.75, 1, 2))
+POLICIES = {
+    "right, then down": N_("right, then down"),
+    "down, then right": N_("down, then right"),
+    "random": N_("random"),
+    "best": N_("best"),
+}
+MISTAKES = {
+    "none": N_("none"),
+    "dropped cost": N_("dropped cost"),
+    "valued terminal": N_("valued terminal"),
+    "Q for V": N_("Q for V"),
+}
+LAST_STEPS = {"added": N_("added"), "replaced": N_("replaced")}
 
 
 def backward_values(
@@ -57,40 +65,47 @@ def forward_rewards(grid: kurs.Grid, chances: np.ndarray, state: int) -> list[fl
 
 def draw(
     step_cost: float, discount: float, policy: str, last_step: str, mistake: str, state: int
-) -> Picture:
+) -> list:
     grid = kurs.Grid(SMALL_MAP, step_cost, discount=discount, last_step=last_step)
-    best = kurs.policy_iteration(grid)
-    options = RIGHT_THEN_DOWN, [DOWN] * 6 + [RIGHT] * 3, grid.random_policy, best.policy
-    chances = grid.layout.probabilities(options[POLICIES.index(policy)])
+    best, free = kurs.policy_iteration(grid), ~grid.terminal
+    fixed = RIGHT_THEN_DOWN, [DOWN] * 6 + [RIGHT] * 3, grid.random_policy
+    chances = grid.layout.probabilities(
+        best.policy if policy == "best" else fixed[list(POLICIES).index(policy)]
+    )
     exact = kurs.evaluate_policy(grid, chances)
     worked, extra = backward_values(grid, chances, mistake, last_step)
 
-    picture = Picture("V and Q on the grid, two ways to sum, and the four Bellman equations", 460)
-    picture.title(0, 11, "V in the middle, each move's Q on its side")
-    view = GridView(picture, (0, 26, 390, 390), "V", grid, worked.values, SCALE)
-    view.fill(lambda cell: [shown(worked.values[cell])])
-    view.action_values(worked.q)
-    view.arrows(best.best if policy == "best" else chances > 0)
-    view.select(state)
-    picture.text(0, 430, "Triangles: the policy. Lighter squares are worth more.", 13)
-    if mistake != "none":
-        picture.text(0, 449, "These values include the mistake.", 13, bold=True)
+    sheet = maps.sheet(
+        "", tilings.of_states(grid.layout), worked.values, lambda s: [shown(worked.values[s])],
+        sides={s: list(map(shown, worked.q[s])) for s in np.flatnonzero(free).tolist()},
+        arrows=(best.best if policy == "best" else chances > 0) & free[:, None], picked=state,
+    )  # fmt: skip
+    notes: list[Any] = [_("Triangles show the policy.")]
+    notes += [Phrase(_("These values include the mistake."), strong=True)] * (mistake != "none")
+    title, scale = _("V in the middle, each move's Q on its side"), Scale.of(worked.values[free])
 
-    forward = equations.forward_sum(picture, 415, forward_rewards(grid, chances, state), discount)
-    backward = equations.backward_sum(picture, 745, grid, chances, worked, extra, mistake, state)
-    equations.verdict(picture, 415, 178, forward, backward, mistake != "none")
-    equations.four_equations(picture, 415, 220, grid, chances, exact, best, state)
-    return picture
+    forwards, total = equations.forward_sum(forward_rewards(grid, chances, state), discount)
+    sums = Column(
+        forwards,
+        equations.backward_sum(grid, chances, worked, extra, mistake, state),
+        equations.verdict(total, worked[state], mistake != "none"),
+        share=0.9,
+    )
+    return [
+        Column(maps.panel(title, [sheet], scale, notes, False, height=27), share=1.25),
+        sums,
+        Column(equations.four_equations(grid, chances, exact, best, state), share=1.1),
+    ]
 
 
 def bellman(**settings: Any) -> Lab:
     parts = {
-        "step_cost": controls.slider("Step cost", 0.04, 0, 0.2, 0.01),
-        "discount": controls.slider("Discount", 1, 0, 1, 0.01),
-        "policy": controls.choice("Policy", POLICIES),
-        "last_step": controls.choice("Last step", LAST_STEPS),
-        "mistake": controls.choice("Mistake", MISTAKES),
-        "state": controls.state(kurs.Grid(SMALL_MAP).layout, 0, range(8)),
+        "step_cost": controls.slider(_("Step cost"), 0.04, 0, 0.2, 0.01),
+        "discount": controls.slider(_("Discount"), 1, 0, 1, 0.01),
+        "state": controls.StatePicker(kurs.Grid(SMALL_MAP).layout, 0, range(8)),
+        "policy": controls.choice(_("Policy"), POLICIES),
+        "last_step": controls.choice(_("Last step"), LAST_STEPS),
+        "mistake": controls.choice(_("Mistake"), MISTAKES),
     }
-    rows = [["step_cost", "discount"], ["policy", "last_step", "mistake", "state"]]
-    return Lab("Bellman equations", draw, parts, rows, settings)
+    rows = [["step_cost", "discount", "state"], ["policy", "last_step", "mistake"]]
+    return Lab(N_("Bellman equations"), draw, parts, rows, settings)

@@ -1,52 +1,57 @@
 """Lesson 09: V convergence, the Q-table and its coverage, under the same three sliders."""
 
+from functools import partial
 from typing import Any
 
-import kurs
-from kurs.labs import controls, course
+from kurs.labs import controls, tables
+from kurs.labs.field_study import RATES
 from kurs.labs.lab import Lab
-from kurs.plots import evidence, state_maps
-from kurs.plots.colours import Q_SCALE
-from kurs.plots.picture import Picture, shown
+from kurs.labs.studies import study_of
+from kurs.labs.study import Study
+from kurs.plots import Column, evidence
+from kurs.words import N_, _
 
 
-def draw(
-    exploration: float, step_size: float, sweeps: int, data_set: int, view: str, state: int
-) -> Picture:
-    trace = course.trace(exploration, data_set)
-    v = course.td(exploration, data_set, step_size, sweeps)
-    q, score = course.scored_q(exploration, data_set, step_size, sweeps)
-    cells = kurs.coverage(trace)
+def draw(study: Study, step_size: float, sweeps: int, view: str, state: int, **data: Any) -> list:
+    trace = study.trace(**data)
+    q = study.q(trace, step_size, sweeps)
+    policy, exact = q.greedy(), {name: best[state] for name, best in study.exact_q.items()}
+    promise = study.number(q.values.max(axis=1)[trace.start_states].mean())
 
-    picture = Picture("The dashboard: V convergence, Q heatmaps, coverage and the score", 470)
-    evidence.v_convergence(picture, (0, 0, 340, 270), v, kurs.behaviour_value(exploration))
-    evidence.coverage_bar(picture, 0, 280, 324, cells)
-    if view == "Q table":
-        state_maps.heatmaps(picture, 360, "Q table: one map per action", q, Q_SCALE, state)
-    else:
-        policy = q.greedy()
-        state_maps.decision_map(picture, 360, q, policy, state, 17)
-        evidence.state_detail(picture, (384, 240, 700, 164), q, trace, state, policy[state])
-    evidence.ladder_strip(picture, 403, {"greedy policy": score}, cells)
-    promise = picture.data["promise"] = q.values.max(axis=1)[trace.start_states].mean()
-    picture.text(520, 414, f"the table promises {shown(promise, 1)}", 15)
-    return picture
+    # A row of many actions takes the whole width, and leaves less height for the maps.
+    many = study.layout.n_actions > evidence.MOST_ROWS
+    row = evidence.state_cards(q, trace, state, policy[state], study.number, exact)
+    left = Column(
+        study.v_convergence(step_size, sweeps, data, height=6),
+        evidence.coverage(study.coverage(trace), study.data_notes(trace)),
+        study.scores(
+            {_("greedy policy"): policy}, [_("The table promises {value}.", value=promise)]
+        ),
+    )
+    height = 24 if many else 22.5 - 2.5 * bool(exact)
+    maps = tables.view_of(study, view, _("Q table"), q, policy, trace, study.q_scale, state, height)
+    return [left, Column(maps, share=2), row] if many else [left, Column(maps, row, share=2)]
 
 
-def dashboard(**settings: Any) -> Lab:
-    parts = {
-        "exploration": controls.exploration(0.2),
+def dashboard(*, world: Any = None, policy: Any = None, trace: Any = None, **settings: Any) -> Lab:
+    """For the course's field visits, for a `world` and a behaviour `policy`, or for a `trace`."""
+    study = study_of(world, policy, trace)
+    parts = study.data_controls(0.2) | {
         "step_size": controls.step_size(),
         "sweeps": controls.sweeps(),
-        "data_set": controls.data_set(),
-        "view": controls.tabs("View", ["Q table", "Decisions"]),
-        "state": controls.state(),
+        "view": controls.tabs(_("View"), {"Q table": _("Q table"), "Decisions": _("Decisions")}),
+        "state": study.state_control(),
     }
-    presets = {
-        f"{rate:g}": {"exploration": rate, "step_size": 0.1, "sweeps": 40} for rate in course.RATES
-    }
-    rows = [
-        ["exploration", "step_size", "sweeps"],
-        ["data_set", "view", "state", controls.label("Rate"), *presets],
-    ]
-    return Lab("Dashboard", draw, parts, rows, settings, presets)
+
+    def preset(rate: float) -> Any:
+        return controls.button(
+            f"{rate:g}", lambda: lab.set(exploration=rate, step_size=0.1, sweeps=40)
+        )
+
+    rows = tables.in_rows(parts, "exploration", "step_size", "sweeps")
+    presets = {f"{rate:g}": preset(rate) for rate in RATES if world is None and trace is None}
+    if presets:
+        rows[1].append(controls.group(_("Rate"), *presets.values()))
+    lab = Lab(N_("Dashboard"), partial(draw, study), parts, rows, settings)
+    lab.buttons |= presets
+    return lab

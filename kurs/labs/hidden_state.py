@@ -1,105 +1,120 @@
 """Lesson 02: what a delay class hides, and what a larger state earns and costs."""
 
-from functools import cache
+from functools import partial
 from typing import Any
 
 import numpy as np
 
 import kurs
-from kurs.labs import controls, course
-from kurs.labs.course import WORLD
+from kurs.labs import controls
+from kurs.labs.field_study import FieldStudy
 from kurs.labs.lab import Lab
-from kurs.plots.chart import Axis, Chart
-from kurs.plots.evidence import ladder_strip
-from kurs.plots.picture import BLUE, GREY, INK, ORANGE, Picture, shown
-from kurs.plots.subscribers import subscriber_cards
+from kurs.plots import Axis, Card, Cards, Column, Curves, Rows, Series, evidence, field_visits
+from kurs.plots.colours import GREY, INK, ORANGE
+from kurs.plots.numbers import shown
+from kurs.plots.panels import figure
+from kurs.words import N_, _
+from kurs.worlds.dynamics import delay_class
 
 WAITS = np.arange(12)
 
 
-@cache
-def _start_waits() -> np.ndarray:
-    return np.array([kurs.Episode(WORLD, number).waits for number in range(300)])
-
-
-def true_waits(trace: kurs.Trace) -> np.ndarray:
-    """The waits before each step of a trace from data set 0, [step, subscriber]."""
-    waits = [_start_waits()]
-    for actions in trace.actions.reshape(-1, WORLD.horizon).T[:-1]:
-        waits.append(np.where(actions[:, None] == np.arange(WORLD.home), 0, waits[-1] + 1))
+def true_waits(trace: kurs.Trace, starts: np.ndarray) -> np.ndarray:
+    """The waits before each step, [step, subscriber], from those at the start of each episode."""
+    waits, subscribers = [starts], np.arange(starts.shape[1])
+    for actions in trace.actions.reshape(len(starts), -1).T[:-1]:
+        waits.append(np.where(actions[:, None] == subscribers, 0, waits[-1] + 1))
     return np.stack(waits, axis=1).reshape(len(trace), -1)
 
 
-def _pay_by_wait(picture: Picture, subscriber: int, waits: np.ndarray, paid: np.ndarray) -> None:
-    title = f"What a visit to A{subscriber + 1} pays, by true wait"
-    across = Axis(WAITS.tolist(), "true wait (visits in the data, in grey)", limits=(-0.5, 11.5))
-    chart = Chart(picture, (0, 160, 700, 245), title, across, Axis((-2, 1, 4, 7), limits=(-4, 8)))
-    for delay_class, (first, last) in enumerate([(-0.5, 2.5), (2.5, 5.5), (5.5, 11.5)]):
-        chart.note((first + last) / 2, 8.1, f"class {delay_class}")
-        if delay_class == 1:
-            chart.band("class 1", [first, last], [-4, -4], [8, 8], GREY)
-        if (inside := np.minimum(2, waits // 3) == delay_class).any():
-            level = paid[inside].mean()
-            chart.line(f"class {delay_class} mean", [first, last], level, ORANGE, dashed=True)
-    counts = np.bincount(waits, minlength=len(WAITS))[: len(WAITS)]
-    totals = np.bincount(waits, paid, len(WAITS))[: len(WAITS)]
-    chart.dashes("exact pay", WAITS, WORLD.expected_pay[subscriber, WAITS])
-    chart.dots("sampled pay", WAITS, totals / np.where(counts, counts, np.nan))
-    for wait, count in enumerate(counts.tolist()):
-        chart.note(wait, -3.2, f"{count:,}", colour=GREY)
-    for x, text, colour in (
-        (365, "— exact", INK),
-        (445, "● data", BLUE),
-        (520, "╍ mean of the class", ORANGE),
-    ):
-        picture.text(x, 171, text, colour=colour)
+def _pay_by_wait(
+    world: kurs.FieldVisits, subscriber: int, waits: np.ndarray, paid: np.ndarray
+) -> Column:
+    counts, totals = (np.bincount(waits, amounts, len(WAITS))[WAITS] for amounts in (None, paid))
+    series, label = [], _("mean of the class")
+    for k in range(3):
+        span = WAITS[delay_class(WAITS) == k][[0, -1]] + [-0.5, 0.5]
+        if k == 1:
+            series.append(Series(span, -3, _("class {k}", k=k), GREY, "band", top=8))
+        if (inside := delay_class(waits) == k).any():
+            series.append(Series(span, paid[inside].mean(), label, ORANGE, "dashed"))
+            label = ""
+    series += [
+        Series(WAITS, world.expected_pay[subscriber, WAITS], _("exact"), INK, "dashes", width=0.6),
+        Series(WAITS, totals / np.where(counts, counts, np.nan), _("data"), style="dots"),
+    ]
+    title = _("What a visit to {name} pays", name=world.layout.action_names[subscriber])
+    axes = (
+        Axis(WAITS.tolist(), _("true wait"), limits=(-0.5, 11.5)),
+        Axis((-2, 1, 4, 7), limits=(-3, 8)),
+    )
+    cards = [
+        Card([figure(str(wait), GREY), figure(f"{n:,}")]) for wait, n in enumerate(counts.tolist())
+    ]
+    visits = Cards(_("Visits in the data, at each wait"), cards, 3.1, in_order=True)
+    return Column(Curves(title, *axes, series, 14), visits, share=2)
 
 
 def draw(
-    exploration: float, period: int, subscriber: int, reveal: bool, extra_field: bool
-) -> Picture:
-    trace = course.trace(exploration, 0)
-    waits = true_waits(trace)
-    episode = kurs.Episode(WORLD)
+    study: FieldStudy,
+    starts: np.ndarray,
+    exploration: float,
+    period: int,
+    subscriber: int,
+    reveal: bool,
+    extra_field: bool,
+) -> list:
+    world, layout, trace = study.world, study.layout, study.trace(exploration)
+    waits, episode = true_waits(trace, starts), kurs.Episode(world)
     for action in trace.actions[:period]:
         episode.step(action)
+    heading = _(
+        "Period {period} of the first episode. The state is {state}.",
+        period=period,
+        state=layout.name(episode.state),
+    )
+    if extra_field:
+        heading += " " + _(
+            "{name} has waited longest.", name=layout.action_names[np.argmax(episode.waits)]
+        )
 
-    picture = Picture("Hidden conditions, pay by true wait, and the size of the table", 475)
-    state = WORLD.layout.name(episode.state)
-    longest = f" and longest waiting A{np.argmax(episode.waits) + 1}" * extra_field
-    picture.title(0, 11, f"Period {period} of the first episode. The state is {state}{longest}.")
-    subscriber_cards(picture, 26, WORLD, episode, reveal)
-    visits = trace.actions == subscriber
-    _pay_by_wait(picture, subscriber, waits[visits, subscriber], trace.rewards[visits])
-
-    fields = WORLD.home if extra_field else 1
+    fields = world.home if extra_field else 1
     states = trace.states * fields + waits.argmax(axis=1) % fields
-    cells = WORLD.layout.n_states * fields * WORLD.layout.n_actions
+    cells = layout.n_states * fields * layout.n_actions
     sizes = {
-        "states": WORLD.layout.n_states * fields,
-        "cells (states × 6 actions)": cells,
-        "cells with a sample": len(np.unique(states * WORLD.layout.n_actions + trace.actions)),
-        "samples per cell": len(trace) / cells,
+        _("states"): shown(layout.n_states * fields, 0),
+        _("cells (states × 6 actions)"): shown(cells, 0),
+        _("cells with a sample"): shown(
+            len(np.unique(states * layout.n_actions + trace.actions)), 0
+        ),
+        _("samples per cell"): shown(len(trace) / cells),
     }
-    picture.data["sizes"] = list(sizes.values())
-    picture.title(740, 171, "Classes + longest waiting" if extra_field else "Delay classes only")
-    for row, (name, size) in enumerate(sizes.items()):
-        picture.text(740, 215 + 42 * row, name, 16)
-        picture.text(1098, 215 + 42 * row, shown(size, 2 * (row == 3)), 20, "end", bold=True)
-    rungs = kurs.ladder()
-    score = rungs.longest_waiting if extra_field else rungs.hand_rule
-    later_rungs = "best_pay_now", "found_by_search"
-    ladder_strip(picture, 408, {"this design's rule": score}, without=later_rungs)
-    return picture
+    design = _("Classes + longest waiting") if extra_field else _("Delay classes only")
+    (score,) = field_visits.rungs("longest_waiting" if extra_field else "hand_rule").values()
+    rungs = field_visits.rungs("random", "hand_rule", "longest_waiting", "ceiling")
+    visits = trace.actions == subscriber
+    return [
+        field_visits.subscribers(heading, world, episode, reveal),
+        _pay_by_wait(world, subscriber, waits[visits, subscriber], trace.rewards[visits]),
+        Column(
+            Rows(design, [], [[name, figure(size, strong=True)] for name, size in sizes.items()]),
+            evidence.ladder(_("Exact return"), rungs, {_("this design's rule"): score}, shown),
+        ),
+    ]
 
 
 def hidden_state(**settings: Any) -> Lab:
+    study = FieldStudy()
+    world = study.world
+    starts = np.array([kurs.Episode(world, number).waits for number in range(study.episodes)])
     parts = {
         "exploration": controls.exploration(0.2),
-        "period": controls.slider("Period", 0, 0, WORLD.horizon - 1),
-        "subscriber": controls.choice("Subscriber", [(f"A{i + 1}", i) for i in range(5)], 2),
-        "reveal": controls.switch("Reveal conditions"),
-        "extra_field": controls.switch("Add who has waited longest"),
+        "period": controls.slider(_("Period"), 0, 0, world.horizon - 1),
+        "subscriber": controls.choice(
+            _("Subscriber"), dict(enumerate(world.layout.action_names[:-1])), 2
+        ),
+        "reveal": controls.switch(_("Reveal conditions")),
+        "extra_field": controls.switch(_("Add who has waited longest")),
     }
     rows = [["exploration", "period"], ["subscriber", "reveal", "extra_field"]]
-    return Lab("Hidden state", draw, parts, rows, settings)
+    return Lab(N_("Hidden state"), partial(draw, study, starts), parts, rows, settings)

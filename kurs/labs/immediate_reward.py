@@ -3,53 +3,46 @@
 from functools import lru_cache
 from typing import Any
 
-import numpy as np
-
 import kurs
-from kurs.labs import controls, course
-from kurs.labs.course import WORLD
+from kurs.labs import controls, tables
+from kurs.labs.field_study import FieldStudy
 from kurs.labs.lab import Lab
 from kurs.measures.endless_data import exact_mean_rewards
-from kurs.plots import evidence, state_maps
-from kurs.plots.colours import REWARD_SCALE
-from kurs.plots.picture import Picture
+from kurs.plots import Column, Scale, evidence
+from kurs.words import N_, _
 
 EPISODES = (10, 20, 30, 50, 100, 200, 300, 500, 1000, 2000, 3000)
-
-
-@lru_cache(maxsize=128)
-def _exact(exploration: float) -> np.ndarray:
-    return exact_mean_rewards(WORLD, WORLD.hand_rule, exploration)
-
-
-def draw(
-    exploration: float, episodes: int, data_set: int, view: str, state: int, fallback: bool
-) -> Picture:
-    trace = course.trace(exploration, data_set, episodes)
-    table, cells = kurs.mean_rewards(trace), kurs.coverage(trace)
-    policy = table.greedy(WORLD.hand_rule if fallback else None)
-
-    picture = Picture("Mean rewards for each state and action, and the greedy policy's score", 470)
-    exact = "exact", _exact(exploration)[state]
-    evidence.state_detail(picture, (0, 0, 345, 260), table, trace, state, policy[state], exact)
-    evidence.coverage_bar(picture, 0, 280, 324, cells)
-    if view == "Rewards":
-        title = "Mean reward: one map per action"
-        state_maps.heatmaps(picture, 360, title, table, REWARD_SCALE, state)
-    else:
-        state_maps.decision_map(picture, 360, table, policy, state, 34)
-    evidence.ladder_strip(picture, 403, {"greedy policy": kurs.exact_return(WORLD, policy)}, cells)
-    return picture
+REWARDS = Scale((-2, -1, 0, 1, 3, 5, 7))
 
 
 def immediate_reward(**settings: Any) -> Lab:
-    parts = {
-        "exploration": controls.exploration(1),
-        "episodes": controls.steps("Episodes", 300, EPISODES),
-        "data_set": controls.data_set(),
-        "view": controls.tabs("View", ["Rewards", "Decisions"]),
-        "state": controls.state(),
-        "fallback": controls.switch("Fallback"),
+    study = FieldStudy()
+    rule = study.world.hand_rule
+    exact_means = lru_cache(128)(lambda rate: exact_mean_rewards(study.world, rule, rate))
+
+    def draw(view: str, state: int, fallback: bool, **data: Any) -> list:
+        trace = study.trace(**data)
+        table = kurs.mean_rewards(trace)
+        policy = table.greedy(rule if fallback else None)
+        exact = {_("exact"): exact_means(data["exploration"])[state]}
+        left = Column(
+            evidence.state_table(
+                table, trace, state, policy[state], study.number, _("mean"), exact
+            ),
+            evidence.coverage(study.coverage(trace)),
+            study.scores({_("greedy policy"): policy}, []),
+            share=1.1,
+        )
+        right = tables.view_of(
+            study, view, _("Mean reward"), table, policy, trace, REWARDS, state, 28
+        )
+        return [left, Column(right, share=2)]
+
+    parts = study.data_controls(1) | {
+        "episodes": controls.steps(_("Episodes"), 300, EPISODES),
+        "view": controls.tabs(_("View"), {"Rewards": _("Rewards"), "Decisions": _("Decisions")}),
+        "state": study.state_control(),
+        "fallback": controls.switch(_("Fallback")),
     }
-    rows = [["exploration", "episodes", "data_set"], ["view", "state", "fallback"]]
-    return Lab("Immediate reward", draw, parts, rows, settings)
+    rows = tables.in_rows(parts, "exploration", "episodes", "data_set")
+    return Lab(N_("Immediate reward"), draw, parts, rows, settings)

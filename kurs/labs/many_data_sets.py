@@ -1,43 +1,88 @@
 """Lesson 09: one data set's scores, set among those of many."""
 
 from collections import defaultdict
-from collections.abc import Callable
 from threading import Event, Thread
 from typing import Any
 
 import ipywidgets as widgets
 import numpy as np
-from IPython.display import display
 
 import kurs
-from kurs import checks
+from kurs.estimate import ENOUGH
 from kurs.labs import controls
-from kurs.labs.course import RATES, WORLD
+from kurs.labs.field_study import RATES
 from kurs.labs.lab import Lab
-from kurs.plots.distributions import score_distributions
-from kurs.plots.picture import Picture
-from kurs.worlds.dynamics import DATA_SETS
+from kurs.plots import Axis, Column, Curves, Rows, Series, field_visits
+from kurs.plots.colours import GREY, INK, ORANGE
+from kurs.plots.evidence import Score
+from kurs.plots.numbers import shown
+from kurs.plots.panels import Words, figure
+from kurs.words import N_, _, ngettext
 
 
-def repeat(
-    experiment: Callable[[int], Any], data_sets: int = 200, *, threads: Any = None
-) -> np.ndarray:
-    """`kurs.over_data_sets` with a progress bar. The notebook's stop button interrupts it."""
-    bar = widgets.IntProgress(max=checks.whole("data_sets", data_sets, 1, DATA_SETS))
-    bar.description = "Data sets"
-    display(bar._repr_mimebundle_() | {"text/plain": f"{data_sets} data sets"}, raw=True)
-    return kurs.over_data_sets(experiment, data_sets, threads, lambda n: setattr(bar, "value", n))
-
-
-def five_rows(seed: int, step_size: float, sweeps: int) -> np.ndarray:
+def five_rows(world: kurs.FieldVisits, seed: int, step_size: float, sweeps: int) -> np.ndarray:
     """For each reference rate: the exact return, then filled, empty and thin cells."""
     rows = []
     for rate in RATES:
-        trace = kurs.collect(WORLD, WORLD.hand_rule, rate, seed=seed)
-        score = kurs.exact_return(WORLD, kurs.q_learning(trace, step_size, sweeps).greedy())
+        trace = kurs.collect(world, world.hand_rule, rate, seed=seed)
+        score = kurs.exact_return(world, kurs.q_learning(trace, step_size, sweeps).greedy())
         cells = kurs.coverage(trace)
         rows.append([score, cells.filled, cells.empty, cells.thin])
     return np.array(rows)
+
+
+def _mean(scores: np.ndarray) -> Words:
+    if not len(scores):
+        return _("not run yet")
+    mean = kurs.Estimate(scores)
+    return str(mean) if len(scores) < ENOUGH else Score(mean.mean, mean.margin).text(shown)
+
+
+def _panels(own: np.ndarray, data_set: int, many: np.ndarray, planned: int) -> list:
+    """`own` is [rate, (score, filled, empty, thin)] and `many` is [data set, rate]."""
+    places, name = np.arange(len(RATES)), _("data set {number}", number=data_set)
+    series = [
+        Series(
+            None,
+            score.mean,
+            _("{rung} {score}", rung=rung, score=shown(score.mean)),
+            colour,
+            "level",
+        )
+        for (rung, score), colour in zip(
+            field_visits.rungs("ceiling", "hand_rule", "random").items(),
+            (GREY, INK, GREY),
+            strict=True,
+        )
+    ]
+    spread = 0.5 * (np.arange(len(many)) * 0.618 % 1 - 0.5)  # sideways, only to keep dots apart
+    done = ngettext(
+        "{n} of {planned} data sets", "{n} of {planned} data sets", len(many), planned=planned
+    )
+    series.append(Series((places + spread[:, None]).ravel(), many.ravel(), done, style="specks"))
+    if len(many):
+        series.append(Series(places, many.mean(axis=0), _("their mean"), INK, "dashes", width=0.7))
+    series += [
+        Series(places, own[:, 0], "", ORANGE),
+        Series(places, own[:, 0], name, ORANGE, "dots"),
+    ]
+    rates = [f"{rate:g}" for rate in RATES]
+    across = Axis(places.tolist(), _("exploration"), limits=(-0.5, 4.5), names=rates)
+    chart = Curves(
+        _("Exact return of the greedy policy"), across, Axis(range(5, 31, 5)), series, 26
+    )
+
+    rows: Any = [
+        [rate, figure(shown(score), ORANGE, strong=True), *(shown(n, 0) for n in cells)]
+        for rate, (score, *cells) in zip(rates, own, strict=True)
+    ]
+    header = [_("exploration"), _("score"), _("filled"), _("empty"), _("thin")]
+    means = [[rate, _mean(scores)] for rate, scores in zip(rates, many.T, strict=True)]
+    tables = (
+        Rows(_("Data set {number}", number=data_set), header, rows),
+        Rows(_("Many data sets"), [_("exploration"), _("mean score")], means),
+    )
+    return [Column(chart, share=1.9), Column(*tables, share=1.1)]
 
 
 class _Stopped(Exception):
@@ -49,30 +94,30 @@ class ManyDataSets(Lab):
 
     def __init__(self, **settings: Any) -> None:
         self._scores: dict[tuple[float, int], dict[int, np.ndarray]] = defaultdict(dict)
-        self._stop = Event()
+        self._world, self._stop = kurs.FieldVisits(), Event()
         self.worker: Thread | None = None
-        self.run_button = controls.button("Run many data sets", self.run, icon="play")
-        self.stop_button = controls.button("Stop", self._stop.set, icon="stop")
+        self.run_button = controls.button(_("Run many data sets"), self.run, icon="play")
+        self.stop_button = controls.button(_("Stop"), self._stop.set, icon="stop")
         self.stop_button.disabled = True
         self.bar = widgets.IntProgress()
         parts = {
             "step_size": controls.step_size(),
             "sweeps": controls.sweeps(),
             "data_set": controls.data_set(),
-            "data_sets": controls.choice("How many", [(f"{n}", n) for n in (50, 200, 500)], 200),
+            "data_sets": controls.choice(_("How many"), {n: str(n) for n in (50, 200, 500)}, 200),
         }
         rows = [
             ["step_size", "sweeps", "data_set"],
             ["data_sets", self.run_button, self.stop_button, self.bar],
         ]
-        super().__init__("Many data sets", self._draw_scores, parts, rows, settings)
+        super().__init__(N_("Many data sets"), self._draw_scores, parts, rows, settings)
 
-    def _draw_scores(self, step_size: float, sweeps: int, data_set: int, data_sets: int) -> Picture:
+    def _draw_scores(self, step_size: float, sweeps: int, data_set: int, data_sets: int) -> list:
         known = self._scores.get((step_size, sweeps), {})
         seeds = map(kurs.data_set_seed, range(data_sets))
         many = np.array([known[seed] for seed in seeds if seed in known]).reshape(-1, len(RATES))
-        own = five_rows(kurs.data_set_seed(data_set), step_size, sweeps)
-        return score_distributions(RATES, own, data_set, many, data_sets)
+        own = five_rows(self._world, kurs.data_set_seed(data_set), step_size, sweeps)
+        return _panels(own, data_set, many, data_sets)
 
     def run(self) -> None:
         if not self.run_button.disabled:
@@ -86,7 +131,7 @@ class ManyDataSets(Lab):
 
         def experiment(seed: int) -> None:
             if seed not in known:
-                known[seed] = five_rows(seed, step_size, sweeps)[:, 0]
+                known[seed] = five_rows(self._world, seed, step_size, sweeps)[:, 0]
 
         def progress(done: int) -> None:
             self.bar.value = 100 * done // data_sets

@@ -7,96 +7,178 @@ from typing import Any
 import numpy as np
 
 import kurs
-from kurs.estimate import ENOUGH, TOO_FEW, margin_text
-from kurs.labs import controls, course
+from kurs.estimate import ENOUGH
+from kurs.labs import controls
+from kurs.labs.field_study import FieldStudy
 from kurs.labs.lab import Lab
-from kurs.learners.monte_carlo import MonteCarloValues
-from kurs.plots.chart import Axis, Chart
-from kurs.plots.colours import Scale
-from kurs.plots.grids import GridView
-from kurs.plots.picture import BLUE, INK, Picture, shown
+from kurs.labs.mdp_study import MDPStudy
+from kurs.labs.studies import study_of
+from kurs.plots import Axis, Column, Curves, Scale, Series, maps, tilings
+from kurs.plots.colours import INK
+from kurs.plots.numbers import Format, suited_to
+from kurs.words import N_, _, ngettext
 from kurs.worlds.examples import SMALL_MAP
 
-GRID = kurs.Grid(SMALL_MAP)
-EXACT = kurs.evaluate_policy(GRID, GRID.random_policy).values
-SCALE = Scale((-8, -1, -0.25, 0, 0.25, 0.5, 1))
 EPISODES = (2, 3, 5, 7, 10, 15, 20, 30, 50, 70, 100, 150, 200, 300, 500, 700, 1000)
-EPISODE_AXIS = Axis((2, 10, 30, 100, 300, 1000), "episodes (early ones stretched)", np.log)
-
-
-@lru_cache(maxsize=2)
-def _walks(episodes: int, data_set: int) -> kurs.Trace:
-    return kurs.collect(GRID, GRID.random_policy, 0, episodes, kurs.data_set_seed(data_set))
-
-
-@lru_cache(maxsize=128)
-def _averages(episodes: int, data_set: int, first_visit: bool) -> MonteCarloValues:
-    return kurs.monte_carlo(_walks(episodes, data_set), first_visit)
 
 
 def _closing_in(
-    picture: Picture, title: str, axis: Axis, estimates: list[tuple[float, float]], exact: float
-) -> None:
-    chart = Chart(picture, (490, 0, 610, 450), title, EPISODE_AXIS, axis)
+    title: str, axis: Axis, estimates: Any, exact: float | None, number: Format, notes: list[str]
+) -> Curves:
+    """`estimates` has a mean and a margin for each of the first few EPISODES."""
     counts, (means, margins) = EPISODES[: len(estimates)], np.array(estimates).T
-    known = ~np.isnan(margins)
-    if known.any():
-        low, high = (means - margins)[known], (means + margins)[known]
-        chart.band("interval", np.array(counts)[known], low, high)
-    chart.level("exact value", exact)
-    chart.line("estimate", counts, means)
-    estimate, verdict = f"● estimate {shown(means[-1], 3)}", f"no interval: {TOO_FEW}"
-    if known[-1]:
-        estimate += f" {margin_text(margins[-1], 3)}"
-        held = "holds" if abs(means[-1] - exact) <= margins[-1] else "misses"
-        verdict = f"the 95% interval (shaded) {held} it"
-    chart.key((estimate, BLUE), (f"╍ exact {shown(exact, 3)}", INK), (verdict, INK), top=True)
+    label, verdict = (
+        _("estimate {value}", value=number(means[-1])),
+        _("no interval: too few samples"),
+    )
+    if np.isnan(means[-1]):
+        label = _("no data")
+    elif not np.isnan(margins[-1]):
+        label = _("estimate {value}", value=f"{number(means[-1])} ± {number(margins[-1])}")
+        verdict = _("the 95% interval")
+        if exact is not None:
+            held = abs(means[-1] - exact) <= margins[-1]
+            verdict = _("the 95% interval holds it") if held else _("the 95% interval misses it")
+    series = [Series(counts, means, label)]
+    if exact is not None:
+        series.append(Series(None, exact, _("exact {value}", value=number(exact)), INK, "level"))
+    series.append(Series(counts, means - margins, verdict, style="band", top=means + margins))
+    across = Axis((2, 10, 30, 100, 300, 1000), _("episodes (early ones stretched)"), "log")
+    return Curves(title, across, axis, series, 22, notes=notes)
 
 
-def draw(episodes: int, data_set: int, world: str, visits: str) -> Picture:
-    picture = Picture("Monte Carlo estimates with intervals, beside the exact values", 455)
-    counts = EPISODES[: EPISODES.index(episodes) + 1]
-    if world == "3×3 grid":
-        runs = [_averages(count, data_set, visits == "first") for count in counts]
+class OfStates:
+    """Each state's mean return, in a world whose model is known."""
+
+    def __init__(self, study: MDPStudy) -> None:
+        self.study, self.exact = study, study.exact_values()
+        self.averages = lru_cache(128)(
+            lambda *data, first: kurs.monte_carlo(study.trace(0, *data), first)
+        )
+        usual, trace = self.averages(0, study.episodes, first=True), study.trace(0)
+        self.acting = np.any(trace.possible, axis=1)
+        values = usual.values if self.exact is None else self.exact[self.acting]
+        self.scale, self.number = Scale.of(values), suited_to(values, 3)
+        self.spread = np.nan_to_num(kurs.episode_returns(trace).spread)
+
+    def draw(self, episodes: int, data_set: int, visits: str, state: int) -> list:
+        layout, exact, number = self.study.layout, self.exact, self.number
+        runs = [
+            self.averages(data_set, n, first=visits == "first") for n in EPISODES if n <= episodes
+        ]
         last = runs[-1]
 
-        def lines(cell: int) -> list[str]:
-            value = shown(last.values[cell]) if last.counts[cell] else "no data"
-            return [
-                value,
-                margin_text(last.margins[cell], 2),
-                f"exact {shown(EXACT[cell])}",
-                f"n = {last.counts[cell]:,}",
-            ]
+        def lines(s: int) -> list[str]:
+            margin = "" if np.isnan(last.margins[s]) else f"± {number(last.margins[s])}"
+            known = [] if exact is None else [f"[{number(exact[s])}]"]
+            found = [number(last.values[s]), margin] if last.counts[s] else ["–", ""]
+            return [*found, *known, f"n={last.counts[s]:,}"] if layout.board else found[:1]
 
-        picture.title(0, 11, f"Random policy: mean return after {visits} visit")
-        GridView(picture, (0, 30, 405, 405), "V", GRID, last.values, SCALE).fill(lines)
-        picture.text(0, 446, f"An interval needs {ENOUGH} episodes that visit the square.", 13)
-        SCALE.draw(picture, 415, 38, 370, last.values[last.counts > 0])
-        estimates = [(run.values[0], run.margins[0]) for run in runs]
-        _closing_in(picture, "Value of the start square", Axis(range(-2, 3)), estimates, EXACT[0])
-        return picture
+        sheet = maps.sheet(
+            "", tilings.of_states(layout), last.values, lines, None, self.acting, picked=state
+        )
+        title = (
+            _("Mean return after the first visit")
+            if visits == "first"
+            else _("Mean return after every visit")
+        )
+        notes = [_("An interval needs {count} episodes that visit the state.", count=ENOUGH)]
+        notes += [_("Exact values are in square brackets.")] * bool(
+            layout.board and exact is not None
+        )
+        left = maps.panel(
+            title, [sheet], self.scale, [*notes, *tilings.how_to_read(layout)], False, height=25
+        )
 
-    whole = kurs.episode_returns(course.trace(0.0, data_set, episodes))
-    returns = whole.samples
-    across = Axis(range(-20, 61, 20), "return (one an episode, so Visits has no effect)")
-    shares = Axis(range(0, 101, 25), names=[f"{share}%" for share in range(0, 101, 25)])
-    chart = Chart(picture, (0, 0, 470, 450), f"Hand rule: {episodes:,} returns", across, shares)
-    bins, found = np.unique(returns // 5, return_counts=True)
-    chart.bars("returns", 5 * bins + 2.5, 100 * found / episodes, 20)
-    parts = (replace(whole, samples=returns[:count]) for count in counts)
-    estimates = [(part.mean, part.margin) for part in parts]
-    exact = kurs.exact_return(course.WORLD, course.WORLD.hand_rule)
-    _closing_in(picture, "Mean 30-period return", Axis(range(10, 36, 5)), estimates, exact)
-    return picture
+        notes = [
+            ngettext("It rests on {n:,} return.", "It rests on {n:,} returns.", last.counts[state])
+        ]
+        if cut := last.cut_off_episodes:
+            notes.append(ngettext(
+                "{n:,} episode was cut off, so its later rewards are missing.",
+                "{n:,} episodes were cut off, so their later rewards are missing.", cut,
+            ))  # fmt: skip
+        true = None if exact is None or not np.isfinite(exact[state]) else exact[state]
+        axis = Axis.over(np.add.outer(self.scale.stops, [-self.spread, self.spread]))
+        estimates = [(run.values[state], run.margins[state]) for run in runs]
+        title = _("Value of state {state}", state=layout.name(state))
+        return [
+            Column(left, share=1.2),
+            Column(_closing_in(title, axis, estimates, true, number, notes), share=1.5),
+        ]
 
 
-def monte_carlo(**settings: Any) -> Lab:
-    parts = {
-        "episodes": controls.steps("Episodes", 100, EPISODES),
-        "data_set": controls.slider("Data set", 0, 0, 499),
-        "world": controls.tabs("World", ["3×3 grid", "field visits"]),
-        "visits": controls.tabs("Visits", ["first", "every"]),
+class OfEpisodes:
+    """The mean return of whole episodes. A field-visit state has no exact value of its own."""
+
+    def __init__(self, study: FieldStudy) -> None:
+        self.study = study
+        usual = kurs.episode_returns(study.trace(0))
+        self.exact = study.score(study.policy).mean if study.is_exact else None
+        self.number, reach = suited_to(usual.samples, 3), (usual.spread or 1) * np.array([-1, 1])
+        self.returns, self.means = (Axis.over(usual.mean + k * reach) for k in (4, 1.5))
+
+    def draw(self, episodes: int, data_set: int, **_of_states: Any) -> list:
+        whole = kurs.episode_returns(self.study.trace(0, data_set, episodes))
+        found, edges = np.histogram(
+            np.clip(whole.samples, *self.returns.ends), 16, self.returns.ends
+        )
+        bars = Series(
+            (edges[:-1] + edges[1:]) / 2,
+            100 * found / episodes,
+            style="bars",
+            width=0.85 * np.diff(edges)[0],
+        )
+        shares = Axis(range(0, 101, 25), names=[f"{share}%" for share in range(0, 101, 25)])
+        title = ngettext("The return of {n:,} episode", "The returns of {n:,} episodes", episodes)
+        notes = [_("An episode gives one return, so Visits and State have no effect.")]
+        left = Curves(
+            title, replace(self.returns, label=_("return")), shares, [bars], 22, notes=notes
+        )
+
+        parts = (replace(whole, samples=whole.samples[:n]) for n in EPISODES if n <= episodes)
+        title = ngettext(
+            "Mean return over {n:,} period",
+            "Mean return over {n:,} periods",
+            self.study.world.horizon,
+        )
+        right = _closing_in(
+            title, self.means, [(p.mean, p.margin) for p in parts], self.exact, self.number, []
+        )
+        return [Column(left, share=1.2), Column(right, share=1.5)]
+
+
+def monte_carlo(*, world: Any = "3×3 grid", policy: Any = None, **settings: Any) -> Lab:
+    """`world` is one of the lesson's two, by name, or your own, with a behaviour `policy`."""
+    names = {"3×3 grid": _("3×3 grid"), "field visits": _("field visits")}
+    studies: dict[Any, Any]
+    if isinstance(world, str):
+        if policy is not None:
+            raise ValueError(
+                "policy needs a world of your own, and not one of the lesson's by name"
+            )
+        studies = dict(zip(names, (MDPStudy(kurs.Grid(SMALL_MAP)), FieldStudy()), strict=True))
+        settings["world"] = world
+    else:
+        studies = {None: study_of(world, policy)}
+    shown: dict[Any, Any] = {
+        k: (OfStates if isinstance(s, MDPStudy) else OfEpisodes)(s) for k, s in studies.items()
     }
-    rows = [["episodes", "data_set"], ["world", "visits"]]
-    return Lab("Monte Carlo", draw, parts, rows, settings)
+
+    def draw(world: str | None = None, **rest: Any) -> list:
+        return shown[world].draw(**rest)
+
+    first = next(iter(studies.values()))
+    most = max(2, *first.episode_options) if isinstance(first, MDPStudy) else EPISODES[-1]
+    options = [n for n in EPISODES if n <= most]
+    parts = {
+        "episodes": controls.steps(_("Episodes"), min(100, options[-1]), options),
+        "data_set": controls.slider(_("Data set"), 0, 0, 499),
+    }
+    if len(studies) > 1:
+        parts["world"] = controls.tabs(_("World"), names)
+    if isinstance(first, MDPStudy):
+        parts["visits"] = controls.tabs(_("Visits"), {"first": _("first"), "every": _("every")})
+        acting = np.flatnonzero(next(iter(shown.values())).acting).tolist()
+        parts["state"] = controls.StatePicker(first.layout, int(first.trace(0).states[0]), acting)
+    return Lab(N_("Monte Carlo"), draw, parts, [list(parts)[:2], list(parts)[2:]], settings)

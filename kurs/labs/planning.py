@@ -1,4 +1,4 @@
-"""Lesson 05: value iteration spreading over a map."""
+"""Lesson 05: value iteration spreading over a map, or over any MDP."""
 
 from functools import lru_cache
 from typing import Any
@@ -7,77 +7,185 @@ import ipywidgets as widgets
 import numpy as np
 
 import kurs
+from kurs import checks
 from kurs.labs import controls
 from kurs.labs.lab import Lab
-from kurs.learners.planning import Plan
+from kurs.labs.study import require_drawable
 from kurs.learners.safeguards.ties import best_actions
-from kurs.plots.chart import SWEEPS, Axis, Chart
-from kurs.plots.colours import Scale
-from kurs.plots.grids import MIN_FOR_NUMBERS, GridView
-from kurs.plots.picture import BLUE, INK, ORANGE, Picture, shown
+from kurs.plots import Axis, Card, Cards, Column, Curves, Scale, Series, evidence, maps, tilings
+from kurs.plots.colours import ORANGE
+from kurs.plots.numbers import brief, suited_to
+from kurs.plots.panels import figure
+from kurs.words import N_, _, ngettext
 from kurs.worlds.examples import SLIPPERY_MAP, SMALL_MAP
 
 MAPS = {"slippery": SLIPPERY_MAP, "3×3": SMALL_MAP}
 FIRST_MAP = "S . . P .\n. # . . .\n. # . # G"
-MAX_LAB_CELLS = 10_000
-ERRORS = Axis((1e-6, 1e-4, 1e-2, 1, 100), warp=np.log10, names=("10⁻⁶", "10⁻⁴", "0.01", "1", "100"))
+SWEEPS = 200
 
 
-@lru_cache(maxsize=2)
-def _solved(text: str, slip: float, discount: float) -> tuple[kurs.Grid, Plan]:
-    grid = kurs.Grid(text, slip=slip, discount=discount)
-    if grid.layout.n_states > MAX_LAB_CELLS:
-        raise ValueError(f"This lab draws maps of up to {MAX_LAB_CELLS:,} squares.")
-    return grid, (kurs.policy_iteration if discount == 1 else kurs.value_iteration)(grid)
+class Solved:
+    """All that the sweeps slider chooses from."""
+
+    def __init__(self, mdp: kurs.MDP, in_place: bool, exact: Any) -> None:
+        self.mdp, self.exact, self.history = mdp, exact, kurs.value_sweeps(mdp, SWEEPS, in_place)
+        self.finite = np.isfinite(exact.values) & ~mdp.terminal
+        finite = slice(None) if np.isfinite(exact.values).all() else self.finite
+        self.errors = np.abs(self.history - exact.values)[:, finite].max(axis=1, initial=0)
+        self.changes = np.abs(np.diff(self.history, axis=0)).max(axis=1)
+        met = self.history[:, finite]
+        self.scale = Scale.of(
+            exact.values[self.finite], reaching=[met.min(initial=0), met.max(initial=0)]
+        )
+        self.number = suited_to(exact.values)
+
+    def error_chart(self, sweeps: int) -> Curves:
+        discount, done = self.mdp.discount, np.arange(sweeps + 1)
+        unit = 10 ** np.round(np.log10(np.abs(self.mdp.reward_range).max() or 1))
+        axis = Axis([unit * size for size in (1e-6, 1e-4, 1e-2, 1, 100)], warp="log")
+
+        def size(value: float) -> str:
+            return brief(value, 2) if value > axis.ends[0] else f"< {brief(axis.ends[0])}"
+
+        series, notes = (
+            [Series(done, self.errors[done], _("error {size}", size=size(self.errors[sweeps])))],
+            [],
+        )
+        if discount == 1:
+            notes.append(_("There is no bound at discount 1."))
+            if not np.isfinite(self.exact.values).all():
+                notes.append(_("Uncoloured states have no finite value, and are left out."))
+        elif sweeps:
+            bounds = self.changes[:sweeps] * discount / (1 - discount)
+            series.append(
+                Series(done[1:], bounds, _("bound {size}", size=size(bounds[-1])), ORANGE, "dashed")
+            )
+        return Curves(
+            _("Largest error in any state"), evidence.sweeps_axis(), axis, series, notes=notes
+        )
+
+    def draw(self, sweeps: int, state: int) -> list:
+        layout, exact, number, values = (
+            self.mdp.layout,
+            self.exact,
+            self.number,
+            self.history[sweeps],
+        )
+        q = kurs.action_values(self.mdp, values)
+        best = best_actions(q) & self.finite[:, None]
+
+        def lines(s: int) -> list[str]:
+            return [number(values[s]), f"[{number(exact.values[s])}]"]
+
+        coloured, tiling = np.where(self.finite, values, np.nan), tilings.of_states(layout)
+        sheet = maps.sheet(
+            "", tiling, coloured, lines, None, ~self.mdp.terminal, arrows=best, picked=state
+        )
+        title = ngettext("Values after {n} sweep", "Values after {n} sweeps", sweeps)
+        notes = [_("Exact values are in square brackets."), *tilings.how_to_read(layout)]
+
+        names = tilings.action_labels(layout)
+        cards = [Card(["V", *map(figure, lines(state))], "bare")] + [
+            Card(
+                [
+                    names[a] + "\xa0★" * bool(best[state, a]),
+                    figure(number(q[state, a])),
+                    figure(f"[{number(exact.q[state, a])}]"),
+                ],
+                "lit" if best[state, a] else "boxed",
+            )
+            for a in np.flatnonzero(layout.allowed[state] & ~self.mdp.terminal[state]).tolist()
+        ]
+        row = Cards(evidence.state_title(layout, state), cards, 4.3)
+        left = Column(maps.panel(title, [sheet], self.scale, notes, False, height=26), share=1.8)
+        if layout.n_actions > evidence.MOST_ROWS:
+            return [left, Column(self.error_chart(sweeps), share=1.2), row]
+        return [left, Column(self.error_chart(sweeps), row, share=1.2)]
 
 
-def draw(
-    sweeps: int, slip: float, discount: float, world: str, in_place: bool, my_map: str
-) -> Picture:
-    grid, exact = _solved(MAPS.get(world, my_map), slip, discount)
-    history = kurs.value_sweeps(grid, sweeps, in_place)
-    values, finite = history[-1], np.isfinite(exact.values)
+def _first_state(mdp: kurs.MDP) -> int:
+    return int(mdp.start.argmax())
 
-    picture = Picture("Value iteration on a map, and its error after each sweep", 430)
-    reach = max(1.0, float(np.abs(grid.prizes).max()))
-    scale = Scale([reach * stop for stop in (-10, -1, -0.5, 0, 0.25, 0.5, 0.75, 1)])
-    view = GridView(picture, (0, 26, 620, 402), "V", grid, np.where(finite, values, np.nan), scale)
-    view.fill(lambda cell: [shown(values[cell]), f"({shown(exact.values[cell])})"])
-    view.arrows(best_actions(kurs.action_values(grid, values)) & finite[:, None])
-    numbers = ", with V* in brackets" * (view.size >= MIN_FOR_NUMBERS)
-    picture.title(0, 11, f"Values after {sweeps} sweeps{numbers}")
-    scale.draw(picture, 632, 34, 345, values[finite])
 
-    chart = Chart(picture, (710, 0, 390, 430), "Largest error in any square", SWEEPS, ERRORS)
-    errors, done = np.abs(history - exact.values)[:, finite].max(axis=1), np.arange(sweeps + 1)
-    chart.line("error", done, errors)
-    key = [(f"● error {errors[-1]:.2g}" if errors[-1] > 1e-6 else "● error under 10⁻⁶", BLUE)]
-    if discount == 1:
-        key.append(("no bound at discount 1", INK))
-        if not finite.all():
-            key.append(("left out: uncoloured squares,", INK))
-            key.append(("which have no finite value", INK))
-    elif sweeps:
-        bounds = np.abs(np.diff(history, axis=0)).max(axis=1) * discount / (1 - discount)
-        chart.line("bound", done[1:], bounds, ORANGE, dashed=True)
-        key.append((f"╍ bound {bounds[-1]:.2g}" if bounds[-1] > 1e-6 else "╍ bound too", ORANGE))
-    chart.key(*key, top=True)
-    return picture
+def _own_world(world: Any, settings: dict[str, Any]) -> Lab:
+    if isinstance(world, kurs.FieldVisits):
+        raise TypeError(
+            "world must be an MDP, and a field-visit state is not Markov. "
+            "kurs.endless_data_model gives the MDP that its traces suggest."
+        )
+    mdp = kurs.MDP.from_gymnasium(world) if hasattr(world, "observation_space") else world
+    checks.instance("world", mdp, kurs.MDP)
+    require_drawable(mdp.layout)
+    exact = kurs.policy_iteration(mdp)
+    solved = lru_cache(2)(lambda in_place: Solved(mdp, in_place, exact))
+    parts = {
+        "sweeps": controls.sweeps(6),
+        "in_place": controls.switch(_("In place")),
+        "state": controls.StatePicker(mdp.layout, _first_state(mdp)),
+    }
+    return Lab(
+        N_("Value iteration"),
+        lambda in_place, **rest: solved(in_place).draw(**rest),
+        parts,
+        None,
+        settings,
+    )
+
+
+class TypedMaps(Lab):
+    def __init__(self, settings: dict[str, Any]) -> None:
+        self._exact, self._solved = lru_cache(2)(self._plan), lru_cache(2)(self._sweep)
+        worlds = {"slippery": _("slippery"), "3×3": "3×3", "my map": _("my map")}
+        parts = {
+            "sweeps": controls.sweeps(6),
+            "slip": controls.slider(_("Slip"), 0.2, 0, 1, 0.01),
+            "discount": controls.slider(_("Discount"), 0.95, 0, 1, 0.01),
+            "world": controls.choice(_("Map"), worlds),
+            "in_place": controls.switch(_("In place")),
+            "my_map": widgets.Textarea(FIRST_MAP, description=_("My map"), rows=4),
+            "state": controls.StatePicker(kurs.Grid(SLIPPERY_MAP).layout),
+        }
+        if "my_map" in settings:
+            settings.setdefault("world", "my map")
+        rows = [["sweeps", "slip", "discount", "state"], ["my_map", "world", "in_place"]]
+        super().__init__(
+            N_("Value iteration"), self._panels, parts, rows, settings, keep=["my_map"]
+        )
+        parts["my_map"].observe(lambda _change: setattr(parts["world"], "value", "my map"), "value")
+
+    def set(self, state: Any = None, **settings: Any) -> None:
+        """The map comes first, since it decides which states there are."""
+        super().set(**settings)
+        if state is not None and not self.error:
+            super().set(state=state)
+
+    @staticmethod
+    def _plan(text: str, slip: float, discount: float) -> tuple[kurs.Grid, Any]:
+        grid = kurs.Grid(text, slip=slip, discount=discount)
+        require_drawable(grid.layout)
+        return grid, kurs.policy_iteration(grid)
+
+    def _sweep(self, in_place: bool, *world: Any) -> Solved:
+        grid, exact = self._exact(*world)
+        return Solved(grid, in_place, exact)
+
+    def _panels(
+        self,
+        sweeps: int,
+        slip: float,
+        discount: float,
+        world: str,
+        in_place: bool,
+        my_map: str,
+        state: int,
+    ) -> list:
+        solved = self._solved(in_place, MAPS.get(world, my_map), slip, discount)
+        self.controls["state"].follow(solved.mdp.layout, _first_state(solved.mdp))
+        return solved.draw(sweeps, self.controls["state"].value)
 
 
 def planning(**settings: Any) -> Lab:
-    area = {"width": "330px", "margin": "2px 10px 2px 0"}
-    parts = {
-        "sweeps": controls.sweeps(6),
-        "slip": controls.slider("Slip", 0.2, 0, 1, 0.01),
-        "discount": controls.slider("Discount", 0.95, 0, 1, 0.01),
-        "world": controls.choice("Map", [*MAPS, "my map"]),
-        "in_place": controls.switch("In place"),
-        "my_map": widgets.Textarea(FIRST_MAP, description="My map", rows=5, layout=area),
-    }
-    if "my_map" in settings:
-        settings.setdefault("world", "my map")
-    rows = [["sweeps", "slip", "discount"], ["my_map", "world", "in_place"]]
-    lab = Lab("Value iteration", draw, parts, rows, settings, keep=["my_map"])
-    parts["my_map"].observe(lambda _: setattr(parts["world"], "value", "my map"), "value")
-    return lab
+    """`world` is one of the lesson's maps, by name, or an MDP of your own."""
+    if isinstance(settings.get("world", ""), str):
+        return TypedMaps(settings)
+    return _own_world(settings.pop("world"), settings)

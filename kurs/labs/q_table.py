@@ -1,87 +1,110 @@
 """Lesson 08: the Q-table, one row of it and its decisions, by our update and by the student's."""
 
-from functools import lru_cache, partial
+from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 import numpy as np
 
 import kurs
-from kurs.labs import controls, course
+from kurs.labs import controls, tables
+from kurs.labs.field_study import FieldStudy
 from kurs.labs.lab import Lab
+from kurs.labs.studies import study_of
+from kurs.labs.study import Study
 from kurs.learners.results import ActionValues
-from kurs.plots import evidence, state_maps
-from kurs.plots.colours import Q_SCALE
-from kurs.plots.picture import Picture, shown
+from kurs.plots import Axis, Column, evidence, maps
+from kurs.words import N_, _
+
+HEIGHT = 28
 
 
-@lru_cache(maxsize=2)
-def _by_student(update: Any, trace: kurs.Trace, *arguments: Any) -> ActionValues:
-    return kurs.q_learning(trace, *arguments, update=update)  # type: ignore[misc]
-
-
-def _side_by_side(picture: Picture, ours: ActionValues, yours: ActionValues, state: int) -> None:
-    gap = picture.data["gap"] = np.abs(ours.values - yours.values).max()
-    picture.title(360, 11, f"Each state's best value. Largest gap between the tables: {shown(gap)}")
-    for index, (name, q) in enumerate({"ours": ours, "yours": yours}.items()):
-        where = state_maps.StateMap(384, 44 + 180 * index, 24, 15.5)
+def _side_by_side(
+    study: Study, trace: kurs.Trace, ours: ActionValues, yours: ActionValues, state: int
+) -> Any:
+    def best(name: str, q: ActionValues) -> Any:
         chosen = np.arange(len(q.values)), q.greedy()
-        picture.text(384, where.y - 10, name, bold=True)
-        state_maps.value_map(
-            picture, where, name, q.values[chosen], q.counts[chosen], Q_SCALE, state
-        )
-    picture.text(1032, 34, "blank, dot or full: the samples of that best cell", 13, "end")
-    state_maps.axes_note(picture, 713, 393)
-    Q_SCALE.draw(picture, 1052, 42, 310, yours.values)
+        return name, q.values[chosen], q.counts[chosen], trace.possible.any(axis=1)
+
+    gap = study.number(np.abs(ours.values - yours.values)[trace.possible].max())
+    notes = [_("Largest gap between the tables: {gap}", gap=gap)]
+    both = [best(_("ours"), ours), best(_("yours"), yours)]
+    title = _("Each state's best cell")
+    return maps.of_states(
+        title, study.layout, both, study.q_scale, study.number, state, HEIGHT - 1, notes
+    )
 
 
 def draw(
-    update: course.Update,
-    initial: int,
+    study: Study,
+    update: Callable[..., float] | None,
+    initial: float,
     step_size: float,
     sweeps: int,
-    exploration: float,
-    data_set: int,
     view: str,
     state: int,
-) -> Picture:
-    trace = course.trace(exploration, data_set)
-    ours, score = course.scored_q(exploration, data_set, step_size, sweeps, initial)
-    q, scores, beside = ours, {"greedy policy": score}, None
+    **data: Any,
+) -> list:
+    trace = study.trace(**data)
+    q = ours = study.q(trace, step_size, sweeps, initial)
+    policies: dict[str, Any] = {_("greedy policy"): ours.greedy()}
+    quantity, beside = _("value"), {name: best[state] for name, best in study.exact_q.items()}
     if update is not None:
-        q = _by_student(update, trace, step_size, sweeps, initial)
-        scores = {"ours": score, "yours": np.nan}  # a table that overflowed has no best cell
-        if np.isfinite(q.values).all():
-            scores["yours"] = kurs.exact_return(course.WORLD, q.greedy())
-        beside = "ours", ours[state]
-    policy, cells = q.greedy(), kurs.coverage(trace)
+        q = study.q(trace, step_size, sweeps, initial, update)
+        overflowed = not np.isfinite(q.values[trace.possible]).all()  # so no cell is the best
+        policies = {_("ours"): ours.greedy(), _("yours"): None if overflowed else q.greedy()}
+        quantity, beside = _("yours"), {_("ours"): ours[state]}
+    policy = q.greedy()
 
-    picture = Picture("The Q-table, one state's row, coverage and the greedy policy's score", 470)
-    evidence.state_detail(picture, (0, 0, 345, 260), q, trace, state, policy[state], beside)
-    evidence.coverage_bar(picture, 0, 280, 324, cells)
-    if view == "Q table":
-        state_maps.heatmaps(picture, 360, "Q table: one map per action", q, Q_SCALE, state)
-    elif view == "Decisions":
-        state_maps.decision_map(picture, 360, q, policy, state, 34)
+    left = Column(
+        evidence.state_table(q, trace, state, policy[state], study.number, quantity, beside),
+        evidence.coverage(study.coverage(trace), study.data_notes(trace)),
+        study.scores(policies, []),
+        share=1.1,
+    )
+    if view == "Compare":
+        right = _side_by_side(study, trace, ours, q, state)
     else:
-        _side_by_side(picture, ours, q, state)
-    evidence.ladder_strip(picture, 403, scores, cells)
-    return picture
+        right = tables.view_of(
+            study, view, _("Q table"), q, policy, trace, study.q_scale, state, HEIGHT
+        )
+    return [left, Column(right, share=2)]
 
 
-def q_table(update: course.Update = None, **settings: Any) -> Lab:
+def _initial_value(study: Study) -> Any:
+    """From below the usual values to above them."""
+    if isinstance(study, FieldStudy) and study.is_the_courses:
+        return controls.slider(_("Initial value"), 0, -20, 70)  # all that its rewards allow
+    reach = Axis.over(0, 1.5 * np.abs(study.q_scale.stops)).ends[1]
+    step = 10.0 ** np.floor(np.log10(reach / 20))
+    slider = controls.slider(_("Initial value"), 0, -reach, reach, step)
+    slider.readout_format = ".2g" if not 0.01 <= step <= 100 else slider.readout_format
+    return slider
+
+
+def q_table(
+    update: Callable[..., float] | None = None,
+    *,
+    world: Any = None,
+    policy: Any = None,
+    trace: Any = None,
+    **settings: Any,
+) -> Lab:
     """With `update`, a function like `q_update`, its table is drawn beside ours."""
-    parts = {
-        "initial": controls.slider("Initial value", 0, -20, 70),
+    study = study_of(world, policy, trace)
+    views = {"Compare": _("Compare")} if update is not None else {}
+    parts = study.data_controls(0 if world is None else 0.2) | {
+        "initial": _initial_value(study),
         "step_size": controls.step_size(),
         "sweeps": controls.sweeps(),
-        "exploration": controls.exploration(0),
-        "data_set": controls.data_set(),
         "view": controls.tabs(
-            "View", ["Compare"] * (update is not None) + ["Q table", "Decisions"]
+            _("View"), views | {"Q table": _("Q table"), "Decisions": _("Decisions")}
         ),
-        "state": controls.state(),
+        "state": study.state_control(),
     }
-    rows = [["initial", "step_size", "sweeps", "exploration"], ["data_set", "view", "state"]]
+    rows = tables.in_rows(parts, "initial", "step_size", "sweeps", "exploration")
     if update is not None:
-        controls.on_release(*(parts[name] for name in rows[0]))
-    return Lab("Q table", partial(draw, update), parts, rows, settings)
+        controls.on_release(*(parts[name] for name in [*rows[0], "episodes"] if name in parts))
+    return Lab(
+        N_("Q table"), partial(draw, study, update), parts, rows, settings, prompt=not update
+    )

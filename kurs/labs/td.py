@@ -1,87 +1,99 @@
 """Lesson 07: TD state values, by our update and by the student's."""
 
-from functools import lru_cache, partial
+from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 import numpy as np
 
-import kurs
-from kurs.labs import controls, course
+from kurs.labs import controls, tables
 from kurs.labs.lab import Lab
+from kurs.labs.studies import study_of
+from kurs.labs.study import Study
 from kurs.learners.td import StateValues
-from kurs.plots import evidence, state_maps
-from kurs.plots.chart import SWEEPS, Axis, Chart
-from kurs.plots.colours import V_SCALE
-from kurs.plots.picture import BLUE, ORANGE, Picture, shown
-
-SIZES = Axis((0.0001, 0.01, 1, 100), warp=np.log10, limits=(0.0001, 10_000))
-
-
-@lru_cache(maxsize=2)
-def _by_student(update: Any, trace: kurs.Trace, step_size: float, sweeps: int) -> StateValues:
-    return kurs.td_values(trace, step_size, sweeps, update=update)
+from kurs.plots import Axis, Card, Cards, Column, Curves, Series, evidence, maps
+from kurs.plots.colours import ORANGE
+from kurs.plots.numbers import brief
+from kurs.plots.panels import figure
+from kurs.words import N_, _, ngettext
 
 
-def _update_sizes(picture: Picture, whose: str, v: StateValues) -> None:
-    chart = Chart(picture, (0, 235, 430, 235), f"How much {whose} table moves", SWEEPS, SIZES)
+def _update_sizes(title: str, study: Study, v: StateValues) -> Curves:
+    unit = 10 ** np.floor(np.log10(np.abs(study.v_scale.stops).max()) - 1)
+    ticks = [unit * size for size in (0.0001, 0.01, 1, 100)]
+    sizes = Axis(ticks, warp="log", limits=(ticks[0], 10 * ticks[-1]))
     done, drift = np.arange(1, len(v.largest_updates)), np.abs(np.diff(v.mean_start_values))
-    if len(done):
-        chart.line("largest update", done, v.largest_updates[1:])
-        chart.line("drift", done, drift, ORANGE, dashed=True)
-        size = v.largest_updates[-1]
-        words = f"largest single update {shown(size) if size >= 0.1 else f'{size:.2g}'}"
-        if not np.isfinite(size):
-            words = "the values overflowed, or are not numbers"
-        chart.key((f"● {words}", BLUE), ("╍ change in mean start value", ORANGE), top=True)
+    label = _("largest single update {size}", size=brief(v.largest_updates[-1], 4))
+    if not np.isfinite(v.largest_updates[-1]):
+        label = _("the values overflowed, or are not numbers")
+    series = [
+        Series(done, v.largest_updates[1:], label),
+        Series(done, drift, _("change in mean start value"), ORANGE, "dashed"),
+    ]
+    return Curves(title, evidence.sweeps_axis(), sizes, series, 9)
 
 
 def draw(
-    update: course.Update,
-    exploration: float,
+    study: Study,
+    update: Callable[..., float] | None,
     step_size: float,
     sweeps: int,
-    data_set: int,
     state: int,
-) -> Picture:
-    trace, ours = (
-        course.trace(exploration, data_set),
-        course.td(exploration, data_set, step_size, sweeps),
+    **data: Any,
+) -> list:
+    trace, layout = study.trace(**data), study.layout
+    ours = study.td(trace, step_size, sweeps)
+    yours = None if update is None else study.td(trace, step_size, sweeps, 0, update)
+    named = {"V": ours} if yours is None else {_("ours"): ours, _("yours"): yours}
+
+    moving = _("How much the table moves") if yours is None else _("How much your table moves")
+    left = Column(
+        study.v_convergence(step_size, sweeps, data, yours=yours, height=9),
+        _update_sizes(moving, study, ours if yours is None else yours),
+        share=1.15,
     )
-    yours = None if update is None else _by_student(update, trace, step_size, sweeps)
 
-    picture = Picture("V convergence, update sizes and a map of V", 470)
-    evidence.v_convergence(
-        picture, (0, 0, 430, 230), ours, kurs.behaviour_value(exploration), yours
+    acting = np.any(trace.possible, axis=1)
+    title = ngettext(
+        "V: {n:,} of {states:,} states has data", "V: {n:,} of {states:,} states have data",
+        np.count_nonzero(ours.counts), states=np.count_nonzero(acting),
+    )  # fmt: skip
+    sheets = [(name * (len(named) > 1), v.values, v.counts, acting) for name, v in named.items()]
+    facts = {name: study.number(v[state]) for name, v in named.items()}
+    if (exact := study.exact_values(**data)) is not None:
+        facts[_("exact")] = study.number(exact[state])
+    facts[_("samples")] = f"{ours.counts[state]:,}"
+    notes = [_("This is the initial value.")] * bool(acting[state] and not ours.counts[state])
+    right = Column(
+        maps.of_states(title, layout, sheets, study.v_scale, study.number, state, 22),
+        Cards(
+            evidence.state_title(layout, state),
+            [Card([name, figure(text, strong=True)]) for name, text in facts.items()],
+            notes=notes,
+        ),
+        share=1.85,
     )
-    _update_sizes(picture, "your" if yours else "the", yours or ours)
-
-    picture.title(450, 11, f"V: {np.count_nonzero(ours.counts)} of 243 states have data")
-    state_maps.sample_key(picture, 775, 11)
-    detail = f"State {trace.layout.name(state)}: {ours.counts[state]:,} samples, "
-    maps = {"V": ours} if yours is None else {"ours": ours, "yours": yours}
-    for index, (name, v) in enumerate(maps.items()):
-        where = state_maps.StateMap(476, 50 + 185 * index, 21, 37 if yours is None else 16)
-        picture.text(476, where.y - 11, name * (yours is not None), bold=True)
-        state_maps.value_map(picture, where, name, v.values, v.counts, V_SCALE, state)
-    detail += ", ".join(f"{name} = {shown(v[state])}" for name, v in maps.items())
-    state_maps.axes_note(picture, 760, 414)
-    V_SCALE.draw(picture, 1053, 50, 325, np.array([v.values for v in maps.values()]))
-    picture.text(
-        450, 445, detail + " (the initial value)" * (not ours.counts[state]), 16, bold=True
-    )
-    return picture
+    return [left, right]
 
 
-def td(update: course.Update = None, **settings: Any) -> Lab:
+def td(
+    update: Callable[..., float] | None = None,
+    *,
+    world: Any = None,
+    policy: Any = None,
+    trace: Any = None,
+    **settings: Any,
+) -> Lab:
     """With `update`, a function like `td_update`, its result is drawn beside ours."""
-    parts = {
-        "exploration": controls.exploration(0),
+    study = study_of(world, policy, trace)
+    parts = study.data_controls(0) | {
         "step_size": controls.step_size(),
         "sweeps": controls.sweeps(),
-        "data_set": controls.data_set(),
-        "state": controls.state(),
+        "state": study.state_control(),
     }
-    rows = [["exploration", "step_size", "sweeps"], ["data_set", "state"]]
+    rows = tables.in_rows(parts, "exploration", "step_size", "sweeps")
     if update is not None:
-        controls.on_release(*(parts[name] for name in rows[0]))
-    return Lab("TD values", partial(draw, update), parts, rows, settings)
+        controls.on_release(*(parts[name] for name in [*rows[0], "episodes"] if name in parts))
+    return Lab(
+        N_("TD values"), partial(draw, study, update), parts, rows, settings, prompt=not update
+    )

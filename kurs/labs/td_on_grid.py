@@ -8,58 +8,56 @@ import numpy as np
 import kurs
 from kurs.labs import controls
 from kurs.labs.lab import Lab
+from kurs.labs.mdp_study import MDPStudy
 from kurs.labs.monte_carlo import EPISODES
-from kurs.learners.monte_carlo import MonteCarloValues
-from kurs.plots.colours import Scale
-from kurs.plots.grids import GridView
-from kurs.plots.picture import BLUE, Picture, shown
+from kurs.plots import Scale, maps, tilings
+from kurs.plots.numbers import shown
+from kurs.words import N_, _
 from kurs.worlds.examples import SMALL_MAP
-
-# At the usual step cost the values lie near 0, and a TD that learned nothing would look good.
-GRID = kurs.Grid(SMALL_MAP, step_cost=0.1)
-EXACT = kurs.evaluate_policy(GRID, GRID.random_policy).values
-SCALE = Scale((-20, -2.5, -2, -1.5, -1, -0.5, 1))
-
-
-@lru_cache(maxsize=2)
-def _walks(episodes: int, data_set: int) -> tuple[kurs.Trace, MonteCarloValues]:
-    trace = kurs.collect(GRID, GRID.random_policy, 0, episodes, kurs.data_set_seed(data_set))
-    return trace, kurs.monte_carlo(trace)
-
-
-def draw(episodes: int, step_size: float, sweeps: int, data_set: int) -> Picture:
-    trace, averages = _walks(episodes, data_set)
-    td = kurs.td_values(trace, step_size, sweeps)
-    picture = Picture("TD, Monte Carlo and the exact values of the random policy", 405)
-    panels = [
-        ("TD", np.where(td.counts > 0, td.values, np.nan), td.counts, "steps"),
-        ("Monte Carlo", averages.values, averages.counts, "returns"),
-    ]
-
-    def panel(x: float, name: str, values: np.ndarray, counts: np.ndarray, unit: str) -> None:
-        picture.title(x, 11, name)
-        GridView(picture, (x, 26, 335, 335), name, GRID, values, SCALE).fill(
-            lambda s: [shown(values[s]) if counts[s] else "no data", f"{unit}: {counts[s]:,}"]
-        )
-        error = picture.data[f"{name} error"] = np.abs(values - EXACT)[counts > 0].mean()
-        picture.text(x, 382, f"mean distance from exact: {shown(error, 3)}", 15, colour=BLUE)
-
-    for index, parts in enumerate(panels):
-        panel(350 * index, *parts)
-    picture.title(700, 11, "Exact")
-    GridView(picture, (700, 26, 335, 335), "exact", GRID, EXACT, SCALE).fill(
-        lambda cell: [shown(EXACT[cell])]
-    )
-    SCALE.draw(picture, 1042, 34, 320, np.append(td.values, averages.values[averages.counts > 0]))
-    return picture
 
 
 def td_on_grid(**settings: Any) -> Lab:
+    # At the usual step cost the values lie near 0, and a TD that learned nothing would look good.
+    study = MDPStudy(kurs.Grid(SMALL_MAP, step_cost=0.1))
+    exact: Any = study.exact_values()
+    scale = Scale.of(exact[~study.world.terminal], reaching=[2 * exact.min(), 1])
+    averages, tiling = lru_cache(2)(kurs.monte_carlo), tilings.of_states(study.layout)
+
+    def estimated(name: str, found: Any) -> tuple[Any, str]:
+        values, counts = np.where(found.counts > 0, found.values, np.nan), found.counts
+
+        def lines(state: int) -> list[str]:
+            return [shown(values[state]) if counts[state] else "–", f"n={counts[state]:,}"]
+
+        distance = shown(np.abs(values - exact)[counts > 0].mean(), 3)
+        note = _(
+            "{method} is {distance} from the exact values on average.",
+            method=name,
+            distance=distance,
+        )
+        return maps.sheet(name, tiling, values, lines), note
+
+    def draw(episodes: int, step_size: float, sweeps: int, data_set: int) -> list:
+        trace = study.trace(0, data_set, episodes)
+        td, td_note = estimated(_("TD"), study.td(trace, step_size, sweeps))
+        means, means_note = estimated(_("Monte Carlo"), averages(trace))
+        sheets = [td, means, maps.sheet(_("Exact"), tiling, exact, lambda s: [shown(exact[s])])]
+        notes = [
+            td_note,
+            means_note,
+            _("For TD, n counts steps. For Monte Carlo, it counts returns."),
+        ]
+        return [
+            maps.panel(
+                _("The random policy's values"), sheets, scale, notes, False, across=3, height=24
+            )
+        ]
+
     parts = {
-        "episodes": controls.steps("Episodes", 100, EPISODES),
+        "episodes": controls.steps(_("Episodes"), 100, EPISODES),
         "step_size": controls.step_size(0.01),
         "sweeps": controls.sweeps(),
         "data_set": controls.data_set(),
     }
     rows = [["episodes", "step_size", "sweeps"], ["data_set"]]
-    return Lab("TD on the grid", draw, parts, rows, settings)
+    return Lab(N_("TD on the grid"), draw, parts, rows, settings)

@@ -1,169 +1,196 @@
 """Panels that set a score or a value beside the data that it rests on."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from typing import NamedTuple
 
 import numpy as np
 
 from kurs.learners.results import ActionValues
 from kurs.learners.td import StateValues
 from kurs.measures.coverage import Coverage
-from kurs.measures.ladder import ladder
-from kurs.plots.chart import SWEEPS, Axis, Chart
-from kurs.plots.picture import BLUE, GREY, INK, ORANGE, Picture, shown
-from kurs.plots.state_maps import SURE, UNSURE
+from kurs.plots.colours import BLUE, GREY, INK, ORANGE, SURE, UNSURE, WHITE
+from kurs.plots.numbers import Format, brief
+from kurs.plots.panels import (
+    Bar,
+    Bars,
+    Card,
+    Cards,
+    Curves,
+    Key,
+    Panel,
+    Phrase,
+    Rows,
+    Series,
+    Text,
+    Words,
+    figure,
+    phrase,
+)
+from kurs.plots.scales import Axis
+from kurs.plots.tilings import action_labels
+from kurs.words import _, ngettext, said
+from kurs.worlds.layout import Layout
 from kurs.worlds.trace import Trace
 
-RUNGS = {  # label and anchor
-    "random": ("random", "middle"),
-    "hand_rule": ("hand rule", "end"),
-    "longest_waiting": ("longest wait", "middle"),
-    "best_pay_now": ("best pay now", "start"),
-    "found_by_search": ("search", "end"),
-    "ceiling": ("ceiling", "start"),
-}
-MARKS = ("▼", BLUE), ("▽", ORANGE)
+MOST_ROWS, MOST_REWARDS = 9, 3
 
 
-def counts_text(cells: Coverage) -> str:
-    return f"{cells.filled:,} filled, {cells.empty:,} empty, {cells.thin:,} thin"
+class Score(NamedTuple):
+    """A return. Its 95% margin is 0 when it is exact, and NaN when too few samples differ."""
+
+    mean: float
+    margin: float = 0.0
+
+    def text(self, number: Format) -> Words:
+        if np.isnan(self.mean):
+            return _("overflowed")
+        if np.isnan(self.margin):
+            return _("{score} in all", score=number(self.mean))
+        return figure(number(self.mean) + f" ± {number(self.margin)}" * bool(self.margin))
 
 
-def ladder_strip(
-    picture: Picture,
-    y: float,
-    scores: Mapping[str, float],
-    cells: Coverage | None = None,
-    without: tuple[str, ...] = (),
-) -> None:
-    """One or two exact returns among the fixed rungs. Takes the full width and 66 pixels."""
-    axis, line = Axis((5, 30)), y + 42
-
-    def across(score: float) -> float:
-        return 20 + 1060 * float(axis.share(score))
-
-    picture.title(0, y + 11, "Exact return")
-    if cells:
-        picture.text(1100, y + 11, f"cells: {counts_text(cells)}", anchor="end")
-    picture.path(f"M20 {line}H1080", GREY, width=2)
-    for rung, (label, anchor) in RUNGS.items():
-        if rung not in without:
-            score = getattr(ladder(), rung)
-            text = f"{label} {score:.1f}" if rung in ("random", "ceiling") or without else label
-            picture.path(f"M{across(score):.1f} {line - 6}v12", INK, width=2)
-            picture.text(
-                across(score) + {"start": -10, "end": 6}.get(anchor, 0),
-                line + 15,
-                text,
-                13,
-                anchor,
-            )
-    left = 125.0
-    for (name, score), (mark, colour) in zip(scores.items(), MARKS, strict=False):
-        picture.data[f"{name} score"] = score
-        label = f"{mark} {name} {'overflowed' if np.isnan(score) else shown(score)}"
-        picture.text(left, y + 11, label, 15, colour=colour, bold=True)
-        left += 9.6 * len(label) + 22
-        if score < axis.ends[0]:
-            picture.text(12, line - 12, f"{mark} off the left end", 14, colour=colour, bold=True)
-        elif not np.isnan(score):
-            picture.text(across(score), line - 11, mark, 22, "middle", colour)
-    if not without:  # the full ladder has no room for the numbers of its middle rungs
-        picture.text(left, y + 11, f"hand rule {shown(ladder().hand_rule)}", 15)
+def sweeps_axis() -> Axis:
+    return Axis((0, 2, 10, 40, 100, 200), _("sweep (early ones stretched)"), "root")
 
 
-def _kinds(cells: Coverage) -> list[tuple[int, str, str]]:
-    return [
-        (cells.well_sampled, "well sampled (5 or more)", SURE),
-        (cells.thin, "thin (1 to 4 samples)", UNSURE),
-        (cells.empty, "empty (never tried)", "#fff"),
+def score_bar(name: str, score: Score, number: Format, colour: str = GREY) -> Bar:
+    text, ours = score.text(number), colour != GREY
+    text = replace(phrase(text), strong=ours)
+    parts = [] if np.isnan(score.mean) else [(score.mean, colour)]
+    return Bar(Phrase(said(name), strong=ours), parts, text, score.margin)
+
+
+def ladder(
+    title: str,
+    rungs: Mapping[str, Score],
+    scores: Mapping[str, Score],
+    number: Format,
+    notes: Sequence[Words] = (),
+) -> Bars:
+    """One or two scores in their places among the fixed rungs, which set the axis."""
+    named = [(name, score, GREY) for name, score in rungs.items()]
+    named += [
+        (*entry, colour) for entry, colour in zip(scores.items(), (BLUE, ORANGE), strict=False)
     ]
+    named.sort(key=lambda entry: -np.nan_to_num(entry[1].mean, nan=-np.inf))
+    means = np.array([0, *(score.mean for score in rungs.values())])
+    axis = Axis((), limits=(1.1 * means.min(), 1.1 * means.max()) if means.any() else (-1, 1))
+    return Bars(
+        title, axis, [score_bar(n, s, number, colour) for n, s, colour in named], notes=notes
+    )
 
 
-def sampled_bar(picture: Picture, x: float, y: float, width: float, cells: Coverage) -> None:
-    for count, _, colour in _kinds(cells):
-        length = width * count / (cells.filled + cells.empty)
-        picture.box(x, y, length, 22, fill=colour, stroke=GREY)
-        x += length
+def coverage_bar(label: str, cells: Coverage, text: str) -> Bar:
+    counts = np.array([cells.well_sampled, cells.thin, cells.empty])
+    return Bar(label, list(zip(counts / counts.sum(), (SURE, UNSURE, WHITE), strict=True)), text)
 
 
-def coverage_bar(picture: Picture, x: float, y: float, width: float, cells: Coverage) -> None:
-    """Takes 112 pixels of height."""
-    picture.data["coverage"] = [count for count, *_ in _kinds(cells)]
-    picture.title(x, y + 11, f"Coverage of the {cells.filled + cells.empty:,} cells")
-    sampled_bar(picture, x + 1, y + 25, width - 2, cells)
-    for row, (count, name, colour) in enumerate(_kinds(cells)):
-        level = y + 62 + 20 * row
-        picture.box(x + 1, level - 7, 20, 14, fill=colour, stroke=GREY)
-        picture.text(x + 90, level, f"{count:,}", 15, "end", bold=True)
-        picture.text(x + 98, level, name)
+def coverage(cells: Coverage, notes: Sequence[Words] = ()) -> Bars:
+    key = [
+        Key("■", SURE, ngettext("{n:,} well sampled", "{n:,} well sampled", cells.well_sampled)),
+        Key("■", UNSURE, ngettext("{n:,} thin", "{n:,} thin", cells.thin)),
+        Key("□", INK, ngettext("{n:,} empty", "{n:,} empty", cells.empty)),
+    ]
+    bar = coverage_bar("", cells, ngettext("{n:,} filled", "{n:,} filled", cells.filled))
+    title = ngettext(
+        "Coverage of {n:,} cell", "Coverage of {n:,} cells", cells.filled + cells.empty
+    )
+    return Bars(title, Axis((0, 1 + 1e-9)), [bar], key, thickness=1.2, notes=notes)
 
 
 def v_convergence(
-    picture: Picture,
-    area: tuple[float, ...],
     ours: StateValues,
-    exact: float,
+    exact: float | None,
+    axis: Axis,
+    number: Format,
     yours: StateValues | None = None,
-) -> None:
-    chart = Chart(picture, area, "V convergence: mean start value", SWEEPS, Axis(range(0, 31, 10)))
-    chart.level("exact value", exact)
-    sweeps = np.arange(len(ours.mean_start_values))
-    chart.line("V curve", sweeps, ours.mean_start_values)
-    key = [(f"╍ exact {shown(exact)}", INK), (f"● TD {shown(ours.mean_start_values[-1])}", BLUE)]
+    height: float = 10,
+) -> Curves:
+    curve, sweeps = ours.mean_start_values, np.arange(len(ours.mean_start_values))
+    series = [Series(sweeps, curve, _("TD {value}", value=number(curve[-1])))]
+    if exact is not None:
+        series.insert(0, Series(None, exact, _("exact {value}", value=number(exact)), INK, "level"))
     if yours is not None:
-        chart.dots("your V curve", sweeps, yours.mean_start_values, ORANGE, 5)
-        key.append((f"··· yours {shown(yours.mean_start_values[-1])}", ORANGE))
-    chart.key(*key)
+        label = _("yours {value}", value=number(yours.mean_start_values[-1]))
+        series.append(Series(sweeps, yours.mean_start_values, label, ORANGE, "specks"))
+    return Curves(_("V convergence: mean start value"), sweeps_axis(), axis, series, height)
 
 
-def state_detail(
-    picture: Picture,
-    area: tuple[float, ...],
+def _value(value: float, samples: int, number: Format) -> Phrase:
+    """An untried cell's initial value is in brackets."""
+    return figure(number(value)) if samples else figure(f"({number(value)})", GREY)
+
+
+def _starred(table: ActionValues, choice: int) -> list[Phrase]:
+    names = enumerate(action_labels(table.layout))
+    return [Phrase(name + "\xa0★" * (a == choice), strong=a == choice) for a, name in names]
+
+
+def state_title(layout: Layout, state: int) -> str:
+    return _("State {state}", state=layout.name(state))
+
+
+def state_cards(
     table: ActionValues,
     trace: Trace,
     state: int,
     choice: int,
-    beside: tuple[str, np.ndarray] | None = None,
-) -> None:
-    """One state's row: values, sample counts, and how often each reward was paid."""
-    x, y, width, height = area
-    step = (height - 28) / 7
-    first = "yours" if beside and beside[0] == "ours" else table.quantity
-    names = [first, *([beside[0]] if beside else []), "n", "−2", "1", "7"]
-    weights = np.array([1.2] * (len(names) - 4) + [1.25, 0.9, 0.9, 0.9])
-    edges = x + 62 + (width - 66) * weights.cumsum() / weights.sum()
-    picture.title(x, y + 11, f"State {table.layout.name(state)}")
-    picture.text((edges[-3] + edges[-1]) / 2 - 10, y + 12, "times it paid", 13, "middle")
-    picture.path(f"M{edges[-3] - 22:.1f} {y + 23}H{edges[-1]:.1f}", GREY)
-    for edge, name in zip(edges, names, strict=True):
-        picture.text(edge, y + 24 + step / 2, name, 13, "end", bold=True)
+    number: Format,
+    beside: Mapping[str, np.ndarray] | None = None,
+) -> Panel:
+    """One state's row, with a card for each action. `beside` has other rows to show, by name."""
+    title, names, choice = (
+        state_title(table.layout, state),
+        _starred(table, int(choice)),
+        int(choice),
+    )
+    if not trace.possible[state].any():
+        return Text(title, [_("No action is ever taken in this state.")])
+    cards = []
+    for action in np.flatnonzero(trace.possible[state]).tolist():
+        samples = int(table.counts[state, action])
+        lines: list[Words] = [names[action], _value(table.values[state, action], samples, number)]
+        lines += [figure(f"[{number(row[action])}]") for row in (beside or {}).values()]
+        lines.append(figure(f"n={samples:,}", INK if samples else GREY))
+        cards.append(Card(lines, "lit" if action == choice else "boxed"))
+    notes = [_("In square brackets: {name}.", name=name) for name in beside or {}]
+    return Cards(title, cards, 4.6, notes=notes)
 
-    here, rows = trace.states == state, []
-    for action, name in enumerate(table.layout.action_names):
-        rewards, level = (
-            trace.rewards[here & (trace.actions == action)],
-            y + 24 + step * (action + 1.5),
-        )
-        paid = [int((rewards == pay).sum()) for pay in (-2, 1, 7)]
-        rows.append((table.values[state, action], len(rewards), *paid))
-        chosen, colour = action == int(choice), INK if len(rewards) else GREY
-        if chosen:
-            picture.box(x, level - step / 2, width, step, fill=BLUE, opacity=0.18)
-        picture.text(x + 2, level, name + " ★" * chosen, 14, colour=colour, bold=chosen)
-        value = shown(rows[-1][0], 1)
-        cells = [value if len(rewards) else f"({value})"]
-        if beside:
-            other = beside[1][action]
-            cells.append("–" if np.isnan(other) else shown(other, 1))
-        cells.append(str(len(rewards)))
-        if len(rewards) and name != "home":
-            cells += map(str, paid)
-        else:
-            remark = "always 0" if len(rewards) else "untried"
-            picture.text(edges[-1], level, remark, 13, "end", colour)
-        for edge, cell in zip(edges, cells, strict=False):
-            picture.text(
-                edge, level, cell, 14 if len(rewards) < 1000 or not beside else 12, "end", colour
-            )
-    picture.path(f"M{x} {y + 24 + step:.1f}h{width}", GREY)
-    picture.data["row"] = np.array(rows)
+
+def state_table(
+    table: ActionValues,
+    trace: Trace,
+    state: int,
+    choice: int,
+    number: Format,
+    quantity: str,
+    beside: Mapping[str, np.ndarray] | None = None,
+) -> Panel:
+    """The same as a table. Where rewards are of few sizes, it counts how often each was paid."""
+    actions, beside = np.flatnonzero(trace.possible[state]).tolist(), beside or {}
+    if not actions or table.layout.n_actions > MOST_ROWS:
+        return state_cards(table, trace, state, choice, number, beside)
+    sizes = np.setdiff1d(trace.rewards, [0])
+    sizes, names, rows = (
+        sizes[: len(sizes) * (len(sizes) <= MOST_REWARDS)],
+        _starred(table, int(choice)),
+        [],
+    )
+    here = trace.states == state
+    for action in actions:
+        paid = trace.rewards[here & (trace.actions == action)]
+        others = ["–" if np.isnan(row[action]) else number(row[action]) for row in beside.values()]
+        counts = [len(paid), *(np.count_nonzero(paid == size) for size in sizes)]
+        rows.append([
+            names[action], _value(table.values[state, action], len(paid), number),
+            *map(figure, others), *(figure(f"{n:,}", INK if n else GREY) for n in counts),
+        ])  # fmt: skip
+    header = [
+        _("action"),
+        quantity,
+        *beside,
+        "n",
+        *(_("paid {reward}", reward=brief(s)) for s in sizes),
+    ]
+    return Rows(state_title(table.layout, state), header, rows, actions.index(choice))

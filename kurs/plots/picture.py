@@ -1,151 +1,72 @@
-"""A picture is a list of SVG shapes.
+"""Panels that are shown or saved together."""
 
-The browser draws them, so a redraw costs the kernel about a millisecond, and text is sharp at
-any size and follows the theme.
-"""
-
+import warnings
 from base64 import b64encode
-from collections.abc import Callable
-from html import escape
+from collections.abc import Sequence
+from dataclasses import dataclass
+from io import BytesIO
 from os.path import expanduser
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-import matplotlib
-import resvg_py
+from matplotlib import rc_context
 
-WIDTH = 1100
-INK = "currentColor"
-PAPER = "var(--jp-layout-color0,#fff)"
-# These read on white and on black. Estimates are blue, a second estimate is orange, exact is ink.
-BLUE, ORANGE, GREY = "#2b7fd9", "#d96a10", "#858585"
-FONT = "DejaVu Sans,Segoe UI,Helvetica,Arial,sans-serif"  # widest first: what fits it fits all
-FONT_FILES = [
-    str(Path(matplotlib.get_data_path(), "fonts", "ttf", f"DejaVuSans{style}.ttf"))
-    for style in ("", "-Bold")
-]
+from kurs.plots import reading, web
+from kurs.plots.panels import Column, Panel, Part
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+PIXELS = 15  # to an em, in a notebook
+FORMATS = "png", "svg", "pdf"
 
 
-def shown(value: float, digits: int = 2) -> str:
-    """A number for a picture, with a real minus sign."""
-    text = f"{value:z,.{digits}f}" if abs(value) < 1e6 else f"{value:.1e}"
-    return text.replace("-", "−").replace("inf", "∞").replace("nan", "NaN")
-
-
+@dataclass(frozen=True, repr=False)
 class Picture:
-    """Positions are in pixels from the top left. `data` keeps what was plotted, by name."""
+    parts: Sequence[Part]
+    width: float = 70  # ems, on paper
 
-    def __init__(self, description: str, height: int) -> None:
-        self.description, self.height = description, height
-        self.shapes: list[str] = []
-        self.data: dict[str, Any] = {}
-        self._grids: list[tuple[float, float, float, float, int, int]] = []
+    @property
+    def panels(self) -> list[Panel]:
+        return [p for x in self.parts for p in (x.panels if isinstance(x, Column) else [x])]
 
-    def text(
-        self,
-        x: float,
-        y: float,
-        text: str,
-        size: float = 14,
-        anchor: str = "start",
-        colour: str = INK,
-        bold: bool = False,
-        halo: str | None = None,
-    ) -> None:
-        """Write one line, centred vertically on `y`."""
-        extra = ' font-weight="bold"' * bold
-        if halo:
-            extra += f' stroke="{halo}" stroke-width="4" paint-order="stroke"'
-        self.shapes.append(
-            f'<text x="{x:.1f}" y="{y + 0.35 * size:.1f}" font-size="{size:.3g}" '
-            f'text-anchor="{anchor}" fill="{colour}"{extra}>{escape(text)}</text>'
-        )
+    def __repr__(self) -> str:
+        return "\n\n".join(map(reading.text, self.panels))
 
-    def title(self, x: float, y: float, text: str) -> None:
-        self.text(x, y, text, 15, bold=True)
+    def html(self) -> str:
+        """For a page that has `web.STYLE`."""
+        filled = web.frame(self.parts).format(*map(web.inside, self.panels))
+        return f'<div class="kurs-frame">{filled}</div>'
 
-    def path(
-        self,
-        outline: str,
-        stroke: str = "none",
-        fill: str = "none",
-        width: float = 1,
-        dashed: bool = False,
-        opacity: float = 1,
-        rounded: bool = False,
-    ) -> None:
-        extra = ' stroke-dasharray="7 5"' * dashed + ' stroke-linecap="round"' * rounded
-        if opacity < 1:
-            extra += f' fill-opacity="{opacity}" stroke-opacity="{opacity}"'
-        self.shapes.append(
-            f'<path d="{outline}" stroke="{stroke}" fill="{fill}" stroke-width="{width}"{extra}/>'
-        )
+    def figure(self) -> "Figure":
+        """A new matplotlib figure, which pyplot does not know of."""
+        from kurs.plots.paper.page import figure  # slow to load, and a redraw needs none of it
 
-    def box(self, x: float, y: float, w: float, h: float, **style: Any) -> None:
-        self.path(rectangle(x, y, w, h), **style)
+        return figure(self.parts, self.width)
 
-    def dot(self, x: float, y: float, size: float = 10, colour: str = BLUE) -> None:
-        self.path(point(x, y), colour, width=size, rounded=True)
-
-    def selection(self, x: float, y: float, w: float, h: float) -> None:
-        """Black around white stands out on any colour, and in greyscale."""
-        self.box(x - 1, y - 1, w + 2, h + 2, stroke="#fff", width=5)
-        self.box(x - 2, y - 2, w + 4, h + 4, stroke="#000", width=2.5)
-
-    def clickable(self, x: float, y: float, w: float, h: float, rows: int, columns: int) -> None:
-        """Declare a grid of states, numbered row by row, with cells of `w` by `h` pixels."""
-        self._grids.append((x, y, w, h, rows, columns))
-
-    def state_at(self, x: float, y: float) -> int | None:
-        for left, top, w, h, rows, columns in self._grids:
-            row, column = int((y - top) // h), int((x - left) // w)
-            if 0 <= row < rows and 0 <= column < columns:
-                return row * columns + column
-        return None
-
-    def svg(self, margin: int = 0) -> str:
-        frame = -margin, -margin, WIDTH + 2 * margin, self.height + 2 * margin
-        sheet = f'<path d="{rectangle(*frame)}" fill="{PAPER}"/>'
-        return (
-            f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="{" ".join(map(str, frame))}" '
-            f'font-family="{FONT}" stroke-linejoin="round" role="img" '
-            f'aria-label="{escape(self.description)}">{sheet}{"".join(self.shapes)}</svg>'
-        )
-
-    def printed(self) -> str:
-        """The SVG as a file of its own: dark on white."""
-        return self.svg(margin=10).replace(f'"{PAPER}"', '"#fff"').replace(f'"{INK}"', '"#1c1c1c"')
-
-    def png(self, zoom: float = 1.5) -> bytes:
-        # With one known font, every machine makes the same pixels.
-        return resvg_py.svg_to_bytes(
-            self.printed(), zoom=zoom, skip_system_fonts=True, font_files=FONT_FILES
-        )
+    def _file(self, kind: str, dots_per_inch: int) -> bytes:
+        content = BytesIO()
+        with rc_context({"svg.fonttype": "none", "savefig.bbox": "standard"}):
+            self.figure().savefig(content, format=kind, dpi=dots_per_inch, facecolor="white")
+        return content.getvalue()
 
     def save(self, path: str | Path) -> Path:
-        """Write a new .png or .svg file. A file that is already there is left alone."""
+        """Write a new .png, .svg or .pdf file. A file that is already there is left alone."""
         path = Path(expanduser(path))
-        formats: dict[str, Callable[[], bytes]] = {
-            ".png": lambda: self.png(zoom=2),
-            ".svg": lambda: self.printed().encode(),
-        }
-        if path.suffix.lower() not in formats:
-            raise ValueError(f"path must end in .png or .svg, not {path.name!r}")
-        content = formats[path.suffix.lower()]()
+        if (kind := path.suffix.lower()[1:]) not in FORMATS:
+            raise ValueError(f"path must end in .png, .svg or .pdf, not {path.name!r}")
+        content = self._file(kind, 200)
         with path.open("xb") as file:
             file.write(content)
         return path
 
     def _repr_mimebundle_(self, **_: Any) -> tuple[dict[str, Any], dict[str, Any]]:
-        # PNG, because JupyterLab hides SVG in a notebook that it does not yet trust.
-        bundle = {"text/plain": self.description, "image/png": b64encode(self.png()).decode()}
-        return bundle, {"image/png": {"width": WIDTH}}
-
-
-def rectangle(x: float, y: float, w: float, h: float) -> str:
-    return f"M{x:.5g} {y:.5g}h{w:.5g}v{h:.5g}h{-w:.5g}z"
-
-
-def point(x: float, y: float) -> str:
-    """A line of no length, which a round pen draws as a dot."""
-    return f"M{x:.5g} {y:.5g}h0"
+        # PNG, because JupyterLab hides SVG and styles in a notebook that it does not yet trust.
+        with warnings.catch_warnings():  # a name in a script that matplotlib's font lacks
+            warnings.filterwarnings("ignore", "Glyph")
+            png = b64encode(self._file("png", 144)).decode()
+        metadata = {
+            "image/png": {"width": round(PIXELS * (self.width + 2))},
+            "kurs_html": self.html(),
+        }
+        return {"text/plain": repr(self), "image/png": png}, metadata

@@ -1,0 +1,28 @@
+"""An experiment over many data sets, with a progress bar."""
+
+from collections.abc import Callable
+from typing import Any
+
+import ipywidgets as widgets
+import numpy as np
+from IPython.display import display
+
+import kurs
+from kurs import checks
+from kurs.words import _, ngettext
+from kurs.worlds.dynamics import DATA_SETS
+
+
+def repeat(
+    experiment: Callable[[int], Any], data_sets: int = 200, *, threads: Any = None
+) -> np.ndarray:
+    """`kurs.over_data_sets` with a progress bar. The notebook's stop button interrupts it."""
+    bar = widgets.IntProgress(max=checks.whole("data_sets", data_sets, 1, DATA_SETS))
+    bar.description, bar.style.description_width, bar.layout.max_width = (
+        _("Data sets"),
+        "initial",
+        "95%",
+    )
+    text = ngettext("{n} data set", "{n} data sets", data_sets)
+    display(bar._repr_mimebundle_() | {"text/plain": text}, raw=True)
+    return kurs.over_data_sets(experiment, data_sets, threads, lambda n: setattr(bar, "value", n))

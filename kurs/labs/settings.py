@@ -1,0 +1,33 @@
+"""A control's value as code gives it, and as a caption writes it."""
+
+from typing import Any
+
+from kurs import checks
+from kurs.labs.controls import StatePicker
+from kurs.words import _
+
+
+def accepted(name: str, control: Any, value: Any) -> Any:
+    """Check a setting given in code. A widget would quietly move it into range."""
+    if isinstance(control, StatePicker):
+        value = control.states.index(value)
+    if hasattr(control, "options"):
+        allowed = [option for _label, option in control.options]
+        if value not in allowed:
+            raise ValueError(f"{name} must be one of {allowed}, not {value!r}")
+        return allowed[allowed.index(value)]
+    if hasattr(control, "max"):
+        check = checks.whole if isinstance(control.max, int) else checks.number
+        return check(name, value, control.min, control.max)
+    checks.instance(name, value, type(control.value))
+    return value
+
+
+def reading(control: Any) -> str:
+    value = getattr(control, "label", control.value)
+    if isinstance(value, bool):
+        value = _("on") if value else _("off")
+    elif isinstance(value, float):
+        value = f"{value:g}"
+    lines = " / ".join(line.strip() for line in str(value)[:300].splitlines() if line.strip())
+    return f"{control.description}: {lines + '…' * (len(str(value)) > 300) or _('none')}"

@@ -1,0 +1,168 @@
+"""What a lab draws: traces, and where there is a world, its exact values and baselines.
+
+A study keeps its recent results, so that a slider redoes only its own part.
+"""
+
+from collections.abc import Mapping
+from contextlib import suppress
+from functools import cached_property, lru_cache
+from typing import Any
+
+import numpy as np
+
+import kurs
+from kurs import checks
+from kurs.labs import controls
+from kurs.plots import evidence
+from kurs.plots.evidence import Score
+from kurs.plots.numbers import Format, suited_to
+from kurs.plots.panels import Panel, Text, Words
+from kurs.plots.scales import Axis, Scale
+from kurs.words import _, ngettext
+
+MAX_STATES, MAX_CELLS = 10_000, 100_000
+SCALING_STEPS = 60_000  # a longer trace is swept less often, to set the scales
+
+
+def require_drawable(layout: kurs.Layout) -> None:
+    if layout.n_states > MAX_STATES or layout.n_states * layout.n_actions > MAX_CELLS:
+        raise ValueError(
+            _(
+                "A lab draws up to {states:,} states and {cells:,} cells.",
+                states=MAX_STATES,
+                cells=MAX_CELLS,
+            )
+        )
+
+
+class Study:
+    """One trace, with no world. Studies of worlds build on it."""
+
+    def __init__(self, layout: kurs.Layout, trace: kurs.Trace | None = None) -> None:
+        require_drawable(layout)
+        self.layout, self._trace = layout, trace
+        self.td, self.q = lru_cache(4)(kurs.td_values), lru_cache(4)(kurs.q_learning)
+        self.coverage = lru_cache(2)(kurs.coverage)
+
+    @staticmethod
+    def of(trace: kurs.Trace) -> "Study":
+        checks.instance("trace", trace, kurs.Trace)
+        return Study(trace.layout, trace)
+
+    def data_controls(self, exploration: float) -> dict[str, Any]:
+        """The controls that choose a trace. Their values are `trace`'s arguments."""
+        return {}
+
+    def trace(self, **data: Any) -> kurs.Trace:
+        assert self._trace is not None
+        return self._trace
+
+    def typical_data(self) -> list[dict[str, Any]]:
+        """Settings whose results set the scales, which then stay put while sliders move."""
+        return [{}]
+
+    def state_control(self) -> Any:
+        busiest = self.trace(**self.typical_data()[0]).counts.sum(axis=1).argmax()
+        return controls.StatePicker(self.layout, int(busiest))
+
+    def start_value(self, **data: Any) -> float | None:
+        """What TD's mean start value should come to."""
+        return None
+
+    def exact_values(self, **data: Any) -> np.ndarray | None:
+        """The behaviour policy's V."""
+        return None
+
+    @property
+    def exact_q(self) -> Mapping[str, np.ndarray]:
+        """Q*, under its label, if it is known."""
+        return {}
+
+    def data_notes(self, trace: kurs.Trace) -> list[Words]:
+        steps = ngettext("The trace has {n:,} step.", "The trace has {n:,} steps.", len(trace))
+        return [steps]
+
+    def scores(self, policies: Mapping[str, np.ndarray | None], notes: list[Words]) -> Panel:
+        return Text(_("No score"), [_("With no world, there is no exact return."), *notes])
+
+    def _typical(self, learn: Any) -> list[Any]:
+        results = []
+        for trace in (self.trace(**data) for data in self.typical_data()):
+            with suppress(ValueError):  # at discount 1, some traces have no finite values
+                results.append(
+                    learn(trace, 0.1, int(np.clip(40 * SCALING_STEPS / len(trace), 2, 40)))
+                )
+        return results
+
+    @cached_property
+    def _typical_v(self) -> list[Any]:
+        return self._typical(kurs.td_values)
+
+    @cached_property
+    def v_scale(self) -> Scale:
+        return Scale.of(*(v.values[v.counts > 0] for v in self._typical_v), reaching=[0])
+
+    @cached_property
+    def q_scale(self) -> Scale:
+        tables = self._typical(kurs.q_learning)
+        return Scale.of(*(q.values[q.counts > 0] for q in tables), reaching=[0])
+
+    @cached_property
+    def v_axis(self) -> Axis:
+        ends = [v.mean_start_values[-1] for v in self._typical_v]
+        ends += [self.start_value(**data) or 0 for data in self.typical_data()]
+        return Axis.over(0, 1.2 * np.array(ends))
+
+    @cached_property
+    def number(self) -> Format:
+        return suited_to(self.q_scale.stops[1:-1])
+
+    def v_convergence(
+        self, step_size: float, sweeps: int, data: Mapping[str, Any], **look: Any
+    ) -> Panel:
+        ours = self.td(self.trace(**data), step_size, sweeps)
+        exact = self.start_value(**data)
+        return evidence.v_convergence(ours, exact, self.v_axis, self.number, **look)
+
+
+class WorldStudy(Study):
+    """Traces of a behaviour policy in a world, which also scores policies."""
+
+    def __init__(self, world: Any, policy: Any) -> None:
+        super().__init__(world.layout)
+        self.world, self.policy = world, world.layout.probabilities(policy)
+        self.episodes = 300
+        self._score = lru_cache(4)(lambda policy: self.score(np.frombuffer(policy, np.int64)))
+        self._traces = lru_cache(4)(lambda *data: kurs.collect(world, self.policy, *data))
+
+    def data_controls(self, exploration: float) -> dict[str, Any]:
+        return {"exploration": controls.exploration(exploration), "data_set": controls.data_set()}
+
+    def trace(  # type: ignore[override]
+        self, exploration: float, data_set: int = 0, episodes: int | None = None
+    ) -> kurs.Trace:
+        return self._traces(exploration, episodes or self.episodes, kurs.data_set_seed(data_set))
+
+    def typical_data(self) -> list[dict[str, Any]]:
+        return [{"exploration": rate} for rate in (0.2, 0.0, 1.0)]
+
+    def score(self, policy: np.ndarray) -> Score:
+        return Score(kurs.exact_return(self.world, policy))
+
+    @property
+    def score_title(self) -> str:
+        return _("Exact return")
+
+    @cached_property
+    def rungs(self) -> Mapping[str, Score]:
+        raise NotImplementedError
+
+    def scores(self, policies: Mapping[str, np.ndarray | None], notes: list[Words]) -> Panel:
+        """A policy of None is that of a table which overflowed."""
+        found = {
+            name: Score(np.nan)
+            if policy is None
+            else self._score(policy.astype(np.int64).tobytes())
+            for name, policy in policies.items()
+        }
+        return evidence.ladder(self.score_title, self.rungs, found, self.number, notes)

@@ -1,0 +1,34 @@
+"""What the labs that learn a table have in common."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+
+import kurs
+from kurs.labs.study import Study
+from kurs.learners.results import ActionValues
+from kurs.plots import Scale, maps
+from kurs.plots.tiles import Maps
+
+
+def in_rows(parts: Mapping[str, Any], *sliders: str) -> list[list[Any]]:
+    """Those of the sliders that the study has, and then the other controls."""
+    return [[s for s in sliders if s in parts], [name for name in parts if name not in sliders]]
+
+
+def view_of(
+    study: Study,
+    view: str,
+    title: str,
+    table: ActionValues,
+    policy: np.ndarray,
+    trace: kurs.Trace,
+    scale: Scale,
+    state: int,
+    height: float,
+) -> Maps:
+    if view == "Decisions":
+        return maps.of_decisions(study.layout, policy, table.counts, trace.possible, state, height)
+    cells = table.values, table.counts, trace.possible
+    return maps.of_actions(title, study.layout, *cells, scale, study.number, state, height)

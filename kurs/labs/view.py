@@ -1,0 +1,68 @@
+"""The widget that holds a lab's picture in the browser."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from html import escape
+from pathlib import Path
+from threading import Lock, Timer
+
+import anywidget
+import traitlets
+
+from kurs.plots import web
+from kurs.plots.picture import Picture
+from kurs.words import _
+
+PATIENCE = 0.15  # seconds of work before a lab says that it is busy
+
+
+class View(anywidget.AnyWidget):
+    """Each panel is a trait of its own, so that a redraw sends only those that changed."""
+
+    _esm = Path(__file__).with_name("view.js").read_text("utf-8")
+    _css = web.STYLE + Path(__file__).with_name("lab.css").read_text("utf-8")
+    frame = traitlets.Unicode().tag(sync=True)
+    message = traitlets.Unicode().tag(sync=True)
+    stale = traitlets.Bool().tag(sync=True)
+    # The widgets whose messages the kernel may answer while a cell is running.
+    prompt_ids = traitlets.List(traitlets.Unicode()).tag(sync=True)
+
+    @property
+    def html(self) -> str:
+        """All that the browser has been given to show."""
+        panels = (getattr(self, f"panel{index}") for index in range(self.frame.count("{}")))
+        return self.frame.format(*panels) + self.message
+
+    def show(self, picture: Picture) -> None:
+        panels = {f"panel{index}": web.inside(panel) for index, panel in enumerate(picture.panels)}
+        with self.hold_sync():
+            if new := [name for name in panels if not self.has_trait(name)]:
+                self.add_traits(**{name: traitlets.Unicode().tag(sync=True) for name in new})
+            for name, content in panels.items():
+                setattr(self, name, content)
+            self.frame, self.message, self.stale = web.frame(picture.parts), "", False
+
+    def tell(self, text: str) -> None:
+        self.message = f'<p role="status" dir="auto">{escape(text)}</p>'
+
+    def fail(self, text: str) -> None:
+        with self.hold_sync():
+            self.message, self.stale = f'<p role="alert" dir="auto">{escape(text)}</p>', True
+
+    @contextmanager
+    def busy(self) -> Iterator[None]:
+        """Say so if the work takes long. The next `show` or `fail` takes that away."""
+        turn = Lock()
+
+        def say_so() -> None:
+            with turn:
+                if not timer.finished.is_set():
+                    self.tell(_("Working…"))
+
+        timer = Timer(PATIENCE, say_so)
+        timer.start()
+        try:
+            yield
+        finally:
+            with turn:
+                timer.cancel()

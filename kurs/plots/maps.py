@@ -1,0 +1,191 @@
+"""Values and decisions as maps. Untried is blank, thin is a dot, and well sampled is full."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from kurs.measures.coverage import WELL_SAMPLED
+from kurs.plots import tilings
+from kurs.plots.colours import GREY, INK, OVERFLOWED, PALETTE, PIT, SURE, UNSURE, WHITE
+from kurs.plots.numbers import Format, brief
+from kurs.plots.panels import Key, Words
+from kurs.plots.scales import Scale
+from kurs.plots.tiles import MOST_BADGES, MOST_TO_WRITE_ON, Maps, Sheet, Tiling
+from kurs.words import _, ngettext
+from kurs.worlds.layout import Layout
+
+MOST_NUMBERED = 160  # tiles
+
+
+def sheet(
+    title: str,
+    tiling: Tiling,
+    values: np.ndarray,
+    lines: Callable[[int], Sequence[str]],
+    counts: np.ndarray | None = None,
+    possible: np.ndarray | None = None,
+    **marks: Any,
+) -> Sheet:
+    """`lines(tile)` is written on a tile. With no `counts`, all but NaN is filled in."""
+    if possible is None:
+        possible = np.ones(len(values), bool)
+    if tiling.board:
+        possible = possible & np.isin(tiling.board.symbols.ravel(), ["S", "."])
+    known = possible & (~np.isnan(values) if counts is None else counts > 0)
+    full = known if counts is None else known & (counts >= WELL_SAMPLED)
+    numbered = np.flatnonzero(possible).tolist() if len(values) <= MOST_NUMBERED else []
+    texts = {tile: text for tile in numbered if (text := lines(tile))}
+    return Sheet(
+        title, tiling, values, full, dotted=known & ~full, absent=~possible, texts=texts, **marks
+    )
+
+
+def numbers(values: np.ndarray, counts: np.ndarray, number: Format) -> Callable[[int], list[str]]:
+    """A well-sampled tile's value. A thin tile has its dot there."""
+
+    def lines(tile: int) -> list[str]:
+        return [number(values[tile])] if counts[tile] >= WELL_SAMPLED else []
+
+    return lines
+
+
+def _board_key(sheets: Sequence[Sheet]) -> list[Key]:
+    key = []
+    if board := sheets[0].tiling.board:
+        for symbol in "GP":
+            prizes = np.unique(board.prizes[board.symbols == symbol])
+            listed = " ".join(brief(p, sign="+") for p in prizes[:MOST_BADGES]) + " …" * (
+                len(prizes) > MOST_BADGES
+            )
+            if len(prizes):
+                text = (
+                    _("goal {rewards}", rewards=listed)
+                    if symbol == "G"
+                    else _("pit {rewards}", rewards=listed)
+                )
+                key.append(Key("▣", PIT, text) if symbol == "P" else Key("▢", INK, text))
+        if (board.symbols == "#").any():
+            key.append(Key("▧", GREY, _("wall")))
+    elif any(s.absent is not None and s.absent.any() for s in sheets):
+        key.append(Key("▧", GREY, _("cannot be tried")))
+    return key
+
+
+def panel(
+    title: str,
+    sheets: Sequence[Sheet],
+    scale: Scale,
+    notes: Sequence[Words] = (),
+    sampled: bool = True,
+    **room: Any,
+) -> Maps:
+    """Sheets under one colour scale, which is stretched to hold all their values."""
+    shown, middle = np.concatenate([s.coloured for s in sheets]), PALETTE[len(PALETTE) // 2]
+    key = [
+        Key("□", INK, _("untried")),
+        Key("●", middle, _("1–4 samples")),
+        Key("■", middle, _("5 or more")),
+    ] * sampled + _board_key(sheets)
+    if lost := np.count_nonzero(~np.isfinite(shown)):
+        key.append(
+            Key(
+                "■", OVERFLOWED, ngettext("{n:,} value overflowed", "{n:,} values overflowed", lost)
+            )
+        )
+    return Maps(title, sheets, scale.covering(shown), legend=key, notes=notes, **room)
+
+
+def table_sheet(
+    layout: Layout,
+    values: np.ndarray,
+    counts: np.ndarray,
+    possible: np.ndarray,
+    number: Format,
+    picked: int | None = None,
+) -> Sheet:
+    """A whole table, [state, action], on one sheet."""
+    tiling = tilings.of_cells(layout)
+    order: Any = "C" if tiling.steps[0] else "F"
+    values, counts, possible = (array.ravel(order) for array in (values, counts, possible))
+    return sheet(
+        "", tiling, values, numbers(values, counts, number), counts, possible, picked=picked
+    )
+
+
+def of_states(
+    title: str,
+    layout: Layout,
+    tables: Sequence[tuple[str, np.ndarray, np.ndarray, np.ndarray]],
+    scale: Scale,
+    number: Format,
+    picked: int | None,
+    height: float,
+    notes: Sequence[Words] = (),
+) -> Maps:
+    """A map for each (title, values, counts, possible), with `height` ems for them all."""
+    across, each = tilings.arranged(layout, len(tables), height)
+    tiling = tilings.of_states(layout, min(34, 68 / across))
+    if each < 4:
+        tiling = replace(tiling, row_labels=())
+    sheets = [
+        sheet(
+            name, tiling, values, numbers(values, counts, number), counts, possible, picked=picked
+        )
+        for name, values, counts, possible in tables
+    ]
+    return panel(
+        title, sheets, scale, [*tilings.how_to_read(layout), *notes], across=across, height=each
+    )
+
+
+def of_actions(
+    title: str,
+    layout: Layout,
+    values: np.ndarray,
+    counts: np.ndarray,
+    possible: np.ndarray,
+    scale: Scale,
+    number: Format,
+    picked: int | None,
+    height: float,
+) -> Maps:
+    """A table, [state, action], as the layout suits."""
+    if tilings.fits_one_sheet(layout):
+        whole = table_sheet(layout, values, counts, possible, number, picked)
+        notes = [_("A row is an action, and a column is a state.")] * whole.tiling.steps[1]
+        return panel(title, [whole], scale, notes, height=height - 1)
+    tables = list(zip(tilings.action_labels(layout), values.T, counts.T, possible.T, strict=True))
+    return of_states(title, layout, tables, scale, number, picked, height)
+
+
+def of_decisions(
+    layout: Layout,
+    policy: np.ndarray,
+    counts: np.ndarray,
+    possible: np.ndarray,
+    picked: int | None,
+    height: float,
+) -> Maps:
+    """What a policy does in each state, and on how many samples."""
+    tiling, acting = tilings.of_states(layout), np.any(possible, axis=1)
+    kinds = np.digitize(counts[np.arange(len(policy)), policy], [1, WELL_SAMPLED])
+    codes, names = tilings.action_codes(layout, tiling.columns), tilings.action_labels(layout)
+    written = np.flatnonzero(acting).tolist() if len(policy) <= MOST_TO_WRITE_ON else []
+    texts = {state: [codes[policy[state]]] for state in written}
+    sheets = [Sheet("", tiling, kinds, acting, absent=~acting, texts=texts, picked=picked)]
+
+    none, few, many = np.bincount(kinds[acting], minlength=3).tolist()
+    key = [
+        Key("□", INK, ngettext("no samples: {n:,} state", "no samples: {n:,} states", none)),
+        Key("■", UNSURE, ngettext("1–4 samples: {n:,} state", "1–4 samples: {n:,} states", few)),
+        Key("■", SURE, ngettext("5 or more: {n:,} state", "5 or more: {n:,} states", many)),
+        *_board_key(sheets),
+    ]
+    meanings = " · ".join(f"{code}: {name}" for code, name in zip(codes, names, strict=True))
+    notes = [meanings] * (codes != names and not layout.board) + tilings.how_to_read(layout)
+    title = _("The greedy choice, and its samples")
+    return Maps(
+        title, sheets, colours=[WHITE, UNSURE, SURE], legend=key, notes=notes, height=height - 1
+    )

@@ -1,0 +1,163 @@
+"""The kinds of panel. A panel is data: size and direction enter only when it is drawn.
+
+Heights and widths are in ems, the height of a letter, and say how much room a panel would like.
+"""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import KW_ONLY, dataclass
+from typing import Any, Literal, NamedTuple
+
+import numpy as np
+
+from kurs.plots.colours import BLUE, INK
+from kurs.plots.scales import Axis
+
+Style = Literal["line", "dashed", "level", "dots", "specks", "dashes", "bars", "outlines", "band"]
+SIGNS = {
+    "line": "━", "dashed": "╍", "level": "╍", "dots": "●", "specks": "•", "dashes": "—",
+    "bars": "■", "outlines": "□", "band": "▒",
+}  # fmt: skip
+
+
+@dataclass(frozen=True)
+class Phrase:
+    """Text with a look. A formula runs from left to right in any language."""
+
+    text: str
+    colour: str = INK
+    strong: bool = False
+    formula: bool = False
+
+
+Words = str | Phrase
+
+
+def phrase(words: Words) -> Phrase:
+    return words if isinstance(words, Phrase) else Phrase(words)
+
+
+def figure(text: str, colour: str = INK, strong: bool = False) -> Phrase:
+    return Phrase(text, colour, strong, formula=True)
+
+
+class Key(NamedTuple):
+    sign: str
+    colour: str
+    text: str
+
+
+@dataclass(frozen=True, eq=False)
+class Panel:
+    title: str
+    _: KW_ONLY
+    notes: Sequence[Words] = ()
+
+    @property
+    def key(self) -> Sequence[Key]:
+        return ()
+
+
+@dataclass(frozen=True, eq=False)
+class Series:
+    """Points where y is NaN are left out. A band runs from y up to `top`. A level needs no x."""
+
+    x: Any
+    y: Any
+    label: str = ""
+    colour: str = BLUE
+    style: Style = "line"
+    _: KW_ONLY
+    top: Any = None
+    width: float = 0.8  # of a bar or a dash, along x
+
+    def points(self, across: Axis) -> tuple[np.ndarray, ...]:
+        """Each point's x, y and top."""
+        x = across.ends if self.style == "level" else np.atleast_1d(self.x)
+        columns = np.array(np.broadcast_arrays(x, self.y, self.y if self.top is None else self.top))
+        return tuple(columns.astype(float)[:, ~np.isnan(columns[1].astype(float))])
+
+
+@dataclass(frozen=True, eq=False)
+class Curves(Panel):
+    x: Axis
+    y: Axis
+    series: Sequence[Series]
+    height: float = 12
+
+    @property
+    def key(self) -> Sequence[Key]:
+        return [Key(SIGNS[s.style], s.colour, s.label) for s in self.series if s.label]
+
+    def beyond(self) -> Iterator[tuple[float, bool, str]]:
+        """Where a series leaves the chart: its x, whether at the top, and its colour."""
+        for series in self.series:
+            x, bottom, top = series.points(self.x)
+            for above, out in (False, bottom < self.y.ends[0]), (True, top > self.y.ends[1]):
+                if out.any():
+                    _, spaced = np.unique((12 * self.x.share(x[out])).round(), return_index=True)
+                    yield from ((at, above, series.colour) for at in x[out][spaced].tolist())
+
+
+class Bar(NamedTuple):
+    """Its `parts`, each a length and a colour, lie end to end from 0. `margin` is the end's ±."""
+
+    label: Words
+    parts: Sequence[tuple[float, str]]
+    text: Words = ""
+    margin: float = 0
+
+    def spans(self) -> list[tuple[float, float, str]]:
+        ends = np.cumsum([0, *(length for length, _ in self.parts)]).tolist()
+        return [(ends[i], ends[i + 1], colour) for i, (_, colour) in enumerate(self.parts)]
+
+
+@dataclass(frozen=True, eq=False)
+class Bars(Panel):
+    """Bars that lie on their side, each with its name and its number."""
+
+    axis: Axis
+    bars: Sequence[Bar]
+    legend: Sequence[Key] = ()
+    thickness: float = 0.8
+
+    @property
+    def key(self) -> Sequence[Key]:
+        return self.legend
+
+
+@dataclass(frozen=True, eq=False)
+class Rows(Panel):
+    """A table. The first cell of a row names it."""
+
+    header: Sequence[str]
+    rows: Sequence[Sequence[Words]]
+    lit: int | None = None  # the row to mark
+
+
+class Card(NamedTuple):
+    lines: Sequence[Words]
+    look: Literal["boxed", "lit", "bare"] = "boxed"
+
+
+@dataclass(frozen=True, eq=False)
+class Cards(Panel):
+    """Small boxes in a line that wraps. `in_order` keeps it left to right in any language."""
+
+    cards: Sequence[Card]
+    width: float = 5
+    in_order: bool = False
+
+
+@dataclass(frozen=True, eq=False)
+class Text(Panel):
+    lines: Sequence[Words]
+
+
+class Column:
+    """Panels one above another. Columns stand side by side, by `share`, while there is room."""
+
+    def __init__(self, *panels: Panel, share: float = 1) -> None:
+        self.panels, self.share = panels, share
+
+
+Part = Panel | Column  # a panel that is in no column takes the whole width

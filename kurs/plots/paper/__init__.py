@@ -1,0 +1,1 @@
+"""Panels drawn by matplotlib: saved pictures, still figures and `.plot(ax)`."""

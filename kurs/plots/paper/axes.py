@@ -1,0 +1,94 @@
+"""Curves and bars, each on one matplotlib Axes, in the data's own coordinates."""
+
+from typing import Any
+
+import numpy as np
+from matplotlib import rcParams
+from matplotlib.axes import Axes
+
+from kurs.plots.colours import GREY, INK
+from kurs.plots.panels import Bars, Curves, Series, phrase
+from kurs.plots.scales import Axis
+
+PLAIN: dict[str, Any] = {"parse_math": False}  # a name with two $ signs is not a formula
+
+
+def paint(colour: str) -> str:
+    return rcParams["text.color"] if colour == INK else colour
+
+
+def _ruled(ax: Axes, name: str, axis: Axis) -> None:
+    if axis.warp == "root":
+        getattr(ax, f"set_{name}scale")(
+            "function", functions=(lambda x: np.sqrt(np.abs(x)), np.square)
+        )
+    elif axis.warp == "log":
+        getattr(ax, f"set_{name}scale")("log")
+    getattr(ax, f"set_{name}ticks")(axis.ticks, axis.texts, **PLAIN)
+    getattr(ax, f"set_{name}lim")(axis.ends)
+    getattr(ax, f"set_{name}label")(axis.label, **PLAIN)
+
+
+def _series(ax: Axes, series: Series, across: Axis, up: Axis) -> None:
+    x, y, top = series.points(across)
+    ends_inside = len(y) and up.ends[0] <= y[-1] <= up.ends[1]
+    y, top, colour = np.clip(y, *up.ends), np.clip(top, *up.ends), paint(series.colour)
+    look: dict[str, Any] = {"color": colour, "label": series.label, "clip_on": False}
+    match series.style:
+        case "bars" | "outlines":
+            ax.bar(x, y, series.width, fill=series.style == "bars", edgecolor=colour, **look)
+        case "band":
+            ax.fill_between(x, y, top, alpha=0.25, **look)
+        case "dashes":
+            ax.hlines(y, x - series.width / 2, x + series.width / 2, linewidth=2, **look)
+        case "dots" | "specks":
+            ax.plot(x, y, "o", markersize=6 if series.style == "dots" else 2.5, **look)
+        case "line":
+            ax.plot(
+                x,
+                y,
+                "-o" if ends_inside else "-",
+                markevery=[len(x) - 1][: len(x)],
+                linewidth=2,
+                **look,
+            )
+        case _:
+            ax.plot(x, y, "--", **look)
+
+
+def curves(ax: Axes, panel: Curves) -> None:
+    _ruled(ax, "x", panel.x)
+    _ruled(ax, "y", panel.y)
+    for series in panel.series:
+        _series(ax, series, panel.x, panel.y)
+    for x, above, colour in panel.beyond():
+        ax.plot(x, panel.y.ends[above], "v^"[above], color=paint(colour), clip_on=False)
+    ax.minorticks_off()
+    ax.grid(axis="y", color=GREY, alpha=0.3)
+    ax.spines[["top", "right", "left"]].set_visible(False)
+    ax.set_axisbelow(True)
+
+
+def bars(ax: Axes, panel: Bars) -> None:
+    """Bar k lies at height k, counted from the top."""
+    low, high = panel.axis.ends
+    for row, bar in enumerate(panel.bars):
+        for start, end, colour in bar.spans():
+            left, right = np.clip([start, end], low, high)
+            ax.barh(
+                row,
+                right - left,
+                0.66,
+                left,
+                color=colour,
+                edgecolor=GREY,
+                linewidth=0.5,
+                clip_on=False,
+            )
+        if bar.parts:
+            if bar.margin > 0:
+                ax.errorbar(end, row, xerr=bar.margin, color=paint(INK), capsize=3)
+            if not low <= end <= high:
+                ax.plot(right, row, ">" if end > high else "<", color=paint(INK), clip_on=False)
+    ax.set_yticks(range(len(panel.bars)), [phrase(bar.label).text for bar in panel.bars], **PLAIN)
+    ax.set(xlim=(low, high), ylim=(len(panel.bars) - 0.5, -0.5))

@@ -1,0 +1,219 @@
+"""Panels set out on a matplotlib figure, from the top down. Places are in ems."""
+
+from collections.abc import Iterator, Sequence
+from itertools import groupby
+from math import ceil
+from typing import Any
+
+from matplotlib import rc_context, rcParamsDefault
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from matplotlib.patches import Rectangle
+from matplotlib.transforms import Affine2D
+
+from kurs.plots.colours import BLUE, GREY
+from kurs.plots.lettering import length
+from kurs.plots.panels import (
+    Bars,
+    Cards,
+    Column,
+    Curves,
+    Panel,
+    Part,
+    Phrase,
+    Rows,
+    Text,
+    Words,
+    phrase,
+)
+from kurs.plots.paper import axes, sheets
+from kurs.plots.tiles import Maps
+
+EM = 10  # points
+LINE, GAP = 1.4, 1.6
+STYLED = "font.", "text.", "axes.", "xtick.", "ytick."  # a page ignores the user's own styles
+LOOK = {key: rcParamsDefault[key] for key in rcParamsDefault if key.startswith(STYLED)} | {
+    "font.size": EM, "xtick.labelsize": 9, "ytick.labelsize": 9, "axes.labelsize": 9,
+    "ytick.major.size": 0, "axes.edgecolor": GREY, "figure.autolayout": False,
+    "figure.constrained_layout.use": False,
+}  # fmt: skip
+
+
+def _widest(cells: Any) -> float:
+    return max((length(cell.text, cell.strong) for cell in map(phrase, cells)), default=0)
+
+
+def _wrapped(words: Phrase, width: float) -> Iterator[str]:
+    line = ""
+    for word in [words.text] if _widest([words]) <= width + 0.01 else words.text.split():
+        if line and length(f"{line} {word}", words.strong) > width:
+            yield line
+            line = ""
+        line = f"{line} {word}".strip()
+    yield line
+
+
+class Page:
+    """Each method draws at (x, y) in the given width, and returns the y below what it drew."""
+
+    def __init__(self, width: float) -> None:
+        # The page's height is known last, so all is hung from its top edge.
+        self.figure, self.width = Figure((width * EM / 72, 1)), width
+        self.from_top = Affine2D().scale(EM / 72, -EM / 72)
+        self.ems = self.from_top + self.figure.dpi_scale_trans
+        self.placed: list[tuple[Axes, float, float, float, float]] = []
+
+    def finish(self, height: float) -> Figure:
+        self.figure.set_figheight(height * EM / 72)
+        self.from_top.translate(0, height * EM / 72)
+        for ax, x, y, wide, high in self.placed:
+            ax.set_position(
+                (x / self.width, 1 - (y + high) / height, wide / self.width, high / height)
+            )
+        return self.figure
+
+    def axes(self, x: float, y: float, width: float, height: float) -> Axes:
+        ax = self.figure.add_axes((0, 0, width / self.width, height * EM / 72))
+        self.placed.append((ax, x, y, width, height))
+        return ax
+
+    def box(self, x: float, y: float, width: float, height: float, **look: Any) -> None:
+        self.figure.add_artist(Rectangle((x, y), width, height, transform=self.ems, **look))
+
+    def write(self, x: float, y: float, width: float, words: Words, align: str = "left") -> float:
+        words, x = phrase(words), x + width * {"left": 0, "center": 0.5, "right": 1}[align]
+        look: Any = {
+            "color": axes.paint(words.colour),
+            "weight": "bold" if words.strong else "normal",
+        }
+        for line in _wrapped(words, width) if words.text else ():
+            self.figure.text(x, y + 1.05, line, transform=self.ems, ha=align, **look, **axes.PLAIN)
+            y += LINE
+        return y
+
+    def panel(self, x: float, y: float, width: float, panel: Panel) -> float:
+        y = self.write(x, y, width, Phrase(panel.title, strong=True))
+        used, below = 0.0, y
+        for sign, colour, text in panel.key:
+            if used and used + 1.3 + length(text) > width:
+                used, y = 0, below
+            self.write(x + used, y, 1, Phrase(sign, colour))
+            below = self.write(x + used + 1.3, y, width - used - 1.3, text)
+            used += 2.5 + length(text)
+        y = getattr(self, type(panel).__name__.lower())(x, below + 0.2, width, panel)
+        return self.text(x, y, width, Text("", panel.notes))
+
+    def text(self, x: float, y: float, width: float, panel: Text) -> float:
+        for line in panel.lines:
+            y = self.write(x, y, width, line)
+        return y
+
+    def curves(self, x: float, y: float, width: float, panel: Curves) -> float:
+        left = _widest(panel.y.texts) + 0.6
+        axes.curves(self.axes(x + left, y + 0.5, width - left - 1.2, panel.height), panel)
+        return y + panel.height + 2.4 + LINE * bool(panel.x.label)
+
+    def bars(self, x: float, y: float, width: float, panel: Bars) -> float:
+        left = min(0.45 * width, _widest(bar.label for bar in panel.bars))
+        right = min(0.4 * width, _widest(bar.text for bar in panel.bars))
+        lines = max(
+            len(list(_wrapped(phrase(w), room)))
+            for b in panel.bars
+            for w, room in ((b.label, left), (b.text, right))
+        )
+        step, gaps = max(LINE * lines, 1.5 * panel.thickness), [0.6 * bool(left), 0.6 * bool(right)]
+        ax = self.axes(
+            x + left + gaps[0], y, width - left - right - sum(gaps), step * len(panel.bars)
+        )
+        axes.bars(ax, panel)
+        ax.set_axis_off()
+        for row, bar in enumerate(panel.bars):
+            level = y + step * (row + 0.5) - LINE * lines / 2
+            self.write(x, level, left, bar.label)
+            self.write(x + width - right, level, right, bar.text, "right")
+        return y + step * len(panel.bars)
+
+    def rows(self, x: float, y: float, width: float, panel: Rows) -> float:
+        table = [[Phrase(name, strong=True) for name in panel.header], *panel.rows]
+        needs = [
+            _widest(row[k] for row in table if k < len(row)) + 0.6
+            for k in range(max(map(len, table)))
+        ]
+        spare = (width - sum(needs)) / len(needs)
+        widths = [need + spare if spare > 0 else need * width / sum(needs) for need in needs]
+        for index, row in enumerate(table):
+            cells = enumerate(zip(row, widths, strict=False))
+            below = max(
+                (
+                    self.write(x + sum(widths[:k]), y, room, cell, "right" if k else "left")
+                    for k, (cell, room) in cells
+                ),
+                default=y,
+            )
+            if index - 1 == panel.lit:
+                self.box(x, y, width, below - y, facecolor=BLUE, alpha=0.18)
+            if row and not index:
+                self.box(x, below, width, 0, edgecolor=GREY, linewidth=0.7)
+            y = below + 0.2
+        return y
+
+    def cards(self, x: float, y: float, width: float, panel: Cards) -> float:
+        across = max(1, min(len(panel.cards), int(width // panel.width)))
+        room = width / across
+        for first in range(0, len(panel.cards), across):
+            line, below = panel.cards[first : first + across], y
+            most = max(len(card.lines) for card in line)
+            for place, card in enumerate(line):
+                level = y + 0.2 + LINE * (most - len(card.lines)) / 2
+                for words in card.lines:
+                    level = self.write(x + room * place, level, room - 0.3, words, "center")
+                below = max(below, level + 0.2)
+            for place, card in enumerate(line):
+                lit = {"edgecolor": BLUE, "facecolor": BLUE + "30", "linewidth": 1.5}
+                if card.look != "bare":
+                    look = lit if card.look == "lit" else {"edgecolor": GREY, "fill": False}
+                    self.box(x + room * place, y, room - 0.3, below - y, **look)
+            y = below + 0.3
+        return y
+
+    def maps(self, x: float, y: float, width: float, panel: Maps) -> float:
+        tiling, room = panel.sheets[0].tiling, width / panel.across
+        left = _widest(tiling.row_labels) + 0.5 * bool(tiling.row_labels)
+        wide, high = room - left - 0.6, panel.sheet_height
+        if tiling.board:
+            high = min(high, wide * tiling.rows / tiling.columns)
+            wide = high * tiling.columns / tiling.rows
+        for line in range(ceil(len(panel.sheets) / panel.across)):
+            here = list(enumerate(panel.sheets))[line * panel.across :][: panel.across]
+            starts = [x + left + room * place for place in range(len(here))]
+            y = max(
+                self.write(at, y, room - left, Phrase(s.title, strong=True))
+                for at, (_, s) in zip(starts, here, strict=True)
+            )
+            last = here[-1][0] == len(panel.sheets) - 1
+            for at, (_, sheet) in zip(starts, here, strict=True):
+                sheets.draw(self.axes(at, y, wide, high), panel.marks(sheet), EM, last)
+            y += high + 0.4 + LINE * bool(last and tiling.column_labels)
+        if panel.scale:
+            each = min(width, 46) / len(key := panel.scale.key)
+            for place, (text, colour) in enumerate(key):
+                self.box(x + each * place, y, each, 0.7, facecolor=colour)
+                self.write(x + each * place, y + 0.7, each, text, "center")
+            y += 0.7 + LINE
+        return y
+
+
+def figure(parts: Sequence[Part], width: float) -> Figure:
+    with rc_context(LOOK):  # type: ignore[arg-type]
+        page, y = Page(width + 2), 0.8
+        for beside, group in groupby(parts, lambda part: isinstance(part, Column)):
+            run: list[Any] = list(group)
+            for line in [run] if beside else [[Column(panel)] for panel in run]:
+                unit = (width - GAP * (len(line) - 1)) / sum(column.share for column in line)
+                x, top = 1.0, y
+                for column in line:
+                    level = top
+                    for panel in column.panels:
+                        level = page.panel(x, level, unit * column.share, panel) + 0.7
+                    x, y = x + unit * column.share + GAP, max(y, level)
+        return page.finish(y)

@@ -1,0 +1,71 @@
+"""A panel as text, for screen readers and for places that show no pictures."""
+
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+
+from kurs.plots.numbers import brief
+from kurs.plots.panels import Bars, Cards, Curves, Panel, Rows, Text, Words, phrase
+from kurs.plots.tiles import Maps, Sheet
+from kurs.words import _
+
+MOST_TO_LIST = 30  # tiles
+
+
+def curves_text(panel: Curves) -> Iterator[str]:
+    for series in panel.series:
+        x, y, top = series.points(panel.x)
+        if series.style in ("line", "dashed") and len(x):
+            ends = dict(
+                zip(("x0", "y0", "x1", "y1"), map(brief, (x[0], y[0], x[-1], y[-1])), strict=True)
+            )
+            yield _(
+                "{name}: from {y0} at {x0} to {y1} at {x1}.",
+                name=series.label or panel.title,
+                **ends,
+            )
+        elif series.label and series.style != "level" and len(x):
+            yield _(
+                "{name}: from {low} to {high}.",
+                name=series.label,
+                low=brief(y.min()),
+                high=brief(top.max()),
+            )
+
+
+def sheet_text(panel: Maps, sheet: Sheet) -> str:
+    name, values = sheet.title or panel.title, sheet.coloured
+    if 0 < len(sheet.texts) <= MOST_TO_LIST:
+        tiles = (f"{sheet.tiling.name(t)}: {' '.join(lines)}" for t, lines in sheet.texts.items())
+        return f"{name}. {'; '.join(tiles)}."
+    if not panel.scale:
+        return name
+    if not len(values):
+        return _("{name}: no data.", name=name)
+    low, high = brief(np.min(values)), brief(np.max(values))
+    return _("{name}: from {low} to {high}.", name=name, low=low, high=high)
+
+
+def _joined(cells: Sequence[Words]) -> str:
+    return " | ".join(text for cell in cells if (text := phrase(cell).text))
+
+
+def _body(panel: Panel) -> Iterator[str]:
+    match panel:
+        case Curves():
+            yield from curves_text(panel)
+        case Maps():
+            yield from (sheet_text(panel, sheet) for sheet in panel.sheets)
+        case Bars():
+            yield from (_joined([bar.label, bar.text]) for bar in panel.bars)
+        case Rows():
+            yield from map(_joined, [panel.header, *panel.rows])
+        case Cards():
+            yield from (_joined(card.lines) for card in panel.cards)
+        case Text():
+            yield from (phrase(line).text for line in panel.lines)
+
+
+def text(panel: Panel) -> str:
+    key, notes = _joined([entry.text for entry in panel.key]), map(phrase, panel.notes)
+    return "\n".join(filter(None, [panel.title, key, *_body(panel), *(n.text for n in notes)]))

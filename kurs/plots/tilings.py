@@ -1,0 +1,122 @@
+"""A world's layout chooses its map."""
+
+import re
+from math import ceil, prod
+
+import numpy as np
+
+from kurs.plots.tiles import Tiling
+from kurs.words import _, said
+from kurs.worlds.layout import Layout
+
+FEW_STATES, FEW_ACTIONS, STATES_IN_A_LINE = 20, 8, 130
+ROUND_STEPS = [step * 10**power for power in range(7) for step in (1, 2, 5)]
+
+
+def action_labels(layout: Layout) -> list[str]:
+    return [said(name) for name in layout.action_names]
+
+
+def _thinned(labels: list[str], steps: list[int], digits: float) -> dict:
+    """Label every so many columns, in a line of at most `digits` digits."""
+    each = max(map(len, labels)) + 0.7
+    every = next((s for s in steps if len(labels) / s * each <= digits), len(labels))
+    whole = len(labels) - every // 2  # a label needs columns after it
+    return {"column_labels": labels[: max(whole, 1) : every], "columns_per_label": every}
+
+
+def _coordinates(shape: tuple[int, ...]) -> list[str]:
+    joiner = "" if max(shape) <= 10 else ","
+    return [joiner.join(map(str, place)) for place in np.ndindex(shape)]
+
+
+def of_states(layout: Layout, digits: float = 34) -> Tiling:
+    """A tile for each state."""
+    shape = layout.board.symbols.shape if layout.board else layout.state_shape
+    block, steps = None, ROUND_STEPS
+    if len(shape) > 1:
+        down, across = shape[: len(shape) // 2], shape[len(shape) // 2 :]
+        rows, columns = _coordinates(down), _coordinates(across)
+        if len(across) > 1:
+            block = prod(down[1:]) if len(down) > 1 else len(rows), prod(across[1:])
+            steps = np.cumprod([1, *across[::-1]]).tolist()
+    elif layout.n_states <= FEW_STATES:
+        rows, columns = list(map(layout.name, range(layout.n_states))), [""]
+    else:
+        width = next((w for w in (10, 20, 40) if layout.n_states <= 0.65 * w * w + 45), 100)
+        rows = list(map(str, range(0, layout.n_states, width)))
+        columns = [f"+{column}" for column in range(width)]
+    return Tiling(
+        len(rows), len(columns), layout.name, steps=(len(columns), 1), row_labels=rows,
+        block=block, board=layout.board, **_thinned(columns, steps, digits),
+    )  # fmt: skip
+
+
+def how_to_read(layout: Layout) -> list[str]:
+    """A note on `of_states`, if it needs one."""
+    if layout.board:
+        return []
+    if len(layout.state_shape) == 1:
+        return [_("A state's number is its row plus its column.")] * (layout.n_states > FEW_STATES)
+    names = layout.coordinate_names or [str(i + 1) for i in range(len(layout.state_shape))]
+    rows, columns = " ".join(names[: len(names) // 2]), " ".join(names[len(names) // 2 :])
+    return [
+        _("A row gives {rows} of the state, and a column {columns}.", rows=rows, columns=columns)
+    ]
+
+
+def of_cells(layout: Layout) -> Tiling:
+    """A tile for each state and action. States go down if they are few, and otherwise across."""
+    n_states, n_actions, actions = layout.n_states, layout.n_actions, action_labels(layout)
+
+    def name(state: int, action: int) -> str:
+        return f"{layout.name(state)}, {actions[action]}"
+
+    if n_states <= FEW_STATES and n_actions <= FEW_ACTIONS:
+        return Tiling(
+            n_states, n_actions, lambda tile: name(*divmod(tile, n_actions)), steps=(1, 0),
+            row_labels=list(map(layout.name, range(n_states))), column_labels=actions, block=(1, 1),
+        )  # fmt: skip
+    below = _thinned(list(map(str, range(n_states))), ROUND_STEPS, 28)
+    if n_states <= FEW_ACTIONS:
+        below = {"column_labels": list(map(layout.name, range(n_states)))}
+    return Tiling(
+        n_actions, n_states, lambda tile: name(*divmod(tile, n_states)[::-1]), steps=(0, 1),
+        row_labels=actions, **below,
+    )  # fmt: skip
+
+
+def fits_one_sheet(layout: Layout) -> bool:
+    """Whether a whole Q-table reads better as one sheet than as a map for each action."""
+    plain = len(layout.state_shape) == 1 and not layout.board
+    return plain and layout.n_states <= max(STATES_IN_A_LINE, 4 * layout.n_actions)
+
+
+def arranged(layout: Layout, count: int, height: float) -> tuple[int, float]:
+    """How many maps to put in a line, and how high each is, so that the tiles are largest."""
+    tiling = of_states(layout)
+
+    def each(across: int) -> float:
+        return max(height / ceil(count / across) - 1.4, 2.5)
+
+    def tile(across: int) -> float:
+        return min((50 / across - 2.5) / tiling.columns, each(across) / tiling.rows)
+
+    across = max(range(1, min(count, 6) + 1), key=tile)
+    return across, each(across)
+
+
+def action_codes(layout: Layout, columns: int) -> list[str]:
+    """What stands for each action on a map with so many columns."""
+    names = action_labels(layout)
+    if layout.board:
+        arrows = {(-1, 0): "↑", (0, 1): "→", (1, 0): "↓", (0, -1): "←"}
+        return [arrows[tuple(move)] for move in layout.board.moves]  # type: ignore[index]
+    if columns == 1:
+        return names
+    codes = [(re.findall(r"\d+$", name) or [name[:1].upper()])[0] for name in names]
+    letters = list("ABCDEFGHIJKLMNOPQRSTUVWXYZ"[: len(names)])
+    for choice in codes, letters:
+        if len(set(choice)) == len(names) and columns * max(map(len, choice)) <= 40:
+            return choice
+    return list(map(str, range(len(names))))

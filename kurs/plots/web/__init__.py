@@ -1,0 +1,61 @@
+"""Panels as HTML and small SVGs, for a moving slider. The stylesheet places and sizes them."""
+
+from collections.abc import Sequence
+from html import escape
+from pathlib import Path
+
+from kurs import words
+from kurs.plots.panels import Bars, Cards, Column, Curves, Panel, Part, Rows, Text
+from kurs.plots.tiles import Maps
+from kurs.plots.web import boxes, charts, sheets
+
+STYLE = Path(__file__).with_name("panels.css").read_text("utf-8") + sheets.ROOM_RULES
+COLUMN = 20  # ems that a column needs for each share, or else it wraps
+
+
+def _body(panel: Panel) -> str:
+    match panel:
+        case Curves():
+            return charts.curves(panel)
+        case Bars():
+            return charts.bars(panel)
+        case Maps():
+            return sheets.maps(panel)
+        case Rows():
+            return boxes.rows(panel)
+        case Cards():
+            return boxes.cards(panel)
+        case Text():
+            return "".join(boxes.written("div", line, "k-line") for line in panel.lines)
+    raise TypeError(f"A lab draws panels, such as Curves and Text, not {panel!r:.60}")
+
+
+def inside(panel: Panel) -> str:
+    body = _body(panel)
+    key = "".join(
+        f'<span class="k-key"><i aria-hidden="true" style="color:{colour}">{sign}</i> '
+        f"{escape(text)}</span>"
+        for sign, colour, text in panel.key
+    )
+    key = f'<div class="k-keys">{key}</div>' if key else ""
+    title = f"<b>{escape(panel.title)}</b>" if panel.title else ""
+    notes = "".join(boxes.written("div", note, "k-note") for note in panel.notes)
+    return f'<div class="k-head">{title}{key}</div>{body}{notes}'
+
+
+def frame(parts: Sequence[Part]) -> str:
+    """The columns, with `{}` in the place of each panel."""
+
+    def column(part: Part) -> str:
+        if isinstance(part, Column):
+            panels, flex = part.panels, f"{part.share:g} 1 {COLUMN * part.share:g}em"
+        else:
+            panels, flex = (part,), "1 1 100%"
+        slots = "".join(
+            f'<div role="group" class="k-panel{" k-grows" * isinstance(panel, Curves)}">{{}}</div>'
+            for panel in panels
+        )
+        return f'<div class="k-column" style="flex:{flex}">{slots}</div>'
+
+    direction = "rtl" if words.right_to_left() else "ltr"
+    return f'<div class="kurs-picture" dir="{direction}">{"".join(map(column, parts))}</div>'

@@ -1,0 +1,50 @@
+"""Text, tables and cards."""
+
+from collections.abc import Iterable
+from html import escape
+from itertools import zip_longest
+
+from kurs.plots.colours import INK
+from kurs.plots.lettering import length
+from kurs.plots.panels import Cards, Rows, Words, phrase
+
+NARROWEST = 23  # ems: a lab on a phone
+
+
+def written(tag: str, words: Words, kind: str = "") -> str:
+    words = phrase(words)
+    classes = f"{kind}{' k-strong' * words.strong}".strip()
+    look = f' class="{classes}"' * bool(classes)
+    look += f' style="color:{words.colour}"' * (words.colour != INK)
+    text = f'<bdi dir="ltr">{escape(words.text)}</bdi>' if words.formula else escape(words.text)
+    return f"<{tag}{look}>{text}</{tag}>"
+
+
+def _longest_word(cells: Iterable[Words]) -> float:
+    return 0.5 + max(
+        (length(word, True) for cell in cells for word in phrase(cell).text.split(" ")), default=0
+    )
+
+
+def rows(panel: Rows) -> str:
+    head = "".join(written("th", name) for name in panel.header)
+    body = "".join(
+        ('<tr class="k-lit">' if index == panel.lit else "<tr>")
+        + "".join(written("td" if place else "th", cell) for place, cell in enumerate(row))
+        + "</tr>"
+        for index, row in enumerate(panel.rows)
+    )
+    head = f"<thead><tr>{head}</tr></thead>" if head else ""
+    columns = zip_longest(panel.header, *panel.rows, fillvalue="")
+    tight = sum(map(_longest_word, columns)) > NARROWEST  # so words may have to be broken
+    return f'<table class="k-rows{" k-tight" * tight}">{head}<tbody>{body}</tbody></table>'
+
+
+def cards(panel: Cards) -> str:
+    boxes = "".join(
+        f'<div role="listitem" class="k-{look}">{"".join(written("div", x) for x in lines)}</div>'
+        for lines, look in panel.cards
+    )
+    direction = ' dir="ltr"' * panel.in_order
+    size = f"--least:{panel.width:g}em;max-width:{2.6 * panel.width * len(panel.cards):.0f}em"
+    return f'<div role="list" class="k-cards" style="{size}"{direction}>{boxes}</div>'

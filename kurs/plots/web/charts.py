@@ -1,0 +1,96 @@
+"""Curves and bars. A chart's SVG is stretched to its box, and its text is HTML, which is not."""
+
+from html import escape
+
+import numpy as np
+
+from kurs.plots import reading
+from kurs.plots.panels import Bar, Bars, Curves, Series
+from kurs.plots.scales import Axis
+from kurs.plots.web.boxes import written
+
+SIDE = 10_000
+
+
+def _series(series: Series, across: Axis, up: Axis) -> str:
+    def xs(values: np.ndarray) -> list[int]:
+        return (SIDE * across.share(values)).round().astype(int).tolist()
+
+    def ys(values: np.ndarray | float) -> list[int]:
+        return np.atleast_1d(SIDE * (1 - up.share(values))).round().astype(int).tolist()
+
+    def path(kind: str, outline: str) -> str:
+        return f'<path class="k-{kind}" color="{series.colour}" d="{outline}"/>'
+
+    x, y, top = series.points(across)
+    if not len(x):
+        return ""
+    if series.style in ("bars", "outlines", "dashes"):
+        sides = xs(x - series.width / 2), ys(y), xs(x + series.width / 2)
+        shape = (
+            "M{} {}H{}" if series.style == "dashes" else f"M{{}} {ys(0)[0]}V{{}}H{{}}V{ys(0)[0]}z"
+        )
+        return path(series.style, "".join(map(shape.format, *sides)))
+    points = list(map("{} {}".format, xs(x), ys(y)))
+    if series.style == "band":
+        back = map("{} {}".format, xs(x[::-1]), ys(top[::-1]))
+        return path("band", f"M{'L'.join([*points, *back])}z")
+    if series.style in ("dots", "specks"):  # lines of no length, which a round pen draws as dots
+        return path(series.style, "".join(f"M{point}h0" for point in points))
+    ends_inside = series.style == "line" and up.ends[0] <= y[-1] <= up.ends[1]
+    return path(series.style, "M" + "L".join(points)) + path("end", f"M{points[-1]}h0") * bool(
+        ends_inside
+    )
+
+
+def curves(panel: Curves) -> str:
+    levels, places = 1 - panel.y.share(panel.y.ticks), panel.x.share(panel.x.ticks)
+    lines = "".join(f"M0 {SIDE * level:.0f}H{SIDE}" for level in levels)
+    marks = "".join(_series(series, panel.x, panel.y) for series in panel.series)
+    left = "".join(
+        f'<span style="top:{level:.2%}">{escape(text)}</span>'
+        for level, text in zip(levels, panel.y.texts, strict=True)
+    )
+    below = "".join(
+        f'<span style="left:{place:.2%}">{escape(text)}</span>'
+        for place, text in zip(places, panel.x.texts, strict=True)
+    )
+    beyond = "".join(
+        f'<i style="left:{panel.x.share(x):.2%};top:{100 * (not above)}%;color:{colour}">'
+        f"{'▼▲'[above]}</i>"
+        for x, above, colour in panel.beyond()
+    )
+    spoken = " ".join(reading.curves_text(panel)) or panel.title
+    return (
+        f'<div class="k-chart" dir="ltr" role="img" aria-label="{escape(spoken)}">'
+        f'<div class="k-left">{left}</div><div class="k-area" style="--height:{panel.height:g}em">'
+        f'<svg viewBox="0 0 {SIDE} {SIDE}" preserveAspectRatio="none">'
+        f'<path class="k-ruled" d="{lines}"/>{marks}</svg>{beyond}</div>'
+        f'<div class="k-below">{below}</div>'
+        f'<div class="k-across" dir="auto">{escape(panel.x.label)}</div></div>'
+    )
+
+
+def _track(bar: Bar, axis: Axis) -> str:
+    def stretch(start: float, end: float, look: str) -> str:
+        left, right = sorted(axis.share([start, end]).tolist())
+        return f'<span style="left:{left:.2%};width:{right - left:.2%}{look}></span>'
+
+    if not (spans := bar.spans()):
+        return ""
+    marks = "".join(stretch(start, end, f';background:{colour}"') for start, end, colour in spans)
+    end = spans[-1][1]
+    if bar.margin > 0:
+        marks += stretch(end - bar.margin, end + bar.margin, '" class="k-margin"')
+    if not axis.ends[0] <= end <= axis.ends[1]:
+        marks += '<i style="left:0">◀</i>' if end < axis.ends[0] else '<i style="right:0">▶</i>'
+    return marks
+
+
+def bars(panel: Bars) -> str:
+    lines = "".join(
+        f'{written("div", bar.label)}<div class="k-track" aria-hidden="true" dir="ltr">'
+        f"{_track(bar, panel.axis)}</div>{written('div', bar.text)}"
+        for bar in panel.bars
+    )
+    return f'<div class="k-bar-rows" style="--thick:{panel.thickness:g}em">{lines}</div>'

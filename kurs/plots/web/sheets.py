@@ -1,0 +1,123 @@
+"""Maps. All the tiles of one colour are one path, which a browser draws quickly."""
+
+from bisect import bisect_left
+from collections import defaultdict
+from collections.abc import Iterable
+from functools import lru_cache
+from html import escape
+
+from kurs.plots import reading
+from kurs.plots.scales import Scale
+from kurs.plots.tiles import Maps, Marks, Sheet, Tiling
+
+# Only the browser knows how wide a sheet is. It hides the labels that need more ems than that.
+ROOMS = [round(3 * 1.04**step, 1) for step in range(100)]
+ROOM_RULES = "".join(
+    f"@container sheet (width < {ems}em) {{ .k-room-{step} {{ display: none; }} }}\n"
+    for step, ems in enumerate(ROOMS)
+)
+
+
+@lru_cache(maxsize=16)
+def _shapes(rows: int, columns: int, shape: str) -> list[str]:
+    return [shape.format(x=x, y=y) for y in range(rows) for x in range(columns)]
+
+
+def _paths(tiling: Tiling, kind: str, shape: str, groups: Iterable[tuple[str, list[int]]]) -> str:
+    shape_of = _shapes(tiling.rows, tiling.columns, shape).__getitem__
+    paths = "".join(
+        f'<path stroke="{colour}" d="{"".join(map(shape_of, tiles))}"/>'
+        for colour, tiles in groups
+        if tiles
+    )
+    return f'<g class="k-{kind}">{paths}</g>' if paths else ""
+
+
+def _drawing(marks: Marks) -> str:
+    tiling, picked = marks.tiling, marks.sheet.picked
+    parts = [
+        _paths(tiling, "full", "M{x} {y}.5h1", marks.fills()),
+        _paths(tiling, "thin", "M{x}.5 {y}.5h0", marks.dots()),
+        _paths(tiling, "crossed", "M{x} {y}l1 1", [("#858585", marks.crossed.tolist())]),
+        _paths(tiling, "ends", "M{x} {y}h1v1h-1z", [("#000", marks.ends.tolist())]),
+        '<path class="k-rules" d="{}"/>'.format(
+            "".join("M{} {}L{} {}".format(*r) for r in tiling.rules())
+        ),
+    ]
+    for ink, triangles in marks.triangles().items():
+        if triangles:
+            corners = ("L".join(f"{x:.2f} {y:.2f}" for x, y in triangle) for triangle in triangles)
+            parts.append(f'<path class="k-arrows" fill="{ink}" d="M{"zM".join(corners)}z"/>')
+    if picked is not None:
+        x, y, width, height = tiling.outline_of(picked)
+        outline = f"M{x} {y}h{width}v{height}h-{width}z"
+        parts.append(f'<path class="k-halo" d="{outline}"/><path class="k-picked" d="{outline}"/>')
+    box = f"0 0 {tiling.columns} {tiling.rows}"
+    return f'<svg viewBox="{box}" preserveAspectRatio="none">{"".join(parts)}</svg>'
+
+
+def _writing(marks: Marks, height: float) -> str:
+    tiling, groups = marks.tiling, defaultdict(list)
+    for x, y, drop, text, ink, strong, (across, down) in marks.labels():
+        room = tiling.columns * (max(across, down) if tiling.board else across)
+        if down * tiling.rows <= height and room <= ROOMS[-1]:
+            groups[bisect_left(ROOMS, room / 1.02), ink, strong].append(
+                f'<text x="{x / tiling.columns:.2%}" y="{y / tiling.rows:.2%}" '
+                f'dy="{drop + 0.35:.2f}em">{escape(text)}</text>'
+            )
+    labels = "".join(
+        f'<g class="k-room-{room}{" k-strong" * strong}" fill="{ink}">{"".join(texts)}</g>'
+        for (room, ink, strong), texts in groups.items()
+    )
+    badges = ""
+    for tile, text in marks.badges():
+        # Moved back by the share that it is along, a badge covers its tile and stays on the sheet.
+        row, column = divmod(tile, tiling.columns)
+        x, y = column / max(tiling.columns - 1, 1), row / max(tiling.rows - 1, 1)
+        badges += (
+            f'<b style="left:{x:.2%};top:{y:.2%};translate:-{x:.2%} -{y:.2%};'
+            f'min-width:{1 / tiling.columns:.2%};min-height:{1 / tiling.rows:.2%}">{text}</b>'
+        )
+    return (f'<svg class="k-labels">{labels}</svg>' if labels else "") + badges
+
+
+def _sheet(panel: Maps, sheet: Sheet, at_the_bottom: bool) -> str:
+    tiling, marks, height = sheet.tiling, panel.marks(sheet), panel.sheet_height
+    rows, columns, every = tiling.rows, tiling.columns, tiling.columns_per_label
+    size, widest = f"height:{height:.2f}em", ""
+    if tiling.board:
+        size, widest = (
+            f"aspect-ratio:{columns}/{rows}",
+            f' style="--widest:{height * columns / rows:.2f}em"',
+        )
+    dot = f"max(2.2px,min({0.62 * height / rows:.2f}em,{62 / columns:.2f}cqw))"
+    left = "".join(
+        f'<span style="top:{(row + 0.5) / rows:.2%}"><bdi>{escape(text)}</bdi></span>'
+        for row, text in tiling.labelled_rows(height)
+    )
+    below = "".join(
+        f"<span>{escape(text)}</span>" for text in tiling.column_labels if at_the_bottom
+    )
+    spoken, tiles = reading.sheet_text(panel, sheet), [rows, columns, *tiling.steps]
+    return (
+        f'<div class="k-map" dir="ltr"{widest}>'
+        f'<div class="k-name" dir="auto">{escape(sheet.title)}</div>'
+        f'<div class="k-left" aria-hidden="true">{left}</div>'
+        f'<div class="k-sheet" role="img" aria-label="{escape(spoken)}" data-tiles="{tiles}" '
+        f'style="{size};--dot:{dot}">{_drawing(marks)}{_writing(marks, height)}</div>'
+        f'<div class="k-columns{" k-spaced" * (every > 1)}" aria-hidden="true" '
+        f'style="--each:{every / columns:.3%}">{below}</div></div>'
+    )
+
+
+def _colour_key(scale: Scale) -> str:
+    stops = "".join(f'<span style="--shade:{colour}">{text}</span>' for text, colour in scale.key)
+    return f'<div class="k-scale" dir="ltr" aria-hidden="true">{stops}</div>'
+
+
+def maps(panel: Maps) -> str:
+    last_line = len(panel.sheets) - panel.across
+    sheets = "".join(_sheet(panel, sheet, i >= last_line) for i, sheet in enumerate(panel.sheets))
+    look = f"--across:{panel.across};--least:{min(18, 37 / panel.across):.1f}em"
+    key = _colour_key(panel.scale) if panel.scale else ""
+    return f'<div class="k-maps" style="{look}">{sheets}</div>{key}'
