@@ -6,20 +6,18 @@ from tempfile import TemporaryDirectory
 import pytest
 from hypothesis import settings
 
+# A fresh cache, which workers and kernels inherit, so that no stale machine code is tested.
+# It is set here, before anything imports Numba.
+if "PYTEST_XDIST_WORKER" not in os.environ:
+    CACHE = TemporaryDirectory()
+    os.environ["NUMBA_CACHE_DIR"] = CACHE.name
+
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=40, database=None)
 settings.load_profile("seeded")
 
 
 def pytest_addoption(parser):
     parser.addoption("--no-skips", action="store_true", help="count a skipped test as a failure")
-
-
-def pytest_configure(config):
-    # A fresh cache, which workers and kernels inherit, so that no stale machine code is tested.
-    if not hasattr(config, "workerinput"):
-        cache = TemporaryDirectory()
-        config.add_cleanup(cache.cleanup)
-        os.environ["NUMBA_CACHE_DIR"] = cache.name
 
 
 @pytest.hookimpl(wrapper=True)
