@@ -13,7 +13,7 @@ import numpy as np
 from kurs import words
 from kurs.labs import controls as make
 from kurs.labs import saving
-from kurs.labs.settings import accepted
+from kurs.labs.settings import accepted, value_of
 from kurs.labs.view import View
 from kurs.plots.panels import Part
 from kurs.plots.picture import FORMATS, Picture
@@ -68,7 +68,7 @@ class Lab:
         if words.right_to_left():
             self.widget.add_class("kurs-rtl")
         if prompt:
-            self.view.prompt_ids = [member.model_id for member in _members(self.widget)]
+            self.view.answer_promptly(_members(self.widget))
 
         self.view.on_msg(lambda _view, click, _buffers: self._pick(click["state"]))
         for control in self.controls.values():
@@ -76,7 +76,7 @@ class Lab:
 
     @property
     def settings(self) -> dict[str, Any]:
-        return {name: control.value for name, control in self.controls.items()}
+        return {name: value_of(control) for name, control in self.controls.items()}
 
     @contextmanager
     def holding(self) -> Iterator[None]:

@@ -23,6 +23,11 @@ def accepted(name: str, control: Any, value: Any) -> Any:
     return value
 
 
+def value_of(control: Any) -> Any:
+    """The browser sends 0.1 as 0.09999999999999999."""
+    return float(f"{control.value:.13g}") if isinstance(control.value, float) else control.value
+
+
 def reading(control: Any) -> str:
     value = getattr(control, "label", control.value)
     if isinstance(value, bool):

@@ -12,6 +12,25 @@ async function initialize({ model }) {
   answerPromptly();
 }
 
+// Change only what differs, so that the browser keeps its layout of the rest.
+function patch(old, fresh) {
+  const nodes = [...fresh.childNodes];
+  while (old.childNodes.length > nodes.length) old.lastChild.remove();
+  nodes.forEach((node, index) => {
+    const there = old.childNodes[index];
+    if (!there) old.append(node);
+    else if (there.isEqualNode(node)) return;
+    // A group of paths is quicker to take whole than to parse a second time.
+    else if (there.nodeName !== node.nodeName || node.nodeName === "g") there.replaceWith(node);
+    else if (node.nodeType === Node.TEXT_NODE) there.data = node.data;
+    else {
+      for (const name of there.getAttributeNames()) if (!node.hasAttribute(name)) there.removeAttribute(name);
+      for (const { name, value } of node.attributes) if (there.getAttribute(name) !== value) there.setAttribute(name, value);
+      patch(there, node);
+    }
+  });
+}
+
 function render({ model, el }) {
   const stage = document.createElement("div");
   const message = document.createElement("div");
@@ -21,10 +40,11 @@ function render({ model, el }) {
 
   const shown = new Map();
   const put = (name, node, html = model.get(name)) => {
-    if (shown.get(name) === html) return false;
+    if (shown.get(name) === html) return;
     shown.set(name, html);
-    node.innerHTML = html;
-    return true;
+    const fresh = document.createElement("template");
+    fresh.innerHTML = html ?? "";
+    patch(node, fresh.content);
   };
   const update = () => {
     const frame = model.get("frame");

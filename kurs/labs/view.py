@@ -1,10 +1,11 @@
 """The widget that holds a lab's picture in the browser."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from html import escape
 from pathlib import Path
 from threading import Lock, Timer
+from typing import Any
 
 import anywidget
 import traitlets
@@ -24,7 +25,6 @@ class View(anywidget.AnyWidget):
     frame = traitlets.Unicode().tag(sync=True)
     message = traitlets.Unicode().tag(sync=True)
     stale = traitlets.Bool().tag(sync=True)
-    # The widgets whose messages the kernel may answer while a cell is running.
     prompt_ids = traitlets.List(traitlets.Unicode()).tag(sync=True)
 
     @property
@@ -32,6 +32,13 @@ class View(anywidget.AnyWidget):
         """All that the browser has been given to show."""
         panels = (getattr(self, f"panel{index}") for index in range(self.frame.count("{}")))
         return self.frame.format(*panels) + self.message
+
+    def answer_promptly(self, widgets: Sequence[Any]) -> None:
+        """Have the kernel deal with these widgets' messages even while a cell is running."""
+        for widget in widgets:
+            # ipykernel 7.4 would overrule the subshell that the browser asks for.
+            widget.comm._reply_subshell_for = lambda _data, asked_for: asked_for
+        self.prompt_ids = [widget.model_id for widget in widgets]
 
     def show(self, picture: Picture) -> None:
         panels = {f"panel{index}": web.inside(panel) for index, panel in enumerate(picture.panels)}

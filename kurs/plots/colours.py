@@ -12,7 +12,7 @@ ABSENT, PIT = "#d0d0d0", "#f4b6ae"
 OVERFLOWED = "#e6007e"
 
 # Viridis keeps its order in greyscale. Its palest end is left out: it could pass for a blank.
-PALETTE = [to_hex(colour) for colour in colormaps["viridis"](np.linspace(0, 0.92, 36))]
+PALETTE = [to_hex(colour) for colour in colormaps["viridis"](np.linspace(0, 0.92, 24))]
 _DARK = {*PALETTE[: len(PALETTE) // 2], SURE, OVERFLOWED}
 
 

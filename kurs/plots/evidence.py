@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from math import isnan
 from typing import NamedTuple
 
 import numpy as np
@@ -73,7 +74,7 @@ def ladder(
     named += [
         (*entry, colour) for entry, colour in zip(scores.items(), (BLUE, ORANGE), strict=False)
     ]
-    named.sort(key=lambda entry: -np.nan_to_num(entry[1].mean, nan=-np.inf))
+    named.sort(key=lambda entry: np.inf if isnan(entry[1].mean) else -entry[1].mean)
     means = np.array([0, *(score.mean for score in rungs.values())])
     axis = Axis((), limits=(1.1 * means.min(), 1.1 * means.max()) if means.any() else (-1, 1))
     return Bars(

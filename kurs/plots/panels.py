@@ -5,6 +5,7 @@ Heights and widths are in ems, the height of a letter, and say how much room a p
 
 from collections.abc import Iterator, Sequence
 from dataclasses import KW_ONLY, dataclass
+from itertools import accumulate
 from typing import Any, Literal, NamedTuple
 
 import numpy as np
@@ -70,11 +71,12 @@ class Series:
     top: Any = None
     width: float = 0.8  # of a bar or a dash, along x
 
-    def points(self, across: Axis) -> tuple[np.ndarray, ...]:
-        """Each point's x, y and top."""
-        x = across.ends if self.style == "level" else np.atleast_1d(self.x)
-        columns = np.array(np.broadcast_arrays(x, self.y, self.y if self.top is None else self.top))
-        return tuple(columns.astype(float)[:, ~np.isnan(columns[1].astype(float))])
+    def points(self, across: Axis) -> np.ndarray:
+        """Rows of x, y and top."""
+        x = across.ends if self.style == "level" else self.x
+        rows = np.empty((3, np.size(x)))
+        rows[0], rows[1], rows[2] = x, self.y, self.y if self.top is None else self.top
+        return rows[:, ~np.isnan(rows[1])]
 
 
 @dataclass(frozen=True, eq=False)
@@ -107,13 +109,13 @@ class Bar(NamedTuple):
     margin: float = 0
 
     def spans(self) -> list[tuple[float, float, str]]:
-        ends = np.cumsum([0, *(length for length, _ in self.parts)]).tolist()
+        ends = [0.0, *accumulate(float(length) for length, _ in self.parts)]
         return [(ends[i], ends[i + 1], colour) for i, (_, colour) in enumerate(self.parts)]
 
 
 @dataclass(frozen=True, eq=False)
 class Bars(Panel):
-    """Bars that lie on their side, each with its name and its number."""
+    """Bars that lie on their side, each with its name and its number. The axis is even."""
 
     axis: Axis
     bars: Sequence[Bar]

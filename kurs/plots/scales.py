@@ -48,7 +48,9 @@ class Axis:
         """How far along the axis each value lies, from 0 to 1."""
         warp = WARPS[self.warp]
         low, high = warp(self.ends)
-        return (warp(np.clip(values, *self.ends)) - low) / (high - low)
+        return (warp(np.minimum(np.maximum(values, self.ends[0]), self.ends[1])) - low) / (
+            high - low
+        )
 
     @property
     def texts(self) -> Sequence[str]:
@@ -95,7 +97,9 @@ class Scale:
 
     def shades(self, values: np.ndarray) -> np.ndarray:
         """An index into SHADES for each value."""
-        along = np.interp(values, self.stops, np.linspace(0, len(PALETTE) - 1, len(self.stops)))
+        along = np.interp(values, self.stops, range(len(self.stops))) * (
+            (len(PALETTE) - 1) / (len(self.stops) - 1)
+        )
         return np.where(np.isfinite(values), along.round(), len(PALETTE)).astype(int)
 
     @property

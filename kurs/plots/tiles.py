@@ -108,10 +108,11 @@ class Marks:
         self.tiling, self.board = sheet.tiling, sheet.tiling.board
         self.symbols = self.board.symbols.ravel() if self.board else np.zeros(0, str)
         self.moves = self.board.moves if self.board else ()
-        self.ends = np.flatnonzero((self.symbols == "G") | (self.symbols == "P"))
+        ended = (self.symbols == "G") | (self.symbols == "P")
+        self.ends = np.flatnonzero(ended)
         self.crossed = np.flatnonzero(self.symbols == "#")
         if sheet.absent is not None:
-            self.crossed = np.setdiff1d(np.flatnonzero(sheet.absent), self.ends)
+            self.crossed = np.flatnonzero(sheet.absent & (~ended if self.board else True))
 
     def _by_colour(self, mask: np.ndarray | None) -> Iterator[tuple[str, list[int]]]:
         groups: dict[int, list[int]] = {}

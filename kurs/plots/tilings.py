@@ -1,6 +1,7 @@
 """A world's layout chooses its map."""
 
 import re
+from functools import lru_cache
 from math import ceil, prod
 
 import numpy as np
@@ -30,6 +31,7 @@ def _coordinates(shape: tuple[int, ...]) -> list[str]:
     return [joiner.join(map(str, place)) for place in np.ndindex(shape)]
 
 
+@lru_cache(maxsize=8)
 def of_states(layout: Layout, digits: float = 34) -> Tiling:
     """A tile for each state."""
     shape = layout.board.symbols.shape if layout.board else layout.state_shape
@@ -92,6 +94,7 @@ def fits_one_sheet(layout: Layout) -> bool:
     return plain and layout.n_states <= max(STATES_IN_A_LINE, 4 * layout.n_actions)
 
 
+@lru_cache(maxsize=8)
 def arranged(layout: Layout, count: int, height: float) -> tuple[int, float]:
     """How many maps to put in a line, and how high each is, so that the tiles are largest."""
     tiling = of_states(layout)

@@ -72,8 +72,10 @@ def curves(panel: Curves) -> str:
 
 
 def _track(bar: Bar, axis: Axis) -> str:
+    low, high = axis.ends
+
     def stretch(start: float, end: float, look: str) -> str:
-        left, right = sorted(axis.share([start, end]).tolist())
+        left, right = sorted(min(max((at - low) / (high - low), 0), 1) for at in (start, end))
         return f'<span style="left:{left:.2%};width:{right - left:.2%}{look}></span>'
 
     if not (spans := bar.spans()):
@@ -82,8 +84,8 @@ def _track(bar: Bar, axis: Axis) -> str:
     end = spans[-1][1]
     if bar.margin > 0:
         marks += stretch(end - bar.margin, end + bar.margin, '" class="k-margin"')
-    if not axis.ends[0] <= end <= axis.ends[1]:
-        marks += '<i style="left:0">◀</i>' if end < axis.ends[0] else '<i style="right:0">▶</i>'
+    if not low <= end <= high:
+        marks += '<i style="left:0">◀</i>' if end < low else '<i style="right:0">▶</i>'
     return marks
 
 

@@ -57,6 +57,8 @@ def _drawing(marks: Marks) -> str:
 
 
 def _writing(marks: Marks, height: float) -> str:
+    if not (marks.board or marks.sheet.texts):
+        return ""
     tiling, groups = marks.tiling, defaultdict(list)
     for x, y, drop, text, ink, strong, (across, down) in marks.labels():
         room = tiling.columns * (max(across, down) if tiling.board else across)
