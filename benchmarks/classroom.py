@@ -55,7 +55,7 @@ class Student:
             start = perf_counter()
             replies = self.send("comm_msg", {"comm_id": self.slider, "data": data})
             times.append(perf_counter() - start)
-            assert "<svg" in str(replies)
+            assert "<path" in str(replies)
         return times
 
 

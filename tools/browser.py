@@ -69,11 +69,12 @@ def jupyter(folder: Path, programs: Path = Path(sys.executable).parent) -> Itera
             )
         try:
             deadline = time.monotonic() + 120
-            while "Use Control-C" not in (said := (home / "log").read_text(errors="replace")):
+            note = home / f"jpserver-{process.pid}.json"
+            while not (note.exists() and note.read_text().endswith("}")):
                 if process.poll() is not None or time.monotonic() > deadline:
-                    raise RuntimeError(f"JupyterLab did not start:\n{said}")
+                    raise RuntimeError(f"JupyterLab did not start:\n{(home / 'log').read_text()}")
                 time.sleep(0.1)
-            info = json.loads((home / f"jpserver-{process.pid}.json").read_text())
+            info = json.loads(note.read_text())
             yield Server(folder, info["url"], info["token"], process.pid)
         finally:
             process.terminate()
