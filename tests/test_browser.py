@@ -10,23 +10,12 @@ import psutil
 import pytest
 from playwright.sync_api import expect
 
-from kurs import labs
 from tests.conftest import LESSONS
-from tests.test_labs import NAMES, corners
+from tests.test_screens import FAULTS, click_tile
 from tools.browser import command, handle, jupyter, notebook, show_cell, write_notebook
 
-PICTURE = ".kurs-picture svg"
+PICTURE = ".kurs-picture"
 CHANGED = "([box, before]) => box.innerHTML != before"
-OUTSIDE_OR_OVERLAPPING = """svg => {
-    const frame = svg.getBoundingClientRect();
-    const texts = [...svg.querySelectorAll('text')].filter(t => t.textContent)
-        .map(t => [t.textContent, t.getBoundingClientRect()]);
-    const out = texts.filter(([, b]) => b.left < frame.left - 1 || b.right > frame.right + 1);
-    const meet = (a, b) => Math.min(a.right, b.right) - Math.max(a.left, b.left) > 1
-        && Math.min(a.bottom, b.bottom) - Math.max(a.top, b.top) > 5;
-    const crowded = texts.filter(([, a], i) => texts.slice(0, i).some(([, b]) => meet(a, b)));
-    return [...out, ...crowded].map(([words]) => words);
-}"""
 expect.set_options(timeout=60_000)
 
 
@@ -37,7 +26,7 @@ def server(tmp_path_factory):
 
 
 def redraws(page, lab, act):
-    box = lab.locator(".kurs-picture")
+    box = lab.locator(".kurs-stage > :first-child")
     before = box.inner_html()
     act()
     page.wait_for_function(CHANGED, arg=[box.element_handle(), before], timeout=60_000)
@@ -61,11 +50,10 @@ def test_every_slider_redraws_and_every_slide_fits(browser, server, path):
         for call in calls:
             lab = show_cell(page, call).locator(".kurs-lab")
             lab.locator(PICTURE).wait_for()
-            size = lab.bounding_box()["height"]
-            assert size < page.locator(".jp-WindowedPanel-outer").bounding_box()["height"]
-            assert lab.locator(PICTURE).evaluate(OUTSIDE_OR_OVERLAPPING) == []
+            assert lab.evaluate(FAULTS) == []
             heights = [lab.bounding_box()["height"] for _ in slider_moves(page, lab)]
-            assert len(heights) >= 1 and set(heights) == {size}
+            assert heights == sorted(heights)  # or the page could move under the hand
+            assert heights[-1] < page.locator(".jp-WindowedPanel-outer").bounding_box()["height"]
             assert lab.get_by_role("alert").count() == 0
         assert page.locator('[data-mime-type="application/vnd.jupyter.stderr"]').count() == 0
 
@@ -118,10 +106,10 @@ def test_dashboard_by_mouse_and_keyboard(browser, server):
         expect(lab).to_contain_text("1,237 filled")  # before the button is let go
         page.mouse.up()
         lab.get_by_role("button", name="0.05").click()
-        lab.locator(".kurs-picture").click(position={"x": 384 + 12 * 5.5, "y": 47})
+        click_tile(lab.locator(".k-sheet").nth(3), 5, 27, 0, 9)
         lab.get_by_role("button", name="Decisions").click()
         expect(lab.locator(PICTURE)).to_contain_text("State (0,0,0,1,2)")
-        expect(lab.locator(PICTURE)).to_contain_text("46.4")
+        expect(lab.locator(PICTURE)).to_contain_text("46.36")
         handle(lab, "State").press("ArrowRight")
         expect(lab.locator(PICTURE)).to_contain_text("State (0,0,0,2,0)")
 
@@ -136,7 +124,7 @@ def test_many_data_sets_stop_and_leave_the_lab_usable(browser, server):
         expect(lab.get_by_role("button", name="Run many")).to_be_enabled()
         assert 0 < int(re.search(r"(\d+) of 500", lab.inner_text())[1]) < 500
         handle(lab, "Sweeps").press("ArrowLeft")
-        expect(lab).to_contain_text("Dots: 0 of 500")
+        expect(lab).to_contain_text("• 0 of 500")
 
 
 def test_typing_an_answer_and_a_map(browser, server):
@@ -158,13 +146,3 @@ def test_the_server_wants_its_token_and_listens_on_loopback(server):
         build_opener(ProxyHandler({})).open(f"{server.url}api/contents")
     sockets = psutil.Process(server.pid).net_connections()
     assert {s.laddr.ip for s in sockets if s.status == psutil.CONN_LISTEN} == {"127.0.0.1"}
-
-
-@pytest.mark.parametrize("name", NAMES)
-def test_no_labels_collide_at_the_ends_of_the_controls(browser, name):
-    lab = getattr(labs, name)()
-    with browser.new_page() as page:
-        for settings in corners(lab, 25):
-            lab.set(**settings)
-            page.set_content(f'<div style="width: 1100px">{lab.canvas.value}</div>')
-            assert page.locator("svg").evaluate(OUTSIDE_OR_OVERLAPPING) == [], settings

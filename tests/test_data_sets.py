@@ -14,17 +14,20 @@ from tests.conftest import LESSONS, REFERENCE
 
 def test_any_number_of_threads_gives_the_same_result():
     runs = [
-        kurs.over_data_sets(lambda s: five_rows(s, 0.1, 40), 8, n).tolist() for n in (1, 3, "all")
+        kurs.over_data_sets(lambda s: five_rows(kurs.FieldVisits(), s, 0.1, 40), 8, n).tolist()
+        for n in (1, 3, "all")
     ]
     assert runs[0] == runs[1] == runs[2]
-    assert runs[0][5] == five_rows(kurs.SEED + 10, 0.1, 40).tolist()
+    assert runs[0][5] == five_rows(kurs.FieldVisits(), kurs.SEED + 10, 0.1, 40).tolist()
 
 
 @pytest.mark.parametrize("repeat", [kurs.over_data_sets, labs.repeat])
 def test_by_default_the_result_is_a_plain_loops(repeat):
     def experiment(seed):
         np.random.seed(seed)  # noqa: NPY002
-        five_rows(seed, 0.1, 2)  # compiled, so another thread would get its turn
+        five_rows(
+            kurs.FieldVisits(), seed, 0.1, 2
+        )  # compiled, so another thread would get its turn
         return np.random.random(), threading.get_ident()  # noqa: NPY002
 
     expected = [list(experiment(kurs.data_set_seed(k))) for k in range(20)]

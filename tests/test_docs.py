@@ -4,7 +4,6 @@ import doctest
 import re
 import shlex
 import subprocess
-from xml.etree import ElementTree
 
 import pytest
 
@@ -14,6 +13,7 @@ from kurs.command import main
 from kurs.exercises import EXERCISES
 from kurs.exercises.kinds import Code
 from tests.conftest import LESSONS, ROOT
+from tests.seen import seen
 
 PAGES = {p: p.read_text("utf-8") for p in [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]}
 GUIDE = PAGES[ROOT / "docs/instructors.md"]
@@ -66,10 +66,10 @@ def test_the_api_page_names_all_of_kurs():
     assert [name for name in kurs.__all__ if not re.search(rf"[`.]{name}\b", page)] == []
 
 
-@pytest.mark.parametrize(("call", "seen"), re.findall(r"\| `(labs\..*?)` \| (.*) \|", GUIDE))
-def test_the_room_sees_what_the_guide_says(call, seen):
-    words = "\n".join(ElementTree.fromstring(eval(call, {"labs": labs}).canvas.value).itertext())
-    quoted = re.findall(r"\*\*(.*?)\*\*", seen)
+@pytest.mark.parametrize(("call", "said"), re.findall(r"\| `(labs\..*?)` \| (.*) \|", GUIDE))
+def test_the_room_sees_what_the_guide_says(call, said):
+    words = seen(eval(call, {"labs": labs})).text
+    quoted = re.findall(r"\*\*(.*?)\*\*", said)
     assert quoted and [text for text in quoted if text not in words] == []
 
 

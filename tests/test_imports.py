@@ -12,7 +12,7 @@ from tests.conftest import ROOT
 HEAVY = "ipywidgets", "kurs.labs", "matplotlib"
 JUDGING = f"""
 import sys
-import kurs.command.main, kurs.command.pages
+import kurs.command.main
 from kurs.exercises import EXERCISES, ask, challenge, check
 
 assert EXERCISES["01-return"].judge("9.97").right and EXERCISES["04-predict"].solution

@@ -88,7 +88,7 @@ def test_too_few_episodes_show_as_such(episodes):
     found = kurs.monte_carlo(kurs.collect(GRID, GRID.random_policy, 0, episodes), False)
     assert np.isnan(found.margins).all() and "too few samples" in repr(found)
     for world in "3×3 grid", "field visits":
-        picture = labs.monte_carlo(episodes=episodes, visits="every", world=world).canvas.value
+        picture = labs.monte_carlo(episodes=episodes, visits="every", world=world).view.html
         assert "too few samples" in picture and "±" not in picture and "misses" not in picture
 
 
@@ -96,12 +96,12 @@ def test_labs_whose_samples_are_all_the_same_show_no_margin(monkeypatch):
     lab = labs.many_data_sets(sweeps=0, data_sets=50)
     lab.run()
     lab.worker.join()
-    assert lab.canvas.value.count(" in all<") == 5 and "±" not in lab.canvas.value
+    assert lab.view.html.count(" in all<") == 5 and "±" not in lab.view.html
 
     eight = kurs.FieldVisits(kurs.WEAR)
     idle = SimpleNamespace(greedy=lambda: [eight.home] * eight.layout.n_states)
     monkeypatch.setattr(kurs, "linear_q_learning", lambda *_: idle)
-    assert ">0.00 in all<" in labs.beyond_the_table().canvas.value
+    assert ">0.00 in all<" in labs.beyond_the_table().view.html
 
 
 @pytest.mark.parametrize("samples", [np.ones((10, 2)), [], 3, [1, np.nan], ["1"]], ids=range(5))

@@ -1,13 +1,15 @@
 """What every lab does with every control."""
 
-import io
-from xml.etree import ElementTree
+from threading import Event
 
 import numpy as np
 import pytest
-from PIL import Image
 
 from kurs import labs
+from kurs.labs import controls
+from kurs.labs.lab import Lab
+from kurs.plots import Text
+from tests.seen import seen
 
 NAMES = sorted(set(labs.__all__) - {"repeat", "source"})
 TYPED = {"moves": ["35h"], "my_map": ["s.g"]}
@@ -28,21 +30,22 @@ def other_values(name, control):
 @every_lab
 def test_every_control_redraws_at_both_ends_and_reset_returns(name):
     lab = getattr(labs, name)()
-    first = lab.canvas.value
+    first = lab.view.html
     for key, control in lab.controls.items():
         for value in other_values(key, control):
             control.value = value
             assert lab.error is None, (key, value)
-            assert lab.canvas.value != first, (key, value)
-            assert "nan" not in "".join(lab.picture.shapes).replace("anchor", "")
-            ElementTree.fromstring(lab.canvas.value)
-            lab.buttons["Reset"].click()
-            assert lab.canvas.value == first
+            assert lab.view.html != first, (key, value)
+            assert "nan" not in lab.view.html
+            lab.buttons["reset"].click()
+            assert lab.view.html == first
 
 
 def corners(lab, count):
     rng = np.random.default_rng(0)
     options = {key: [c.value, *other_values(key, c)] for key, c in lab.controls.items()}
+    if "my_map" in options:  # the last state of one map is not on another
+        options["state"] = [0, 1]
     return [{k: v[rng.integers(len(v))] for k, v in options.items()} for _ in range(count)]
 
 
@@ -65,31 +68,40 @@ def test_sliders_follow_the_hand_and_an_unrun_lab_has_a_picture(name):
 
 def test_two_labs_do_not_touch_each_other():
     one, two = labs.dashboard(), labs.dashboard()
-    before = two.canvas.value
+    before = two.view.html
     one.set(exploration=0.9, state=0)
     two.redraw()
-    assert two.canvas.value == before != one.canvas.value
+    assert two.view.html == before != one.view.html
 
 
-def test_a_click_picks_the_state_at_any_zoom():
-    lab = labs.dashboard()
-    x, y = 718 + 12 * 20.5, 156 + 10.5 * 4.5  # row 4, column 20 of A4's map
-    lab.click({"boundingRectWidth": 550, "relativeX": x / 2, "relativeY": y / 2})
-    assert lab.settings["state"] == 4 * 27 + 20
-    lab.click({"boundingRectWidth": 1100, "relativeX": 5, "relativeY": 5})
-    assert lab.settings["state"] == 4 * 27 + 20
+def test_a_click_on_a_state_that_cannot_be_picked_does_nothing():
+    lab = labs.bellman()
+    for state in 4, 8, 99:
+        lab.view._handle_custom_msg({"state": state}, [])
+        assert "equations at (1,1)" in seen(lab).text
+
+
+def test_the_picked_state_follows_the_map():
+    lab = labs.planning(state=(5, 7))
+    assert "State (0,2)" in seen(lab, my_map="G.S").text
+    lab.buttons["reset"].click()
+    assert "State (5,7)" in seen(lab).text
+    lab = labs.planning(my_map="S..G", state=2)
+    seen(lab, my_map="SG", sweeps=1)
+    lab.buttons["reset"].click()
+    assert "State (0,0)" in seen(lab).text and "after 6 sweeps" in seen(lab).text
 
 
 def test_an_error_shows_in_the_lab_as_text_and_then_clears():
     lab = labs.planning()
     lab.controls["my_map"].value = "S<b>G"
-    assert "unknown symbol &#x27;&lt;&#x27;" in lab.message.value
+    assert "unknown symbol &#x27;&lt;&#x27;" in lab.view.message
     assert "unknown symbol" in lab._repr_mimebundle_()[0]["text/plain"]
     with pytest.raises(ValueError, match="no picture"):
         lab.save("never.png")
     lab.controls["my_map"].value = "S.G"
-    assert (lab.error, lab.message.value) == (None, "")
-    lab.buttons["Reset"].click()
+    assert (lab.error, lab.view.message) == (None, "")
+    lab.buttons["reset"].click()
     assert lab.settings["my_map"] == "S.G"
 
 
@@ -106,10 +118,15 @@ def test_a_students_bug_is_an_ordinary_python_error(make):
 
 @pytest.mark.parametrize("make", [labs.td, labs.q_table])
 @pytest.mark.filterwarnings("error")
-@pytest.mark.parametrize("value", [float("nan"), float("inf"), -1e300])
-def test_a_students_runaway_values_are_drawn_as_off_the_scale(make, value):
-    lab = make(update=lambda *_: value, sweeps=1)
-    assert lab.error is None and ">off<" in lab.canvas.value
+@pytest.mark.parametrize(
+    ("value", "words"),
+    [(np.nan, "103 values overflowed"), (np.inf, "103 values overflowed"), (-1e300, "−1e300")],
+)
+def test_a_students_runaway_values_show_in_the_key(make, value, words):
+    lab = make(
+        update=lambda *_: value, sweeps=1, **{"view": "Q table"} if make is labs.q_table else {}
+    )
+    assert words in seen(lab)["V: |Q table"].text
 
 
 @pytest.mark.filterwarnings("error")
@@ -120,25 +137,56 @@ def test_an_update_that_overflows_is_shown_as_such():
     def q_update(q, state, action, *step):
         return q[state, action] - 9 * (step[0] + max(q[step[1]]) - q[state, action])
 
-    picture = labs.td(update=td_update, sweeps=5).canvas.value
+    picture = labs.td(update=td_update, sweeps=5).view.html
     assert "overflowed" in picture and "largest single update" not in picture
-    assert "yours overflowed" in labs.q_table(update=q_update, sweeps=5).canvas.value
+    assert seen(labs.q_table(update=q_update, sweeps=5))["Exact"].bars["yours"] == (
+        "overflowed",
+        [],
+    )
 
 
 def test_a_tiny_update_is_not_shown_as_0():
     lab = labs.td(update=lambda value, *_: value + 0.0004, sweeps=1)
-    assert "largest single update 0.0004<" in lab.canvas.value
+    assert "largest single update 0.0004<" in lab.view.html
 
 
-def test_saved_pictures_carry_their_settings_and_overwrite_nothing(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-    (tmp_path / "dashboard-1.svg").write_text("mine")
-    lab = labs.dashboard(exploration=0.37, data_set=12)
-    lab.buttons["SVG"].click()
-    lab.buttons["PNG"].click()
-    words = "".join(ElementTree.parse("dashboard-2.svg").getroot().itertext())
-    assert "Exploration: 0.37" in words and "Data set: 12" in words
-    assert Image.open(io.BytesIO((tmp_path / "dashboard-1.png").read_bytes())).width > 2000
-    with pytest.raises(FileExistsError):
-        lab.save("dashboard-1.svg")
-    assert (tmp_path / "dashboard-1.svg").read_text() == "mine"
+def test_a_move_sends_only_the_panels_that_changed(monkeypatch):
+    lab, sent = labs.dashboard(), []
+    monkeypatch.setattr(lab.view, "_send", lambda message, buffers: sent.append(message["state"]))
+    lab.controls["state"].value = 0
+    (state,) = sent
+    assert [title in str(state) for title in ("Q table", "State", "Coverage", "V conv")] == [
+        1,
+        1,
+        0,
+        0,
+    ]
+
+
+def test_a_slow_lab_says_that_it_is_busy():
+    told = Event()
+
+    def draw(n):
+        assert not n or told.wait(60)
+        return [Text(str(n), [])]
+
+    lab = Lab("Slow", draw, {"n": controls.slider("N", 0, 0, 5)})
+    lab.view.observe(lambda change: "Working" in change.new and told.set(), "message")
+    assert seen(lab, n=1).text == "1"
+
+
+def test_a_drawing_that_is_not_panels_is_named():
+    assert "such as Curves" in Lab("Odd", lambda: ["words"], {}).error
+
+
+def test_the_text_form_has_the_numbers():
+    text = repr(labs.dashboard())
+    for part in (
+        "from 0 at 0 to 20.1 at 40",
+        "970 empty",
+        "greedy policy | 23.75",
+        "A3: from",
+        "Sweeps: 40",
+    ):
+        assert part in text
+    assert all(part in repr(labs.bellman()) for part in ("(0,0): 0.84;", "State: (0,0)"))
