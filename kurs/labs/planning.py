@@ -1,5 +1,6 @@
 """Lesson 05: value iteration spreading over a map, or over any MDP."""
 
+from collections.abc import Mapping
 from functools import lru_cache
 from typing import Any
 
@@ -61,7 +62,7 @@ class Solved:
                 Series(done[1:], bounds, _("bound {size}", size=size(bounds[-1])), ORANGE, "dashed")
             )
         return Curves(
-            _("Largest error in any state"), evidence.sweeps_axis(), axis, series, notes=notes
+            _("Largest error in any state"), evidence.sweeps_axis(), axis, series, 17, notes=notes
         )
 
     def draw(self, sweeps: int, state: int) -> list:
@@ -158,6 +159,12 @@ class TypedMaps(Lab):
         super().set(**settings)
         if state is not None and not self.error:
             super().set(state=state)
+
+    def _return_to(self, first: Mapping[str, Any]) -> None:
+        others = dict(first)
+        state = others.pop("state")
+        self.set(**others)
+        self._pick(state)  # the typed map is kept, and may no longer have that square
 
     @staticmethod
     def _plan(text: str, slip: float, discount: float) -> tuple[kurs.Grid, Any]:

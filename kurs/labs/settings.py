@@ -29,7 +29,7 @@ def value_of(control: Any) -> Any:
 
 
 def reading(control: Any) -> str:
-    value = getattr(control, "label", control.value)
+    value = control.options[control.index][0] if hasattr(control, "options") else control.value
     if isinstance(value, bool):
         value = _("on") if value else _("off")
     elif isinstance(value, float):

@@ -42,7 +42,7 @@ def plot(result: Any, ax: Axes | None) -> Axes:
     if ax is None:
         import matplotlib.pyplot as plt
 
-        ax = plt.subplots(figsize=(8, 3.6), layout="constrained")[1]
+        ax = plt.subplots(figsize=(9, 4.4))[1]
     if not isinstance(ax, Axes):
         raise TypeError(f"ax must be one matplotlib Axes, not {type(ax).__name__}")
     match result:

@@ -19,6 +19,15 @@ def _finite(values: Sequence[Any]) -> np.ndarray:
     return pooled[np.isfinite(pooled)]
 
 
+def _rounded(stops: np.ndarray) -> np.ndarray:
+    """Each with as few digits as keep it well apart from its neighbours."""
+    gaps = np.minimum(np.diff(stops, prepend=-np.inf), np.diff(stops, append=np.inf))
+    if not gaps.all():
+        return stops
+    units = 10 ** np.floor(np.log10(gaps / 1.7))
+    return np.round(stops / units + 1e-6) * units
+
+
 @dataclass(frozen=True)
 class Axis:
     """Runs from the first tick to the last, unless `limits` says otherwise."""
@@ -78,7 +87,7 @@ class Scale:
             levels = np.unique(np.where(np.abs(levels) > 1e-12 * np.abs(levels).max(), levels, 0))
             if len(levels) > 3:
                 break
-        stops = np.quantile(levels, np.linspace(0, 1, 7))
+        stops = _rounded(np.quantile(levels, np.linspace(0, 1, 7)))
         further = _finite([reaching, stops])
         far = [
             end

@@ -10,7 +10,7 @@ from kurs.plots.tiles import Tiling
 from kurs.words import _, said
 from kurs.worlds.layout import Layout
 
-FEW_STATES, FEW_ACTIONS, STATES_IN_A_LINE = 20, 8, 130
+FEW_STATES, FEW_ACTIONS, STATES_IN_A_LINE, MOST_RULED = 20, 8, 130, 200
 ROUND_STEPS = [step * 10**power for power in range(7) for step in (1, 2, 5)]
 
 
@@ -42,6 +42,8 @@ def of_states(layout: Layout, digits: float = 34) -> Tiling:
         if len(across) > 1:
             block = prod(down[1:]) if len(down) > 1 else len(rows), prod(across[1:])
             steps = np.cumprod([1, *across[::-1]]).tolist()
+        if layout.board and layout.n_states <= MOST_RULED:
+            block = 1, 1
     elif layout.n_states <= FEW_STATES:
         rows, columns = list(map(layout.name, range(layout.n_states))), [""]
     else:

@@ -5,6 +5,7 @@ from scipy.sparse import csr_array
 from scipy.sparse.csgraph import connected_components
 
 from kurs.learners.safeguards import routes
+from kurs.words import _
 from kurs.worlds.trace import Trace
 
 CONVINCING = 30  # times round a loop with no way out seen. Fewer may be only a cut-off episode.
@@ -23,20 +24,25 @@ def require_finite_values(trace: Trace, best: bool) -> None:
         for amounts in (None, ~goes_on, trace.rewards)
     )
     if goes_on.all():
-        groups, _ = routes.circuits(going, samples > 0)
+        groups, _ways_out = routes.circuits(going, samples > 0)
         endless = (groups[trace.states] == groups[trace.next_states]) & (trace.rewards != 0)
     else:
         # The best policy can leave a loop that costs, by an action that may be untried.
-        looping, _ = routes.loops(going, (samples > 0) & (stops == 0) & ((pay >= 0) | (not best)))
+        looping, _groups = routes.loops(
+            going, (samples > 0) & (stops == 0) & ((pay >= 0) | (not best))
+        )
         endless = (looping & (pay != 0) & (samples >= CONVINCING)).flat[rows]
         if best:
             costly = (samples >= CONVINCING) & (stops == 0) & (pay < 0)
             endless |= _trapped(trace, (costly | ~trace.layout.allowed).all(axis=1))
     if endless.any():
         raise ValueError(
-            f"At discount 1, trace gives state {trace.layout.name(trace.states[endless][0])} no "
-            "finite value: its steps loop there with no end, while rewards keep coming. "
-            "Use a discount below 1, or episodes that end in a terminal step."
+            _(
+                "At discount 1, trace gives state {state} no finite value: its steps loop there "
+                "with no end, while rewards keep coming. Use a discount below 1, or episodes that "
+                "end in a terminal step.",
+                state=trace.layout.name(trace.states[endless][0]),
+            )
         )
 
 
