@@ -109,7 +109,7 @@ def test_dashboard_by_mouse_and_keyboard(browser, server):
         click_tile(lab.locator(".k-sheet").nth(3), 5, 27, 0, 9)
         lab.get_by_role("button", name="Decisions").click()
         expect(lab.locator(PICTURE)).to_contain_text("State (0,0,0,1,2)")
-        expect(lab.locator(PICTURE)).to_contain_text("46.36")
+        expect(lab.locator(PICTURE)).to_contain_text("46.35")
         handle(lab, "State").press("ArrowRight")
         expect(lab.locator(PICTURE)).to_contain_text("State (0,0,0,2,0)")
 

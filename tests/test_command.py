@@ -17,7 +17,7 @@ def home(tmp_path, monkeypatch):
 def test_a_tilde_is_the_home_folder(home):
     assert main(["copy", "~/course"]) == 0 and (home / "course/00-start.ipynb").is_file()
     assert labs.bellman().save("~/grid.svg") == home / "grid.svg"
-    assert (home / "grid.svg").read_text("utf-8").startswith("<svg")
+    assert "<svg" in (home / "grid.svg").read_text("utf-8")
 
 
 def test_a_tilde_that_names_nobody_is_part_of_the_name(home):

@@ -111,7 +111,8 @@ def test_pages_read_with_no_network(programs, tmp_path, browser):
             links = page.eval_on_selector_all("a", "all => all.map(a => a.getAttribute('href'))")
             assert links and set(links) <= {other.name for other in pages}
             widths = page.eval_on_selector_all("img", "all => all.map(img => img.naturalWidth)")
-            assert all(widths) and (len(widths) >= 2 or path.name == "index.html")
+            pictures = len(widths) + page.locator(".kurs-picture").count()
+            assert all(widths) and (pictures >= 2 or path.name == "index.html")
             assert "$$" not in page.inner_text("body") and "\\gamma" not in page.inner_text("body")
         page.goto((tmp_path / FOLDER / "04-bellman.html").as_uri())
         assert page.locator("math").count() >= 5

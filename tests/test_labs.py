@@ -189,4 +189,5 @@ def test_the_text_form_has_the_numbers():
         "Sweeps: 40",
     ):
         assert part in text
+    assert "H in 1 state." in repr(labs.q_table(view="Decisions"))
     assert all(part in repr(labs.bellman()) for part in ("(0,0): 0.84;", "State: (0,0)"))

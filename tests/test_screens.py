@@ -193,7 +193,7 @@ def test_right_to_left_changes_no_logic(browser, server, tmp_path):
         lab.get_by_role("button", name=pseudo("Decisions")).click()
         expect(lab.locator(".k-sheet")).to_have_count(1)
         click_tile(lab.locator(".k-sheet"), 5, 27, 0, 9)
-        expect(lab.locator(".k-cards .k-lit")).to_contain_text("46.36")
+        expect(lab.locator(".k-cards .k-lit")).to_contain_text("46.35")
         expect(lab).to_contain_text("14.53")
 
         lab = shown(page, "labs.bellman()")

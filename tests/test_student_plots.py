@@ -13,7 +13,7 @@ from tests.test_running_again import code_cells, names_read, names_set
 def plot_of(lesson, old="", new=""):
     """The axes of the lesson's plot, after a change to its cell. Runs only the cells it needs."""
     sources = [cell.source for cell in code_cells(LESSONS[lesson])]
-    (plot,) = [source for source in sources if "plt.show()" in source and ".plot(ax" not in source]
+    (plot,) = [source for source in sources if "plt.show()" in source and "subplots" in source]
     assert old in plot
     needed, wanted = [plot.replace(old, new).replace("plt.show()", "")], set()
     for source in reversed(sources[: sources.index(plot)]):

@@ -27,14 +27,11 @@ def _summed(title: str, lines: list[Words], total: float) -> Text:
 def forward_sum(rewards: list[float], discount: float) -> tuple[Text, float]:
     weights = discount ** np.arange(len(rewards))
     terms = weights * rewards
-    lines: list[Words] = [
-        _(
-            "move {move}: {sum}",
-            move=k + 1,
-            sum=f"{_number(weights[k])} × {_term(reward)} = {_number(terms[k])}",
-        )
+    products = [
+        f"{_number(weights[k])} × {_term(reward)} = {_number(terms[k])}"
         for k, reward in enumerate(rewards[:4])
     ]
+    lines: list[Words] = [_("move {move}: {sum}", move=k, sum=p) for k, p in enumerate(products, 1)]
     title = _("Forwards: weight × reward")
     if len(rewards) > 4:
         lines.append(_("all later moves: {sum}", sum=_number(terms[4:].sum())))

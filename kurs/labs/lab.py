@@ -68,7 +68,9 @@ class Lab:
         if words.right_to_left():
             self.widget.add_class("kurs-rtl")
         if prompt:
-            self.view.answer_promptly(_members(self.widget))
+            # Saving waits its turn: matplotlib's settings are shared with a running cell.
+            savers = [self.buttons[kind] for kind in FORMATS]
+            self.view.answer_promptly([m for m in _members(self.widget) if m not in savers])
 
         self.view.on_msg(lambda _view, click, _buffers: self._pick(click["state"]))
         for control in self.controls.values():

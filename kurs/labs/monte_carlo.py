@@ -34,7 +34,8 @@ def _closing_in(
     if np.isnan(means[-1]):
         label = _("no data")
     elif not np.isnan(margins[-1]):
-        label = _("estimate {value}", value=f"{number(means[-1])} ± {number(margins[-1])}")
+        with_margin = f"{number(means[-1])} ± {number(margins[-1])}"
+        label = _("estimate {value}", value=with_margin)
         verdict = _("the 95% interval")
         if exact is not None:
             held = abs(means[-1] - exact) <= margins[-1]

@@ -38,8 +38,9 @@ def subscribers(title: str, world: FieldVisits, episode: Episode, reveal: bool) 
             condition=condition,
             pay=brief(world.pay[condition]),
         )
+        name = world.layout.action_names[i]
         cards.append(Card([
-            Phrase(_("{name}, wear {wear:.2f}", name=f"A{i + 1}", wear=world.wear[i]), strong=True),
+            Phrase(_("{name}, wear {wear:.2f}", name=name, wear=world.wear[i]), strong=True),
             figure(_boxes(wait), BLUE),
             _("wait {wait}, delay class {k}", wait=wait, k=delay_class(wait)),
             Phrase(seen, ORANGE, strong=True) if reveal else Phrase(_("condition hidden"), GREY),

@@ -49,7 +49,7 @@ def delay_classes(world: FieldVisits, subscriber: int) -> Picture:
     def card(wait: int) -> Card:
         more = " …" * (wait == 8)
         pay = figure(shown(world.expected_pay[subscriber, wait]) + more, BLUE, strong=True)
-        return Card([_("wait {periods}", periods=f"{wait}{more}"), pay])
+        return Card([_("wait {periods}", periods=str(wait) + more), pay])
 
     title = _("The mean pay of a visit to {name}", name=world.layout.action_names[subscriber])
     groups = [[card(wait) for wait in range(9) if delay_class(wait) == k] for k in range(3)]
@@ -84,7 +84,7 @@ def grid_values(
         maps.sheet(title, tiling, values, texts(values).__getitem__, arrows=arrows)
         for title, values in zip(panels, tables, strict=True)
     ]
-    room: Any = {"across": min(len(sheets), 5), "height": 13}
+    room: Any = {"across": min(len(sheets), 5), "height": 13, "width": 12.5}
     if np.isnan(tables[:, free]).all():
         return Picture([Maps("", sheets, **room)], 18 * room["across"])
     drawn = maps.panel("", sheets, Scale.of(tables[:, free]), sampled=False, **room)
@@ -99,17 +99,11 @@ def nudge(value: float, target: float, step_size: float) -> Picture:
         Bar(_("target"), [(value, GREY), (error, ORANGE)], figure(brief(target, 6))),
         Bar(_("new"), [(value, GREY), (new - value, BLUE)], figure(brief(new, 6), strong=True)),
     ]
+    gap = f"{brief(target)} − {brief(value)} = {brief(error)}"
+    move = f"{brief(step_size)} × {brief(error)} = {brief(new - value)}"
     key = [
-        Key(
-            "■",
-            ORANGE,
-            _("TD error: {sum}", sum=f"{brief(target)} − {brief(value)} = {brief(error)}"),
-        ),
-        Key(
-            "■",
-            BLUE,
-            _("the move: {sum}", sum=f"{brief(step_size)} × {brief(error)} = {brief(new - value)}"),
-        ),
+        Key("■", ORANGE, _("TD error: {sum}", sum=gap)),
+        Key("■", BLUE, _("the move: {sum}", sum=move)),
     ]
     axis = Axis((min(0, value, target), max(0, value, target) or 1))
     return Picture([Bars("", axis, bars, key, thickness=1.1)])

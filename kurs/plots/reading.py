@@ -1,5 +1,6 @@
 """A panel as text, for screen readers and for places that show no pictures."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 
 import numpy as np
@@ -7,7 +8,7 @@ import numpy as np
 from kurs.plots.numbers import brief
 from kurs.plots.panels import Bars, Cards, Curves, Panel, Rows, Text, Words, phrase
 from kurs.plots.tiles import Maps, Sheet
-from kurs.words import _
+from kurs.words import _, ngettext
 
 MOST_TO_LIST = 30  # tiles
 
@@ -39,7 +40,11 @@ def sheet_text(panel: Maps, sheet: Sheet) -> str:
         tiles = (f"{sheet.tiling.name(t)}: {' '.join(lines)}" for t, lines in sheet.texts.items())
         return f"{name}. {'; '.join(tiles)}."
     if not panel.scale:
-        return name
+        tally = Counter(lines[0] for lines in sheet.texts.values()).most_common()
+        parts = (
+            ngettext("{mark} in {n:,} state", "{mark} in {n:,} states", n, mark=m) for m, n in tally
+        )
+        return f"{name}. {'; '.join(parts)}."
     if not len(values):
         return _("{name}: no data.", name=name)
     low, high = brief(np.min(values)), brief(np.max(values))

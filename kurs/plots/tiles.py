@@ -194,7 +194,7 @@ class Marks:
                 yield Label(*at, 0, line, self._ink(tile), False, room)
         for tile in np.flatnonzero(self.symbols == "S").tolist():
             x, y = self._middle(tile)
-            yield Label(x - 0.38, y - 0.5, 0.7, "S", self._ink(tile), True, (3.5, high + 1.8))
+            yield Label(x - 0.38, y - 0.5, 0.6, "S", self._ink(tile), True, (3.5, high + 2.15))
 
 
 def _longest(texts: Iterable[str], strong: bool = False) -> float:
@@ -212,6 +212,7 @@ class Maps(Panel):
     legend: Sequence[Key] = ()
     across: int = 1
     height: float = 20  # of each sheet, at most
+    width: float | None = None  # of each sheet, below which fewer go in a line
 
     @property
     def key(self) -> Sequence[Key]:

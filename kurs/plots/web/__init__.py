@@ -5,7 +5,8 @@ from html import escape
 from pathlib import Path
 
 from kurs import words
-from kurs.plots.panels import Bars, Cards, Column, Curves, Panel, Part, Rows, Text
+from kurs.plots.colours import INK
+from kurs.plots.panels import Bars, Cards, Column, Curves, Key, Panel, Part, Rows, Text
 from kurs.plots.tiles import Maps
 from kurs.plots.web import boxes, charts, sheets
 
@@ -30,13 +31,15 @@ def _body(panel: Panel) -> str:
     raise TypeError(f"A lab draws panels, such as Curves and Text, not {panel!r:.60}")
 
 
+def _entry(key: Key) -> str:
+    blank = ' class="k-blank"' * (key.sign == "□" and key.colour == INK)
+    sign = f'<i aria-hidden="true"{blank} style="color:{key.colour}">{key.sign}</i>'
+    return f'<span class="k-key">{sign} {escape(key.text)}</span>'
+
+
 def inside(panel: Panel) -> str:
     body = _body(panel)
-    key = "".join(
-        f'<span class="k-key"><i aria-hidden="true" style="color:{colour}">{sign}</i> '
-        f"{escape(text)}</span>"
-        for sign, colour, text in panel.key
-    )
+    key = "".join(map(_entry, panel.key))
     key = f'<div class="k-keys">{key}</div>' if key else ""
     title = f"<b>{escape(panel.title)}</b>" if panel.title else ""
     notes = "".join(boxes.written("div", note, "k-note") for note in panel.notes)

@@ -120,6 +120,6 @@ def _colour_key(scale: Scale) -> str:
 def maps(panel: Maps) -> str:
     last_line = len(panel.sheets) - panel.across
     sheets = "".join(_sheet(panel, sheet, i >= last_line) for i, sheet in enumerate(panel.sheets))
-    look = f"--across:{panel.across};--least:{min(18, 37 / panel.across):.1f}em"
+    look = f"--across:{panel.across};--least:{panel.width or min(18, 37 / panel.across):.1f}em"
     key = _colour_key(panel.scale) if panel.scale else ""
     return f'<div class="k-maps" style="{look}">{sheets}</div>{key}'
