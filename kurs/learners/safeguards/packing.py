@@ -1,10 +1,11 @@
 """An MDP's arrays, laid out so that compiled loops read them quickly."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from scipy.sparse import csc_array, csr_array
 
+from kurs.compiled import compiled
 from kurs.worlds.mdp import MDP
 
 FEW = 3  # next states of a slippery move. A loop of a fixed length is twice as quick.
@@ -27,6 +28,20 @@ def links(matrix: csr_array | csc_array) -> tuple[np.ndarray, np.ndarray]:
     return matrix.indptr.astype(np.uint32), matrix.indices.astype(np.uint32)
 
 
+@compiled
+def _fill(
+    few: np.ndarray, first: np.ndarray, last: np.ndarray, chance: np.ndarray, next_state: np.ndarray
+) -> None:
+    for state, action in np.ndindex(first.shape):
+        outcomes: Any = few[state, action]
+        for place in range(FEW):
+            k = first[state, action] + place
+            used = k < last[state, action]
+            # A spare place names the state itself, since 0 × another's infinite value would be NaN.
+            outcomes.chance[place] = chance[k] if used else 0.0
+            outcomes.next_state[place] = np.int64(next_state[k]) if used else state
+
+
 def pack(mdp: MDP) -> Packed:
     reward = np.where(mdp.layout.allowed, mdp.expected_rewards, -np.inf)
     (bounds, next_state), chance = links(mdp.continuing), mdp.continuing.data
@@ -34,8 +49,5 @@ def pack(mdp: MDP) -> Packed:
     fits = (last - first).max() <= FEW
     few = np.zeros(reward.shape if fits else (0, 0), _FEW_OUTCOMES)
     if fits:
-        # A spare place names the state itself, since 0 × another's infinite value would be NaN.
-        few["next_state"] = np.arange(len(reward))[:, None, None]
-        used = np.arange(FEW) < (last - first)[..., None]
-        few["chance"][used], few["next_state"][used] = chance, next_state
+        _fill(few, first, last, chance, next_state)
     return Packed(reward, few, first, last, chance, next_state)

@@ -12,7 +12,7 @@ from kurs.worlds.mdp import MDP
 def best_actions(q: np.ndarray, within: float = 0.0) -> np.ndarray:
     """True for every action that ties with the best of its row, up to rounding and `within`."""
     q = np.where(np.isnan(q), -np.inf, q)
-    best = q.max(axis=1, keepdims=True)
+    best = np.asfortranarray(q).max(axis=1, keepdims=True)  # column by column is quicker
     size = np.where(np.isfinite(best), np.abs(best), 0)
     return q >= best - (within + 1e-12 * size + 1e-14 * size.max())
 
