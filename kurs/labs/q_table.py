@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 import kurs
+from kurs import checks
 from kurs.labs import controls, tables
 from kurs.labs.field_study import FieldStudy
 from kurs.labs.lab import Lab
@@ -75,7 +76,7 @@ def _initial_value(study: Study) -> Any:
     """From below the usual values to above them."""
     if isinstance(study, FieldStudy) and study.is_the_courses:
         return controls.slider(_("Initial value"), 0, -20, 70)  # all that its rewards allow
-    reach = Axis.over(0, 1.5 * np.abs(study.q_scale.stops)).ends[1]
+    reach = min(Axis.over(0, 1.5 * np.abs(study.q_scale.stops)).ends[1], checks.LARGEST_NUMBER)
     step = 10.0 ** np.floor(np.log10(reach / 20))
     slider = controls.slider(_("Initial value"), 0, -reach, reach, step)
     slider.readout_format = ".2g" if not 0.01 <= step <= 100 else slider.readout_format
