@@ -399,6 +399,11 @@ def test_many_data_sets_run_stop_and_resume():
     assert not len(drawn("0 of 50", sweeps=5)[1])  # other settings, so those scores no longer apply
 
 
+def test_a_data_sets_score_below_the_chart_is_a_triangle_and_not_a_dot():
+    chart = seen(labs.many_data_sets(), sweeps=0)["Exact return"]
+    assert not len(chart.series("data set 0")[1]) and chart.text.count("▼") == 5
+
+
 def test_beyond_the_table(world):
     lab = labs.beyond_the_table()
     assert_coverage(

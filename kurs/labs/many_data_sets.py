@@ -62,15 +62,16 @@ def _panels(own: np.ndarray, data_set: int, many: np.ndarray, planned: int) -> l
     series.append(Series((places + spread[:, None]).ravel(), many.ravel(), done, style="specks"))
     if len(many):
         series.append(Series(places, many.mean(axis=0), _("their mean"), INK, "dashes", width=0.7))
+    up = Axis(range(5, 31, 5))
+    # The line marks a score below the chart with a triangle, which a dot would hide.
+    on_scale = np.where(own[:, 0] >= up.ends[0], own[:, 0], np.nan)
     series += [
         Series(places, own[:, 0], "", ORANGE),
-        Series(places, own[:, 0], name, ORANGE, "dots"),
+        Series(places, on_scale, name, ORANGE, "dots"),
     ]
     rates = [f"{rate:g}" for rate in RATES]
     across = Axis(places.tolist(), _("exploration"), limits=(-0.5, 4.5), names=rates)
-    chart = Curves(
-        _("Exact return of the greedy policy"), across, Axis(range(5, 31, 5)), series, 26
-    )
+    chart = Curves(_("Exact return of the greedy policy"), across, up, series, 26)
 
     rows: Any = [
         [rate, figure(shown(score), ORANGE, strong=True), *(shown(n, 0) for n in cells)]
