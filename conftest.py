@@ -11,6 +11,9 @@ from hypothesis import settings
 if "PYTEST_XDIST_WORKER" not in os.environ:
     CACHE = TemporaryDirectory()
     os.environ["NUMBA_CACHE_DIR"] = CACHE.name
+os.environ["KURS_ANSWERS"] = "off"  # or your own answers in lessons/ would change the outputs
+
+pytest_plugins = ["tests.student"]
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=40, database=None)
 settings.load_profile("seeded")

@@ -1,5 +1,6 @@
 """Build and run the lessons' notebooks: `python -m tools.refresh [authoring/LESSON.md ...]`."""
 
+import os
 import sys
 from collections.abc import Sequence
 from pathlib import Path
@@ -14,6 +15,7 @@ def refresh(source: Path) -> bool:
     """Returns whether the notebook changed."""
     notebook, path = sources.read(source), sources.notebook_of(source)
     metadata = nbformat.from_dict(notebook.metadata)  # a copy: the kernel adds its own version
+    os.environ["KURS_ANSWERS"] = "off"  # an author's own answers are not for her students
     NotebookClient(
         notebook,
         resources={"metadata": {"path": path.parent}},

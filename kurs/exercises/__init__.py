@@ -10,6 +10,7 @@ from kurs.exercises.kinds import Code, Exercise
 
 if TYPE_CHECKING:
     from kurs.exercises.card import Card
+    from kurs.exercises.progress_card import ProgressCard
 
 EXERCISES: dict[str, Exercise] = {
     f"{module.name.removeprefix('lesson')}-{name}": exercise
@@ -31,6 +32,13 @@ def check(name: str, function: Callable[..., Any]) -> "Card":
     return _card(name, _find(name, code=True), function)
 
 
+def progress() -> "ProgressCard":
+    """Show what you have done, with buttons to download all your work and to bring it back."""
+    from kurs.exercises.progress_card import ProgressCard
+
+    return ProgressCard(EXERCISES)
+
+
 def _card(name: str, exercise: Exercise, function: Any = None) -> "Card":
     from kurs.exercises.card import Card  # only now, so that judging loads no widgets
 
@@ -44,4 +52,4 @@ def _find(name: str, code: bool) -> Exercise:
     return EXERCISES[name]
 
 
-__all__ = ["EXERCISES", "ask", "challenge", "check"]
+__all__ = ["EXERCISES", "ask", "challenge", "check", "progress"]

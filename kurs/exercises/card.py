@@ -1,15 +1,20 @@
 """An exercise as it appears in a notebook."""
 
+from dataclasses import asdict, replace
 from typing import Any
 
 import ipywidgets as widgets
 
 from kurs.exercises import markup
-from kurs.exercises.kinds import Exercise, Feedback, Number, Prediction, Verbatim
+from kurs.exercises.kinds import Code, Exercise, Feedback, Number, Prediction, Verbatim
+from kurs.exercises.standing import fits
 from kurs.labs.controls import button
+from kurs.labs.keys import Keys
+from kurs.labs.stills import Bundle, Still
 from kurs.plots.colours import BLUE
 from kurs.tracebacks import describe
 from kurs.words import _, right_to_left, said
+from kurs.work.answers import Answer, Record
 
 # Widgets have fixed heights and cut long labels short. Here they wrap and grow instead.
 STYLE = f"""<style>
@@ -28,76 +33,148 @@ STYLE = f"""<style>
 </style>"""
 
 
+def framed(*rows: Any) -> Any:
+    style = widgets.HTML(STYLE, layout={"display": "none"})
+    box = widgets.VBox([style, Keys(), *rows]).add_class("kurs-card")
+    return box.add_class("kurs-rtl") if right_to_left() else box
+
+
 class Card:
+    """Shows what is on record for `name`, and records each thing that the student does."""
+
     def __init__(self, name: str, exercise: Exercise, function: Any = None) -> None:
-        self.name, self.exercise, self.hints_shown = name, exercise, 0
+        self.name, self.exercise, self._record = name, exercise, Record(name)
         self.verdict: Feedback | None = None
-        self.feedback, self.help = widgets.HTML(), widgets.HTML()
+        self.feedback, self.help, self.notice = widgets.HTML(), widgets.HTML(), widgets.HTML()
         self.hint_button = button(_("Hint"), self.hint)
         self.solution_button = button(_("Show solution"), self.show_solution)
+        self.afresh_button = button(_("Start afresh"), self.start_afresh)
+        self._answer, self._restoring = self._record.load(), True
         if isinstance(exercise, Prediction):
             rows = self._choosing(exercise)
         elif isinstance(exercise, Number):
             rows = self._typing(exercise)
         else:
-            self._tell(verdict := exercise.judge(function))
-            self.text = f"{markup.sign(verdict)} {verdict.message}"
-            self.html = self.feedback.value
-            rows = [self.feedback, widgets.HBox([self.hint_button, self.solution_button])]
-        style = widgets.HTML(STYLE, layout={"display": "none"})
-        self.widget = widgets.VBox([style, *rows, self.help]).add_class("kurs-card")
-        if right_to_left():
-            self.widget.add_class("kurs-rtl")
+            rows = self._checking(exercise, function)
+        self.widget = framed(*rows, self.help, self.notice)
+        self._still, self._restoring = Still(self.widget, self._as_left), False
+        self._show()
 
     def _choosing(self, exercise: Prediction) -> list[Any]:
-        question = " ".join([_("Predict."), said(exercise.question)])
+        self.question = " ".join([_("Predict."), said(exercise.question)])
         options = [(said(option), option) for option in exercise.options]
-        self.text = "\n○ ".join([question, *(label for label, option in options)])
-        self.html = markup.paragraph(self.text)
         self.input = widgets.RadioButtons(options=options, value=None, layout={"width": "auto"})
+        self.input.observe(lambda _change: self._keep(attempt=self._attempt(), done=False), "value")
         self.submit_button = button(_("Commit"), self.submit)
-        buttons = widgets.HBox([self.submit_button, self.hint_button])
-        return [widgets.HTML(markup.paragraph(question)), self.input, buttons, self.feedback]
+        if fits(self._answer, exercise):
+            self.input.value = self._answer.attempt["answer"]
+            if self._answer.done:
+                self.submit()
+        buttons = widgets.HBox([self.submit_button, self.hint_button, self.afresh_button])
+        return [widgets.HTML(markup.paragraph(self.question)), self.input, buttons, self.feedback]
 
     def _typing(self, exercise: Number) -> list[Any]:
-        self.text = said(exercise.question)
-        self.html = markup.paragraph(self.text)
+        self.question = said(exercise.question)
         self.input = widgets.Text(
             description=_("Answer"), continuous_update=False, style={"description_width": "initial"}
         )
-        self.input.observe(lambda change: self.submit(), "value")
+        self.input.observe(lambda _change: self.submit(), "value")
         self.submit_button = button(_("Check"), self.submit)
-        row = [self.input, self.submit_button, self.hint_button, self.solution_button]
-        return [widgets.HTML(self.html), widgets.HBox(row), self.feedback]
+        if fits(self._answer, exercise):
+            self.input.value = self._answer.attempt["answer"]
+        buttons = self.submit_button, self.hint_button, self.solution_button, self.afresh_button
+        row = widgets.HBox([self.input, *buttons])
+        return [widgets.HTML(markup.paragraph(self.question)), row, self.feedback]
 
-    def _tell(self, verdict: Feedback) -> None:
-        self.verdict, self.feedback.value = verdict, markup.feedback(verdict)
+    def _checking(self, exercise: Code, function: Any) -> list[Any]:
+        self._tell(verdict := exercise.judge(function))
+        if verdict.right != self._answer.done:
+            self._record.save(done=verdict.right)
+        buttons = self.hint_button, self.solution_button, self.afresh_button
+        return [self.feedback, widgets.HBox(buttons)]
+
+    def _tell(self, verdict: Feedback | None) -> None:
+        self.verdict, self.feedback.value = verdict, markup.feedback(verdict) if verdict else ""
+
+    def _attempt(self) -> dict[str, Any]:
+        if isinstance(self.exercise, Code) or not self.input.value:
+            return {}
+        return {"question": self.exercise.question, "answer": self.input.value}
+
+    def _keep(self, **changes: Any) -> None:
+        if not self._restoring:
+            self._answer = replace(self._answer, **changes)
+            self._record.save(**changes)
+            self._show()
+            self._still.send()
+
+    def _show(self) -> None:
+        """Bring the hints, the buttons and the notices into line with the answer."""
+        answer, hints = self._answer, self.exercise.hints
+        shown = [
+            markup.paragraph(
+                " ".join([_("Hint {number}:", number=number), said(hint)]), with_code=True
+            )
+            for number, hint in enumerate(hints[: answer.hints], start=1)
+        ]
+        shown += [markup.paragraph(self.exercise.solution)] if answer.solution_shown else []
+        self.help.value = "".join(shown)
+        self.hint_button.disabled = answer.hints >= len(hints)
+        self.solution_button.disabled = answer.solution_shown
+        self.afresh_button.layout.display = None if shown or answer.attempt else "none"
+        if isinstance(self.exercise, Prediction):
+            committed = answer.done and fits(answer, self.exercise)
+            self.input.disabled = self.submit_button.disabled = committed
+
+        notices = [self._record.trouble]
+        if answer.attempt and not fits(answer, self.exercise):
+            earlier = answer.attempt.get("answer")
+            notices += [_("This question has changed since you answered “{text}”.", text=earlier)]
+        self.notice.value = "".join(map(markup.paragraph, filter(None, notices)))
 
     def submit(self) -> None:
         if self.input.value is None:
             self._tell(Feedback(False, _("Choose one first.")))
             return
         try:
-            self._tell(self.exercise.judge(self.input.value))
+            self._tell(verdict := self.exercise.judge(self.input.value))
+            done = verdict.right or isinstance(self.exercise, Prediction)
         except Exception as error:
             self._tell(Feedback(False, _("The check failed."), [Verbatim(describe(error))]))
-        else:  # a prediction cannot be taken back
-            self.input.disabled = self.submit_button.disabled = isinstance(
-                self.exercise, Prediction
-            )
+            done = False
+        if self.input.value:
+            self._keep(attempt=self._attempt(), done=done)
 
     def hint(self) -> None:
-        if self.hints_shown < len(self.exercise.hints):
-            hint = said(self.exercise.hints[self.hints_shown])
-            self.hints_shown += 1
-            heading = _("Hint {number}:", number=self.hints_shown)
-            self.help.value += markup.paragraph(f"{heading} {hint}", with_code=True)
-        self.hint_button.disabled = self.hints_shown == len(self.exercise.hints)
+        self._keep(hints=min(self._answer.hints + 1, len(self.exercise.hints)))
 
     def show_solution(self) -> None:
-        self.help.value += markup.paragraph(self.exercise.solution)
-        self.solution_button.disabled = True
+        self._keep(solution_shown=True)
 
-    def _repr_mimebundle_(self, **options: Any) -> tuple[dict[str, Any], dict[str, Any]]:
-        unrun = {"text/plain": self.text, "text/html": self.html}
-        return self.widget._repr_mimebundle_() | unrun, {"kurs_exercise": self.name}
+    def start_afresh(self) -> None:
+        """Code is in its cell, so it stays, and so does its verdict."""
+        if isinstance(self.exercise, Code):
+            self._keep(hints=0, solution_shown=False)
+            return
+        self.input.value = None if isinstance(self.exercise, Prediction) else ""
+        self._tell(None)
+        self._keep(**asdict(Answer()))
+
+    def _as_left(self) -> Bundle:
+        asked = []
+        if isinstance(self.exercise, Prediction):
+            marked = (
+                f"{'●' if option == self.input.value else '○'} {label}"
+                for label, option in self.input.options
+            )
+            asked = ["\n".join([self.question, *marked])]
+        elif isinstance(self.exercise, Number):
+            typed = _("Your answer: {text}", text=self.input.value)
+            asked = [self.question, typed] if self.input.value else [self.question]
+        told = [f"{markup.sign(self.verdict)} {self.verdict.message}"] if self.verdict else []
+        html = [*map(markup.paragraph, asked), self.feedback.value, self.help.value]
+        data = {"text/plain": "\n".join(asked + told), "text/html": "".join(html)}
+        return data, {"kurs_exercise": self.name}
+
+    def _repr_mimebundle_(self, **_options: Any) -> Bundle:
+        return self._still.with_widget()

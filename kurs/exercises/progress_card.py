@@ -1,0 +1,86 @@
+"""The start page's card: what is done, and all of the work in one download."""
+
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+import anywidget
+import ipywidgets as widgets
+import traitlets
+
+from kurs.exercises import markup
+from kurs.exercises.card import framed
+from kurs.exercises.kinds import Exercise
+from kurs.exercises.standing import standing
+from kurs.labs.stills import Bundle, Still
+from kurs.words import _, ngettext
+from kurs.work import answers, archive
+
+
+class Transfer(anywidget.AnyWidget):
+    """The two buttons. Only the browser can hand a student a file, or take one from her."""
+
+    _esm = Path(__file__).with_name("progress_card.js").read_text("utf-8")
+    labels = traitlets.List(traitlets.Unicode()).tag(sync=True)
+    most_bytes = traitlets.Int(archive.MOST_BYTES).tag(sync=True)
+
+
+class ProgressCard:
+    def __init__(self, exercises: Mapping[str, Exercise]) -> None:
+        self._exercises, self._received = exercises, bytearray()
+        self.table, self.message = widgets.HTML(), widgets.HTML()
+        self.transfer = Transfer(labels=[_("Download my work"), _("Bring my work back")])
+        self.transfer.on_msg(lambda _widget, asked, buffers: self._serve(asked, buffers))
+        self.table.add_class("jp-RenderedHTMLCommon")  # a table's look in a notebook
+        self.widget = framed(self.table, self.transfer, self.message)
+        self._still = Still(self.widget, self._as_left)
+        self._count()
+
+    def _count(self) -> None:
+        self._standing, troubles = standing(self._exercises)
+        self.table.value = self._standing._repr_html_() + "".join(map(markup.paragraph, troubles))
+
+    def _serve(self, asked: Mapping[str, Any], buffers: Sequence[bytes]) -> None:
+        try:
+            if asked["do"] == "download":
+                self._say(self._download())
+            elif asked["do"] == "bring back":
+                self._say(*self._receive(asked["start"], asked["size"], buffers[0]))
+        except ValueError as error:
+            self._say(str(error), _("Nothing was changed."))
+        except OSError as error:
+            self._say(_("{file} cannot be used: {why}.", file=error.filename, why=error.strerror))
+        self._count()
+
+    def _say(self, *sentences: str) -> None:
+        self.message.value = f'<div role="status">{"".join(map(markup.paragraph, sentences))}</div>'
+
+    def _download(self) -> str:
+        name = f"{archive.NAME}.zip"
+        self.transfer.send({"file": name}, [archive.pack(answers.notebook_folder())])
+        return _("Your browser is saving {file}. It holds all of this folder.", file=name)
+
+    def _receive(self, start: int, size: int, piece: bytes) -> list[str]:
+        archive.require_within_limits(size)
+        self._received[start:] = piece
+        if len(self._received) < size:
+            return [_("Working…")]
+        content, self._received = bytes(self._received), bytearray()
+        done = archive.unpack(content, answers.notebook_folder())
+        self.transfer.send({"reload": done.restored})
+        back = ngettext("{n} file is back.", "{n} files are back.", len(done.restored))
+        if not done.restored and not done.beside:
+            back = _("All the work in that file is here already.")
+        return [back] + [
+            _("Different work had its name, so one came back as {file}.", file=name)
+            for name in done.beside
+        ]
+
+    def _as_left(self) -> Bundle:
+        self._count()
+        note = _("Run this cell to bring the table up to date, and to get the buttons.")
+        text, html = f"{self._standing!r}\n{note}", self.table.value + markup.paragraph(note)
+        return {"text/plain": text, "text/html": html}, {}
+
+    def _repr_mimebundle_(self, **_options: Any) -> Bundle:
+        return self._still.with_widget()

@@ -1,0 +1,41 @@
+"""How far a student has come, from her saved answers."""
+
+from collections.abc import Mapping
+from itertools import groupby
+
+from kurs.exercises.kinds import Code, Exercise, Prediction
+from kurs.tables import Table
+from kurs.words import _, ngettext
+from kurs.work import answers
+
+
+def fits(answer: answers.Answer, exercise: Exercise) -> bool:
+    """Whether this answers the exercise as it is now, which an upgrade may have reworded."""
+    if isinstance(exercise, Code):
+        return True
+    given = answer.attempt.get("answer")
+    if answer.attempt.get("question") != exercise.question or not isinstance(given, str):
+        return False
+    return not isinstance(exercise, Prediction) or given in exercise.options
+
+
+def standing(exercises: Mapping[str, Exercise]) -> tuple[Table, list[str]]:
+    """A row for each lesson, and what is wrong with any saved file."""
+    marks, records = {}, {name: answers.Record(name) for name in exercises}
+    for name, record in records.items():
+        answer = record.load()
+        done = answer.done and fits(answer, exercises[name])
+        marks[name] = "✓" if done else "○" if answer == answers.Answer() else "◐"
+
+    rows = []
+    for lesson, names in groupby(marks, lambda name: name.partition("-")[0]):
+        own = {name.partition("-")[2]: marks[name] for name in names}
+        count = _("{done} of {all}", done=list(own.values()).count("✓"), all=len(own))
+        rows.append([lesson, count, "\u2003".join(f"{mark}\xa0{id}" for id, mark in own.items())])
+    title = ngettext(
+        "You have done {n} of {all} exercises.", "You have done {n} of {all} exercises.",
+        list(marks.values()).count("✓"), all=len(marks),
+    )  # fmt: skip
+    header = [_("lesson"), _("done"), _("✓ done, ◐ begun, ○ to do")]
+    troubles = [record.trouble for record in records.values() if record.trouble]
+    return Table(header, rows, title), troubles + answers.damaged_files()

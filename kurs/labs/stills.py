@@ -1,0 +1,27 @@
+"""What stands for a widget when no kernel runs. extension/stills.js saves it in the notebook."""
+
+from collections.abc import Callable
+from typing import Any
+
+Bundle = tuple[dict[str, Any], dict[str, Any]]
+
+
+class Still:
+    """`make` gives the data and the metadata of an output that shows the widget as it is now."""
+
+    def __init__(self, widget: Any, make: Callable[[], Bundle]) -> None:
+        self._widget, self._make = widget, make
+        widget.on_msg(lambda _widget, _asked, _buffers: self.send(news=False))
+
+    def _marked(self) -> Bundle:
+        data, metadata = self._make()
+        return data, metadata | {"kurs_still": True}
+
+    def send(self, news: bool = True) -> None:
+        """`news` marks the notebook as having something to save."""
+        data, metadata = self._marked()
+        self._widget.send({"kurs_still": {"data": data, "metadata": metadata}, "news": news})
+
+    def with_widget(self) -> Bundle:
+        data, metadata = self._marked()
+        return self._widget._repr_mimebundle_() | data, metadata

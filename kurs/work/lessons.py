@@ -1,0 +1,91 @@
+"""Where the lessons are, and how a student's copies stand to them."""
+
+import json
+from collections.abc import Mapping
+from hashlib import sha256
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from kurs.work import files
+
+START, EARLIER = "00-start.ipynb", "earlier"
+# The first release's notebooks do not carry their own fingerprints.
+FIRST_RELEASE = {
+    "72d3cbb9abfff30a", "aaa3e95724ed9426", "4785a21e774dd499", "ec5caf360342e4b9",
+    "a51f316b7d626f57", "05fb181f658e852d", "b074cf3dbb22a0a3", "09a481090c567e73",
+    "61600865b163b1ad", "fd0a4e0794a0f7af", "dd569ce067426461",
+}  # fmt: skip
+
+
+def course_folder() -> Path:
+    package = Path(__file__).parents[1]
+    inside = package / "lessons"  # in a wheel. A checkout has them beside the package.
+    return inside if inside.is_dir() else package.parent / "lessons"
+
+
+def lessons() -> list[Path]:
+    """A name with a second dot, such as 01-returns.mine.ipynb, is a student's."""
+    return sorted(path for path in course_folder().glob("[0-9]*.ipynb") if "." not in path.stem)
+
+
+def fingerprint(notebook: Mapping[str, Any]) -> str:
+    """Of what an author writes. Running a notebook changes outputs, and may add a blank cell."""
+    written = [
+        (cell["cell_type"], source, cell["metadata"].get("slideshow", {}).get("slide_type"))
+        for cell in notebook["cells"]
+        if (source := "".join(cell["source"])).strip()
+    ]
+    return sha256(json.dumps(written).encode()).hexdigest()[:16]
+
+
+def built_from(notebook: Mapping[str, Any]) -> str | None:
+    """The fingerprint that the notebook had when it was built."""
+    return notebook["metadata"].get("kurs", {}).get("built_from")
+
+
+class Copy(NamedTuple):
+    """`edition` is the same for all copies of one text of a lesson, and None if unknown."""
+
+    edition: str | None
+    edited: bool
+
+
+def examine(content: bytes) -> Copy:
+    try:
+        notebook = json.loads(content)
+        now, edition = fingerprint(notebook), built_from(notebook)
+    except (ValueError, TypeError, KeyError, AttributeError, RecursionError):
+        return Copy(None, edited=True)  # whatever it is, it is hers
+    edition = edition or (now if now in FIRST_RELEASE else None)
+    return Copy(edition, edited=now != edition)
+
+
+class Kept(NamedTuple):
+    path: Path
+    lesson: bytes
+    edited: bool
+    stale: bool
+
+
+def copy_lessons(folder: Path) -> tuple[list[str], list[Kept]]:
+    """Write the lessons that the folder lacks. Returns their names, and what was there already."""
+    course = {path.name: path.read_bytes() for path in lessons()}
+    written, names = files.write_new(folder, course)
+    kept = []
+    for name in names:
+        edition, edited = examine((folder / name).read_bytes())
+        stale = edition != examine(course[name]).edition
+        kept.append(Kept(folder / name, course[name], edited, stale))
+    return written, kept
+
+
+def update(kept: Kept) -> Path:
+    """Put the new lesson in place. Returns where the old copy is now.
+
+    An edited one stays in the folder, where it still finds her answers and her other files.
+    """
+    path = kept.path
+    aside = path.with_suffix(".mine.ipynb") if kept.edited else path.parent / EARLIER / path.name
+    files.replace(aside := files.unused(aside), path.read_bytes())
+    files.replace(path, kept.lesson)
+    return aside
