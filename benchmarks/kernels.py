@@ -9,7 +9,7 @@ import nbformat
 from nbclient import NotebookClient
 
 from benchmarks.rows import Row, under
-from kurs.command.folders import lessons
+from kurs.work.lessons import lessons
 
 DASHBOARD = "from kurs import labs\nlab = labs.dashboard()\nlab"
 MOVES = """

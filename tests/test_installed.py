@@ -29,7 +29,7 @@ def environment(tmp_path_factory):
     home = tmp_path_factory.mktemp("installed")
     venv.create(home / "env", with_pip=True)
     (home / "repo").mkdir()
-    for name in "kurs", "lessons":
+    for name in "kurs", "lessons", "extension":
         shutil.copytree(ROOT / name, home / "repo" / name)
     for name in "pyproject.toml", "README.md", "LICENSE", ".gitignore":
         shutil.copy(ROOT / name, home / "repo")
@@ -67,7 +67,7 @@ def test_copy_keeps_what_is_there(programs, tmp_path):
     edited.write_text("my work")
     lost.unlink()
     said = succeed(programs / "kurs", "copy", FOLDER, cwd=tmp_path)
-    assert f"Kept your {edited.name}" in said and lost.name not in said
+    assert f"Kept your {edited.name}: edited" in said and lost.name not in said
     assert edited.read_text() == "my work" and lost.read_bytes() == LESSONS[2].read_bytes()
 
 

@@ -7,7 +7,8 @@ from importlib.metadata import version
 from os.path import expanduser
 from pathlib import Path
 
-from kurs.command.folders import START, copy_lessons, course_folder, lessons, write_new
+from kurs.work.files import write_new
+from kurs.work.lessons import START, copy_lessons, course_folder, lessons, update
 
 
 def _port(text: str) -> int:
@@ -39,7 +40,13 @@ def parser() -> argparse.ArgumentParser:
             command.add_argument("--port", type=_port, default=8888, help="default: %(default)s")
         else:
             command.add_argument("folder", metavar="DIR")
-        if name == "html":
+        if name != "html":
+            command.add_argument(
+                "--update",
+                action="store_true",
+                help="get the new lessons in place of out-of-date ones, which are moved aside",
+            )
+        else:
             command.add_argument(
                 "--from",
                 dest="source",
@@ -49,10 +56,20 @@ def parser() -> argparse.ArgumentParser:
     return top
 
 
-def _report(done: str, folder: Path, written: list[str], kept: list[str]) -> None:
-    print(f"{done} {len(written)} files to {folder}")
-    for name in kept:
-        print(f"Kept your {name}")
+def _copy(folder: Path, updating: bool) -> None:
+    written, kept = copy_lessons(folder)
+    print(f"Copied {len(written)} files to {folder}")
+    if plain := sum(not (copy.edited or copy.stale) for copy in kept):
+        print(f"Already there, untouched and up to date: {plain}")
+    for copy in kept:
+        name, state = copy.path.name, "edited" if copy.edited else "untouched"
+        if copy.stale and updating:
+            aside = update(copy).relative_to(folder)
+            print(f"Updated {name}. Your {state} copy is now {aside}")
+        elif copy.stale or copy.edited:
+            print(f"Kept your {name}: {state}, and {'out of date' if copy.stale else 'up to date'}")
+    if not updating and any(copy.stale for copy in kept):
+        print("For the new lessons, run this again with --update. It keeps all of your work.")
 
 
 def _write_pages(folder: Path, source: str | None) -> None:
@@ -64,7 +81,9 @@ def _write_pages(folder: Path, source: str | None) -> None:
         own = Path(expanduser(source))
         pages, warnings = make_pages(own, notebooks_in(own))
     written, kept = write_new(folder, pages)
-    _report("Wrote", folder, written, kept)
+    print(f"Wrote {len(written)} files to {folder}")
+    for name in kept:
+        print(f"Kept your {name}")
     if kept:
         print("Kept pages may be out of date. Delete them and run this again, or use a new folder.")
     for warning in warnings:
@@ -95,7 +114,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
         if options.command == "html":
             _write_pages(folder, options.source)
         else:
-            _report("Copied", folder, *copy_lessons(folder))
+            _copy(folder, options.update)
     except OSError as error:
         print(f"kurs: cannot write to {folder}: {error.strerror}", file=sys.stderr)
         return 1

@@ -9,11 +9,11 @@ import nbformat
 from bs4 import BeautifulSoup
 
 from kurs.command import fragments
-from kurs.command.folders import START
 from kurs.command.links import Links
 from kurs.command.outputs import output
 from kurs.plots import web
 from kurs.words import _, right_to_left
+from kurs.work.lessons import START
 
 INDEX = "index.html"
 STYLE = Path(__file__).with_name("page.css").read_text(encoding="utf-8") + fragments.CODE_STYLE
