@@ -5,6 +5,7 @@ import pytest
 
 import kurs
 from tools.browser import chromium, find_chromium
+from tools.firefox import find_firefox, firefox
 
 ROOT = Path(__file__).parents[1]
 LESSONS = sorted((ROOT / "lessons").glob("[0-9]*.ipynb"))
@@ -26,4 +27,16 @@ def browser():
     if not find_chromium():
         pytest.skip("no Chromium on PATH or in KURS_CHROMIUM")
     with chromium() as launched:
+        yield launched
+
+
+@pytest.fixture(scope="module", params=["chromium", "firefox"])
+def each_browser(request):
+    """One at a time, so a module that uses this cannot use `browser` too."""
+    find, launch = {"chromium": (find_chromium, chromium), "firefox": (find_firefox, firefox)}[
+        request.param
+    ]
+    if not find():
+        pytest.skip(f"no {request.param} on PATH or in KURS_{request.param.upper()}")
+    with launch() as launched:
         yield launched
