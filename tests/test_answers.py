@@ -102,7 +102,7 @@ def test_progress_counts_commitments_and_right_answers():
     answer("01-predict", wrong), answer("01-return", "1"), answer("07-update", "11,5")
     exercises.check("01-code", RIGHT_CODE)
     assert f"done 3 of {len(EXERCISES)}" in progress()
-    assert "01 2 of 4 ✓ predict ◐ return ○ states ✓ code" in " ".join(progress().split())
+    assert "01 predict ✓ return ◐ states ○ code ✓ 02 predict ○" in " ".join(progress().split())
     exercises.check("01-code", lambda rewards, discount: 0)
     assert f"done 2 of {len(EXERCISES)}" in progress()
 

@@ -32,7 +32,7 @@ class ProgressCard:
         self.transfer = Transfer(labels=[_("Download my work"), _("Bring my work back")])
         self.transfer.on_msg(lambda _widget, asked, buffers: self._serve(asked, buffers))
         self.table.add_class("jp-RenderedHTMLCommon")  # a table's look in a notebook
-        self.widget = framed(self.table, self.transfer, self.message)
+        self.widget = framed(self.transfer, self.message, self.table)
         self._still = Still(self.widget, self._as_left)
         self._count()
 

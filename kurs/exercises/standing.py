@@ -1,7 +1,7 @@
 """How far a student has come, from her saved answers."""
 
+from collections import defaultdict
 from collections.abc import Mapping
-from itertools import groupby
 
 from kurs.exercises.kinds import Code, Exercise, Prediction
 from kurs.tables import Table
@@ -27,15 +27,17 @@ def standing(exercises: Mapping[str, Exercise]) -> tuple[Table, list[str]]:
         done = answer.done and fits(answer, exercises[name])
         marks[name] = "✓" if done else "○" if answer == answers.Answer() else "◐"
 
-    rows = []
-    for lesson, names in groupby(marks, lambda name: name.partition("-")[0]):
-        own = {name.partition("-")[2]: marks[name] for name in names}
-        count = _("{done} of {all}", done=list(own.values()).count("✓"), all=len(own))
-        rows.append([lesson, count, "\u2003".join(f"{mark}\xa0{id}" for id, mark in own.items())])
+    lessons: dict[str, list[str]] = defaultdict(list)
+    for name, mark in marks.items():
+        lesson, _dash, short = name.partition("-")
+        lessons[lesson].append(f"{short}\xa0{mark}")
+    most = max(map(len, lessons.values()))
+    rows = [[lesson, *cells, *[""] * (most - len(cells))] for lesson, cells in lessons.items()]
     title = ngettext(
         "You have done {n} of {all} exercises.", "You have done {n} of {all} exercises.",
         list(marks.values()).count("✓"), all=len(marks),
     )  # fmt: skip
-    header = [_("lesson"), _("done"), _("✓ done, ◐ begun, ○ to do")]
+    title = " ".join([title, _("✓ is done, ◐ is begun and ○ is to do.")])
+    header = [_("lesson"), *range(1, most + 1)]
     troubles = [record.trouble for record in records.values() if record.trouble]
     return Table(header, rows, title), troubles + answers.damaged_files()
