@@ -16,7 +16,10 @@ function handBack(box) {
 
 function onKey(event) {
   const box = boxOf(event.target);
-  if (!box || event.isComposing) return;
+  if (!box) return;
+  // On the box it would come too late: the notebook's shortcuts match whatever has the focus.
+  event.target.dataset.lmSuppressShortcuts = "true";
+  if (event.isComposing) return;
   const { key, code, keyCode, ctrlKey, metaKey, shiftKey, altKey } = event;
   let used = false;
   if (key === "Escape") {
@@ -43,16 +46,11 @@ const disabling = new MutationObserver((changes) => {
   for (const { target } of changes) if (target.disabled) boxOf(target)?.focus({ preventScroll: true });
 });
 
-function claim(box) {
-  box.dataset.lmSuppressShortcuts = "true";
-  box.tabIndex = -1;
-}
-
 function onFocus({ target }) {
   const box = boxOf(target);
   disabling.disconnect();
   if (!box) return;
-  claim(box);
+  box.tabIndex = -1;
   disabling.observe(target, { attributeFilter: ["disabled"] });
 }
 
@@ -60,7 +58,7 @@ function onFocus({ target }) {
 function onPointer({ target }) {
   const box = boxOf(target);
   if (!box) return;
-  claim(box);
+  box.tabIndex = -1;
   if (!box.contains(document.activeElement)) box.focus({ preventScroll: true });
 }
 
