@@ -12,12 +12,14 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from urllib.parse import unquote
 
 import nbformat
 from playwright.sync_api import Browser, Locator, Page, sync_playwright
 
 PATIENCE = 120_000  # ms: a cold Numba cache on a busy machine
 FLAGS = ["--disable-background-networking", "--disable-component-update", "--disable-quic"]
+NEWS_PROMPT = "Would you like to get notified about official Jupyter news?"
 
 
 def find_chromium() -> str | None:
@@ -42,8 +44,10 @@ class Server:
 
 
 @contextmanager
-def jupyter(folder: Path, programs: Path = Path(sys.executable).parent) -> Iterator[Server]:
-    """Run `kurs lab` on a folder, with settings of its own."""
+def jupyter(
+    folder: Path, programs: Path = Path(sys.executable).parent, *, plain: bool = False
+) -> Iterator[Server]:
+    """Run `kurs lab` on a folder, or `plain` JupyterLab, with settings of its own."""
     with TemporaryDirectory() as scratch, socket.socket() as probe:
         home = Path(scratch)
         probe.bind(("127.0.0.1", 0))
@@ -58,14 +62,14 @@ def jupyter(folder: Path, programs: Path = Path(sys.executable).parent) -> Itera
             },
         }
         (home / "jupyter_server_config.json").write_text(json.dumps(config))
-        notices = home / "lab/user-settings/@jupyterlab/apputils-extension"
-        notices.mkdir(parents=True)
-        (notices / "notification.jupyterlab-settings").write_text('{"fetchNews": "false"}')
         places = {f"JUPYTER_{kind}_DIR": scratch for kind in ("CONFIG", "DATA", "RUNTIME")}
-        command = [programs / "kurs", "lab", folder, "--no-browser", f"--port={port}"]
+        environment = os.environ | places
+        environment.pop("KURS_ANSWERS", None)  # so that they are kept where a student's are
+        start = ["jupyter-lab", "--allow-root"] if plain else ["kurs", "lab"]
+        command = [programs / start[0], start[1], folder, "--no-browser", f"--port={port}"]
         with (home / "log").open("w") as log:
             process = subprocess.Popen(
-                list(map(str, command)), env=os.environ | places, stdout=log, stderr=log, cwd=home
+                list(map(str, command)), env=environment, stdout=log, stderr=log, cwd=home
             )
         try:
             deadline = time.monotonic() + 120
@@ -92,9 +96,23 @@ def command(page: Page, name: str, **arguments: object) -> None:
     page.evaluate(script, [name, arguments])
 
 
+def decline_news(page: Page) -> None:
+    """Answer the prompt that JupyterLab shows until someone does."""
+    answered = """async () => {
+        const id = '@jupyterlab/apputils-extension:notification';
+        return 'fetchNews' in (await window.jupyterapp.serviceManager.settings.fetch(id)).settings;
+    }"""
+    if not page.evaluate(answered):
+        with page.expect_response(lambda reply: ":notification" in unquote(reply.url)):
+            page.get_by_role("button", name="No", exact=True).click()
+        page.get_by_text(NEWS_PROMPT).wait_for(state="hidden")
+
+
 @contextmanager
-def notebook(browser: Browser, server: Server, name: str, run: bool = True) -> Iterator[Page]:
-    """Open a notebook at 1280×720 with the side panel closed, and run it."""
+def notebook(
+    browser: Browser, server: Server, name: str, run: bool = True, *, leave_prompt: bool = False
+) -> Iterator[Page]:
+    """Open a notebook at 1280×720, close the side panel and the news prompt, and run it."""
     page = browser.new_page(viewport={"width": 1280, "height": 720})
     page.set_default_timeout(PATIENCE)
     try:
@@ -104,6 +122,8 @@ def notebook(browser: Browser, server: Server, name: str, run: bool = True) -> I
         )
         page.wait_for_selector("#jupyterlab-splash", state="detached")
         page.evaluate("window.jupyterapp.shell.collapseLeft()")
+        if not leave_prompt:
+            decline_news(page)
         if run:
             command(page, "notebook:run-all-cells")
         yield page
