@@ -32,7 +32,8 @@ lock:
 	$(PIN) pyproject.toml --all-extras --group test -c requirements.txt -o tests/requirements.txt
 	$(PIN) --group bench -c tests/requirements.txt -o benchmarks/requirements.txt
 
-.venv/.course: pyproject.toml requirements.txt
+# Even an editable install copies the JupyterLab extension.
+.venv/.course: pyproject.toml requirements.txt $(wildcard extension/*)
 	$(PYTHON) -c "import sys; sys.exit(sys.version_info < (3, 11) and 'kurs needs Python 3.11 or later: try make PYTHON=python3.12')"
 	$(PYTHON) -m venv .venv
 	"$(BIN)/python" -m pip install --quiet -r requirements.txt -e .

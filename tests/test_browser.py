@@ -12,10 +12,14 @@ from playwright.sync_api import expect
 
 from tests.conftest import LESSONS
 from tests.test_screens import FAULTS, click_tile
+from tests.test_slides import present, press, slides
 from tools.browser import command, handle, jupyter, notebook, show_cell, write_notebook
 
 PICTURE = ".kurs-picture"
 CHANGED = "([box, before]) => box.innerHTML != before"
+DRAWN = """() => [...document.querySelectorAll('.kurs-slides-shown :is(img, .kurs-lab)')]
+    .every(part => part.complete || part.querySelector('.k-head'))"""
+OVERFLOW = "box => [box.scrollWidth - box.clientWidth, box.scrollHeight - box.clientHeight]"
 expect.set_options(timeout=60_000)
 
 
@@ -41,6 +45,20 @@ def slider_moves(page, lab):
         redraws(page, lab, lab.get_by_role("button", name="Reset").click)
 
 
+def every_cell_is_shown_and_fits(page, cells):
+    steps = []
+    for cell in cells:
+        starts = cell.metadata.slideshow.slide_type == "slide"
+        steps.append([cell.id] if starts else [*steps[-1], cell.id])
+    assert [press(page), *(press(page, "PageDown") for _ in steps[1:])] == steps
+    expect(slides(page).get_by_role("heading", name="Summary")).to_be_in_viewport()
+    for step in reversed(steps):
+        assert press(page) == step
+        page.wait_for_function(DRAWN)
+        assert slides(page).locator(".kurs-slides-sheet").evaluate(OVERFLOW) == [0, 0], step
+        press(page, "PageUp")
+
+
 @pytest.mark.parametrize("path", LESSONS[1:], ids=lambda path: path.stem)
 def test_every_slider_redraws_and_every_slide_fits(browser, server, path):
     cells = nbformat.read(path, 4).cells
@@ -57,17 +75,9 @@ def test_every_slider_redraws_and_every_slide_fits(browser, server, path):
             assert lab.get_by_role("alert").count() == 0
         assert page.locator('[data-mime-type="application/vnd.jupyter.stderr"]').count() == 0
 
-        show_cell(page, "import kurs")
-        command(page, "deck:start")
-        try:
-            for _ in cells[2:]:
-                command(page, "deck:forward")
-                page.wait_for_timeout(60)
-                frame = page.locator(".jp-WindowedPanel-outer")
-                assert frame.evaluate("e => e.scrollHeight <= 720 && e.scrollTop == 0")
-            expect(page.get_by_role("heading", name="Summary")).to_be_in_viewport()
-        finally:
-            command(page, "deck:stop")
+        page.locator(".jp-MarkdownCell").first.click()
+        present(page)
+        every_cell_is_shown_and_fits(page, cells)
 
 
 def test_an_unrun_lesson_shows_its_labs_as_pictures(browser, server):
@@ -75,23 +85,10 @@ def test_an_unrun_lesson_shows_its_labs_as_pictures(browser, server):
         picture = show_cell(page, "labs.q_table()").locator("img")
         expect(picture).to_be_visible()
         assert picture.evaluate("img => img.naturalWidth") > 1000
-
-
-def test_paging_a_deck_to_a_live_slider(browser, server):
-    with notebook(browser, server, LESSONS[4].name) as page:
-        show_cell(page, "import kurs")
-        page.locator('[data-command="deck:toggle"]').click()
-        try:
-            lab = page.locator(".jp-deck-mod-visible .kurs-lab")
-            for _ in range(40):
-                if not lab.count():
-                    page.keyboard.press("ArrowDown")
-                    page.wait_for_timeout(100)
-            expect(lab).to_be_in_viewport(ratio=1)
-            redraws(page, lab, lambda: handle(lab, "Step cost").press("ArrowRight"))
-            expect(lab).to_contain_text("= 0.800")
-        finally:
-            command(page, "deck:stop")
+        present(page)
+        expect(slides(page).locator(".kurs-slides-shown img")).to_be_in_viewport(ratio=1)
+        press(page, "Home")
+        every_cell_is_shown_and_fits(page, nbformat.read(LESSONS[8], 4).cells)
 
 
 def test_dashboard_by_mouse_and_keyboard(browser, server):

@@ -14,15 +14,7 @@ from jupytext.combine import map_outputs_to_inputs
 from nbformat import NotebookNode
 
 SOURCES = Path(__file__).parents[1] / "authoring"
-# In Lab 4.7, jupyterlab-deck leaves the blank space after the last cell, and slides scroll out of
-# view. jupyterlab-fonts, which it installs, applies these styles from the notebook's metadata.
-DECK_STYLE = {
-    "--jp-content-font-size1": "17px",
-    "& .jp-WindowedPanel-outer::after": {"display": "none !important"},
-    "& .jp-Collapser": {"visibility": "hidden"},
-}
 METADATA = {
-    "@deathbeds/jupyterlab-fonts": {"styles": {":root": {"&.jp-Deck": DECK_STYLE}}},
     "kernelspec": {"display_name": "Python 3 (ipykernel)", "language": "python", "name": "python3"},
     "language_info": {"name": "python"},
 }

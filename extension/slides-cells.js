@@ -1,0 +1,48 @@
+// A second view of a cell, which cannot edit it. Its outputs and widgets are the live ones.
+
+export default async (library, languages) => {
+  const [{ Panel, Widget }, { SimplifiedOutputArea }, { MimeModel }, { AttachmentsResolver }] =
+    await Promise.all(
+      ["@lumino/widgets", "@jupyterlab/outputarea", "@jupyterlab/rendermime", "@jupyterlab/attachments"]
+        .map(library),
+    );
+
+  function addProse(view, model, rendermime) {
+    const resolver = new AttachmentsResolver({ parent: rendermime.resolver, model: model.attachments });
+    const prose = rendermime.clone({ resolver }).createRenderer("text/markdown");
+    view.addWidget(prose); // first, or one broken image leaves the formulas unset
+    prose.renderModel(new MimeModel({ data: { "text/markdown": model.sharedModel.source } }));
+  }
+
+  function code(model) {
+    const view = new Widget({ node: document.createElement("pre") });
+    view.addClass("kurs-slides-code");
+    languages.highlight(model.sharedModel.source, languages.findByMIME(model.mimeType), view.node);
+    return view;
+  }
+
+  function markWhileRunning(view, model) {
+    const mark = () => view.toggleClass("kurs-slides-running", model.executionState === "running");
+    // With the view as the receiver, disposing of it ends the connection.
+    model.stateChanged.connect(mark, view);
+    mark();
+  }
+
+  return ({ model, inputHidden, outputHidden, outputArea }, rendermime, parent) => {
+    const view = new Panel();
+    view.addClass("kurs-slides-cell");
+    view.node.dataset.cell = model.id;
+    Widget.attach(view, parent);
+    if (model.type === "markdown") {
+      addProse(view, model, rendermime);
+      return view;
+    }
+    if (!inputHidden) view.addWidget(code(model));
+    if (!outputHidden) {
+      const { maxNumberOutputs } = outputArea;
+      view.addWidget(new SimplifiedOutputArea({ model: model.outputs, rendermime, maxNumberOutputs }));
+    }
+    markWhileRunning(view, model);
+    return view;
+  };
+};

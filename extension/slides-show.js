@@ -1,0 +1,160 @@
+// The slides, laid over JupyterLab. The notebook lies inert beneath, so nothing here can edit it.
+
+import { actionFor } from "./slides-keys.js";
+
+const button = (action, name, path) => `<button data-action="${action}" aria-label="${name}"
+  title="${name}"><svg viewBox="0 0 16 16" aria-hidden="true"><path d="${path}"/></svg></button>`;
+const FRAME = `<div class="kurs-slides-sheet" tabindex="-1"></div>
+  <nav aria-label="Slide controls">
+    <span role="status"></span>
+    ${button("previous", "Previous", "M10 3 5 8l5 5")}
+    ${button("next", "Next", "m6 3 5 5-5 5")}
+    ${button("toggleFullScreen", "Full screen", "M3 6V3h3m4 0h3v3m0 4v3h-3m-4 0H3v-3")}
+    ${button("leave", "Leave the slides", "m4 4 8 8m0-8-8 8")}
+  </nav>`;
+const SLACK = 12; // px of overflow that are not worth a press
+
+export class Show {
+  #views = new Map();
+  #listening = new AbortController();
+  #tabbed = false;
+  #filledScreen = false;
+
+  /** `draw(cell, parent)` puts a cell's view in the page. `onLeave` gets the step that was up. */
+  constructor({ steps, at, covered, draw, onLeave }) {
+    Object.assign(this, { steps, covered, draw, onLeave });
+    this.node = document.createElement("section");
+    this.node.className = "kurs-slides jp-ThemedContainer";
+    this.node.ariaLabel = "Slides";
+    this.node.toggleAttribute("data-jp-suppress-context-menu");
+    this.node.innerHTML = FRAME;
+    this.sheet = this.node.firstElementChild;
+    document.body.append(this.node);
+    this.#cover(true);
+
+    // In the capture phase, because labs and cards keep their keys to themselves.
+    const options = { capture: true, signal: this.#listening.signal };
+    window.addEventListener("keydown", (event) => this.#onKey(event), options);
+    window.addEventListener("pointerdown", () => (this.#tabbed = false), options);
+    window.addEventListener("resize", () => this.#scale(), options);
+    this.node.addEventListener("click", (event) => this.#onClick(event), options);
+    this.#scale();
+    this.#go(at);
+    this.takeKeyboard();
+  }
+
+  next() {
+    const { scrollHeight, scrollTop, clientHeight } = this.sheet;
+    if (scrollHeight - scrollTop - clientHeight > SLACK) this.#scroll(1);
+    else if (this.at < this.steps.length - 1) this.#go(this.at + 1);
+  }
+
+  previous() {
+    if (this.sheet.scrollTop - this.#topOfStep() > SLACK) this.#scroll(-1);
+    else if (this.at > 0) {
+      this.#go(this.at - 1);
+      this.sheet.scrollTop = this.sheet.scrollHeight;
+    }
+  }
+
+  first() {
+    this.#go(0);
+  }
+
+  last() {
+    this.#go(this.steps.length - 1);
+  }
+
+  blank() {
+    this.node.classList.toggle("kurs-slides-blank");
+  }
+
+  fillScreen() {
+    if (document.fullscreenElement || !document.fullscreenEnabled) return;
+    this.#filledScreen = true;
+    // The whole page, so that a dialog such as "Kernel Restarting" is still seen.
+    document.documentElement.requestFullscreen();
+  }
+
+  toggleFullScreen() {
+    if (document.fullscreenElement) document.exitFullscreen();
+    else this.fillScreen();
+  }
+
+  takeKeyboard() {
+    this.#tabbed = false;
+    this.sheet.focus({ preventScroll: true });
+  }
+
+  leave() {
+    this.#listening.abort();
+    if (this.#filledScreen && document.fullscreenElement) document.exitFullscreen();
+    this.#views.forEach((view) => view.dispose());
+    this.node.remove();
+    this.#cover(false);
+    this.onLeave(this.steps[this.at]);
+  }
+
+  get #isBlank() {
+    return this.node.classList.contains("kurs-slides-blank");
+  }
+
+  #cover(on) {
+    this.covered.inert = on;
+    document.body.classList.toggle("kurs-presenting", on);
+    document.body.toggleAttribute("data-lm-suppress-shortcuts", on);
+  }
+
+  #scale() {
+    const scale = Math.min(window.innerWidth / 1280, window.innerHeight / 720);
+    this.node.style.setProperty("--kurs-scale", Math.max(scale, 0.8));
+  }
+
+  #go(at) {
+    this.at = at;
+    const { slide } = this.steps[at];
+    this.steps.forEach((step, index) => {
+      const shown = step.slide === slide && index <= at;
+      for (const cell of step.cells) {
+        // The slides on either side are drawn ahead, so that they appear whole.
+        if (!this.#views.has(cell) && Math.abs(step.slide - slide) <= 1) {
+          this.#views.set(cell, this.draw(cell, this.sheet));
+        }
+        this.#views.get(cell)?.toggleClass("kurs-slides-shown", shown);
+      }
+    });
+    this.sheet.scrollTop = this.#topOfStep();
+    this.node.querySelector("nav span").textContent = `Slide ${slide} of ${this.steps.at(-1).slide}`;
+  }
+
+  #topOfStep() {
+    const { node } = this.#views.get(this.steps[this.at].cells[0]);
+    return node.offsetTop - parseFloat(getComputedStyle(this.sheet).paddingTop);
+  }
+
+  #scroll(direction) {
+    this.sheet.scrollBy(0, direction * 0.85 * this.sheet.clientHeight);
+  }
+
+  #onKey(event) {
+    if (document.querySelector(".jp-Dialog")) return;
+    if (event.key === "Tab") this.#tabbed = true;
+    const onControl = event.target !== this.sheet && this.node.contains(event.target);
+    const action = actionFor(event, this.#tabbed && onControl);
+    if (!action) return;
+    event.preventDefault();
+    event.stopImmediatePropagation();
+    if (event.repeat && action !== "next" && action !== "previous") return;
+    this.takeKeyboard();
+    if (this.#isBlank && action !== "leave") this.blank();
+    else this[action]();
+  }
+
+  #onClick({ target }) {
+    const action = target.closest(".kurs-slides > nav button")?.dataset.action;
+    if (this.#isBlank) this.blank();
+    else if (action) this[action]();
+    // JupyterLab opens a link to another lesson beneath the slides.
+    else if (target.closest("a:not([download])")?.origin === location.origin) this.leave();
+  }
+}

@@ -1,0 +1,122 @@
+// A saved widget is only an error message once its kernel is gone. So the course's labs and
+// exercises are saved as still outputs, which kurs/labs/stills.py makes, and come alive again only
+// if their kernel still has them. Other widgets are left alone.
+
+const VIEW = "application/vnd.jupyter.widget-view+json";
+const PATIENCE = { idle: 5000, busy: 1000 }; // ms that a save waits for the newest pictures
+
+const widgetOf = (output) => output.data?.[VIEW]?.model_id ?? output.metadata?.kurs_widget;
+
+// Version 0.1.0 did not mark its outputs, so there the cell's code tells.
+const isOurs = (output, source, usesKurs) =>
+  widgetOf(output) &&
+  (output.metadata.kurs_still ||
+    (usesKurs && ("image/png" in output.data || /\b(labs|exercises)\.\w+\(/.test(source))));
+
+function watch({ context, model, sessionContext }, KernelMessage) {
+  const latest = new Map();
+  const kernel = () => sessionContext.session?.kernel;
+  const usesKurs = () => [...model.cells].some((cell) => /\b(import|from) kurs\b/.test(cell.sharedModel.source));
+
+  function ours() {
+    const uses = usesKurs();
+    return [...model.cells].flatMap(({ outputs, sharedModel }) =>
+      (outputs?.toJSON() ?? [])
+        .map((output, index) => ({ output, id: widgetOf(output), set: (to) => outputs.set(index, to) }))
+        .filter(({ output }) => isOurs(output, sharedModel.source, uses)),
+    );
+  }
+
+  function still(output) {
+    const id = widgetOf(output);
+    const { data, metadata } = structuredClone(latest.get(id) ?? output);
+    delete data[VIEW];
+    return { ...output, data, metadata: { ...metadata, kurs_widget: id } };
+  }
+
+  // `alive` says which widgets the kernel has. This changes how outputs show, and is no edit.
+  function show(alive) {
+    const dirty = model.dirty;
+    for (const { output, id, set } of ours()) {
+      if (alive(id) === undefined || alive(id) === VIEW in output.data) continue;
+      const view = { model_id: id, version_major: 2, version_minor: 0 };
+      set(alive(id) ? { ...output, data: { ...output.data, [VIEW]: view } } : still(output));
+    }
+    model.dirty = dirty;
+  }
+
+  async function revive() {
+    const asked = ours().map(({ id }) => id);
+    if (!asked.length || !kernel()) return;
+    const { content } = await kernel().requestCommInfo({ target_name: "jupyter.widget" });
+    show((id) => (asked.includes(id) ? id in content.comms : undefined));
+  }
+
+  async function askForStills() {
+    if (!kernel()) return;
+    const waited = new Promise((done) => setTimeout(done, PATIENCE[kernel().status] ?? 0));
+    const replies = ours()
+      .filter(({ output }) => VIEW in output.data)
+      .map(({ id }) => {
+        const content = { comm_id: id, data: { method: "custom", content: {} } };
+        const header = { msgType: "comm_msg", channel: "shell", session: kernel().clientId };
+        return kernel().sendShellMessage(KernelMessage.createMessage({ ...header, content })).done;
+      });
+    await Promise.race([Promise.allSettled(replies), waited]);
+  }
+
+  // JupyterLab has no hook that can wait before a save, or change only what is written.
+  const [save, toJSON] = [context.save.bind(context), model.toJSON.bind(model)];
+  context.save = () => askForStills().then(save, save);
+  model.toJSON = () => {
+    const notebook = toJSON();
+    const uses = usesKurs();
+    for (const cell of notebook.cells.filter(({ outputs }) => outputs)) {
+      cell.outputs = cell.outputs.map((output) => (isOurs(output, cell.source, uses) ? still(output) : output));
+    }
+    return notebook;
+  };
+
+  sessionContext.iopubMessage.connect((_, { content }) => {
+    const { kurs_still, news } = content.data?.content ?? {};
+    if (!kurs_still) return;
+    latest.set(content.comm_id, kurs_still);
+    if (news) model.dirty = true;
+  });
+  sessionContext.statusChanged.connect((_, status) => /restarting|dead/.test(status) && show(() => false));
+  sessionContext.kernelChanged.connect(() => {
+    show(() => false);
+    revive();
+  });
+  context.fileChanged.connect(revive); // as when it is loaded from disk again
+  show(() => false);
+  revive();
+}
+
+export default async (library) => {
+  const { INotebookTracker } = await library("@jupyterlab/notebook");
+  const { KernelMessage } = await library("@jupyterlab/services");
+  return {
+    id: "kurs:stills",
+    autoStart: true,
+    requires: [INotebookTracker],
+    activate(_app, notebooks) {
+      const open = new Set(); // two views of one notebook share a context
+      notebooks.widgetAdded.connect(async (_, panel) => {
+        await panel.context.ready;
+        if (open.has(panel.context)) return;
+        open.add(panel.context);
+        panel.context.disposed.connect((context) => open.delete(context));
+        watch(panel, KernelMessage);
+      });
+      // For the start page's download, which must hold what is on screen and not only on disk.
+      window.kursNotebooks = {
+        save: () => Promise.all([...open].filter(({ model }) => model.dirty && !model.readOnly).map((each) => each.save())),
+        reload: (names) =>
+          [...open]
+            .filter(({ path, model }) => !model.dirty && names.some((name) => `/${path}`.endsWith(`/${name}`)))
+            .forEach((each) => each.revert()),
+      };
+    },
+  };
+};
