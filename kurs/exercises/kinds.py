@@ -12,7 +12,9 @@ from typing import Any
 
 from kurs.exercises import trials
 from kurs.numerals import read_number
-from kurs.tracebacks import describe
+from kurs.own_code import Printed
+from kurs.tracebacks import describe, told_briefly
+from kurs.waiting import saying_how_to_stop
 from kurs.words import N_, _, ngettext, said
 
 
@@ -101,6 +103,10 @@ class Number:
         return Verbatim(f"{self.working} = {answer}")
 
 
+def _shown(printed: Printed) -> list[str]:
+    return [_("It printed:"), Verbatim("\n".join(printed.lines)), *printed.rest] if printed else []
+
+
 @dataclass(frozen=True)
 class Code:
     """`mistakes` maps a diagnosis to a function with that bug.
@@ -121,24 +127,28 @@ class Code:
         return sorted([*self.cases, *more], key=trials.numbers_in)
 
     def judge(self, function: Callable[..., Any]) -> Feedback:
-        tried = [trials.attempt(function, case) for case in self.inputs]
+        """The stop button ends the cell, so that Run All does not go on to the same loop."""
+        with told_briefly(KeyboardInterrupt), saying_how_to_stop():
+            return self._verdict([trials.attempt(function, case) for case in self.inputs])
+
+    def _verdict(self, tried: list[trials.Trial]) -> Feedback:
         if all(trial.result is None and not trial.error for trial in tried):
             sentences = [_("Not solved yet: the function returns nothing.")]
             if any(trial.printed for trial in tried):
                 sentences.append(_("Use return, not print."))
-            return Feedback(False, " ".join(sentences))
+            return Feedback(False, " ".join(sentences), self._first_printing(tried))
         if (first := self._first_difference(self.reference, tried)) is None:
             right = ngettext(
                 "Right, on {n} test input.", "Right, on all {n} test inputs.", len(tried)
             )
-            return Feedback(True, right)
+            return Feedback(True, right, self._first_printing(tried))
 
         case, (result, error, printed) = self.inputs[first], tried[first]
         call = Verbatim(self._call(case))
-        output = [_("It printed:"), Verbatim(printed[:2000])] if printed else []
         if error:
-            details = [call, Verbatim(describe(error)), *output]
-            return Feedback(False, _("This call raised an error."), details)
+            return Feedback(
+                False, _("This call raised an error."), [call, Verbatim(describe(error))]
+            )
         bugs = self.mistakes.items()
         known = (name for name, bug in bugs if self._first_difference(bug, tried) is None)
         mistake = next(known, None)
@@ -147,7 +157,16 @@ class Code:
             expected=trials.brief(trials.attempt(self.reference, case).result),
             result=trials.brief(result),
         )
-        return Feedback(False, said(mistake) or _("Not yet."), [call, difference, *output], mistake)
+        details = [call, difference, *_shown(printed)]
+        return Feedback(False, said(mistake) or _("Not yet."), details, mistake)
+
+    def _first_printing(self, tried: list[trials.Trial]) -> list[str]:
+        calls = [pair for pair in zip(self.inputs, tried, strict=True) if pair[1].printed]
+        if not calls:
+            return []
+        (case, trial), *others = calls
+        rest = ngettext("{n} more call printed too.", "{n} more calls printed too.", len(others))
+        return [Verbatim(self._call(case)), *_shown(trial.printed), *[rest] * bool(others)]
 
     def _first_difference(self, function: Any, tried: list[trials.Trial]) -> int | None:
         for index, (case, trial) in enumerate(zip(self.inputs, tried, strict=True)):

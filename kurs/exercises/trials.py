@@ -1,13 +1,13 @@
 """Trying a student's function on many inputs."""
 
 from collections.abc import Callable
-from contextlib import redirect_stdout
 from copy import deepcopy
-from io import StringIO
 from random import Random
 from typing import Any, NamedTuple
 
 import numpy as np
+
+from kurs.own_code import Printed, contained
 
 Case = tuple[Any, ...]
 Generator = Callable[[Random, int], Case]
@@ -43,18 +43,19 @@ def numbers_in(value: Any) -> int:
 class Trial(NamedTuple):
     result: Any
     error: Exception | None
-    printed: str
+    printed: Printed
 
 
 def attempt(function: Callable[..., Any], case: Case) -> Trial:
     """Copies go in and come out, so that a function cannot change an earlier input or result."""
-    with redirect_stdout(StringIO()) as printed:
-        try:
+    printed = Printed()
+    try:
+        with contained(printed):
             result = function(*deepcopy(case))
-        except Exception as error:
-            return Trial(None, error, printed.getvalue())
+    except Exception as error:
+        return Trial(None, error, printed)
     changeable = isinstance(result, dict | list | np.ndarray)
-    return Trial(result.copy() if changeable else result, None, printed.getvalue())
+    return Trial(result.copy() if changeable else result, None, printed)
 
 
 def same(result: Any, expected: Any) -> bool:

@@ -1,7 +1,7 @@
 """The one piece that redraws: controls on top, and panels that are a function of them."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext, suppress
 from functools import partial
 from pathlib import Path
 from threading import RLock
@@ -9,6 +9,7 @@ from typing import Any
 
 import ipywidgets as widgets
 import numpy as np
+from IPython.display import display
 
 from kurs import words
 from kurs.labs import controls as make
@@ -17,7 +18,8 @@ from kurs.labs.settings import accepted, value_of
 from kurs.labs.view import View
 from kurs.plots.panels import Part
 from kurs.plots.picture import FORMATS, Picture
-from kurs.tracebacks import describe
+from kurs.tracebacks import briefly, describe
+from kurs.waiting import notebook_shell, saying_how_to_stop
 from kurs.words import _
 
 
@@ -35,7 +37,7 @@ class Lab:
     settings : values to start from, and for Reset to return to
     keep : controls that hold a student's work, which Reset leaves alone
     prompt : whether to answer while a cell is running. The stop button cannot interrupt that work,
-        so a lab that calls a student's code should not.
+        so a lab that calls a student's code should not. After a long wait, it says how to stop.
     """
 
     def __init__(
@@ -53,10 +55,15 @@ class Lab:
         self._lock, self._held = RLock(), False
         self.picture, self.view = Picture([]), View()
         self.error: str | None = None
-        self.set(**settings or {})
+        self._prompt, stop = prompt, None
+        try:
+            self.set(**settings or {})
+        except KeyboardInterrupt as interrupt:
+            stop = interrupt
 
         first = {key: value for key, value in self.settings.items() if key not in keep}
-        self.buttons = {"reset": make.button(_("Reset"), partial(self._return_to, first))} | {
+        reset = _outside_a_cell(partial(self._return_to, first))
+        self.buttons = {"reset": make.button(_("Reset"), reset)} | {
             kind: make.button(kind.upper(), partial(saving.save_beside_the_notebook, self, kind))
             for kind in FORMATS
         }
@@ -74,7 +81,11 @@ class Lab:
 
         self.view.on_msg(lambda _view, click, _buffers: self._pick(click["state"]))
         for control in self.controls.values():
-            control.observe(lambda _change: self.redraw(), "value")
+            control.observe(_outside_a_cell(self.redraw), "value")
+        if stop:  # the cell ends, and Run All with it, but the lab is there for other settings
+            if notebook_shell():
+                display(self)
+            raise briefly(stop, _("Stopped. Any cells that were waiting did not run."))
 
     @property
     def settings(self) -> dict[str, Any]:
@@ -116,10 +127,15 @@ class Lab:
                 return
             try:
                 with np.errstate(over="ignore", invalid="ignore"):  # the panels show an overflow
-                    with self.holding(), self.view.busy():
+                    advice = nullcontext() if self._prompt else saying_how_to_stop(self.view.tell)
+                    with self.holding(), self.view.busy(), advice:
                         picture = Picture(self._draw(**self.settings), width=80)
                     self.view.show(picture)
-            except (Exception, KeyboardInterrupt) as error:
+            except KeyboardInterrupt as stop:
+                self.fail(stop)
+                briefly(stop, self.error)
+                raise
+            except Exception as error:
                 self.fail(error)
             else:
                 self.picture, self.error = picture, None
@@ -143,6 +159,16 @@ class Lab:
         # Saved lessons keep only the picture, so they show it until they are run.
         bundle, metadata = saving.captioned(self)._repr_mimebundle_()
         return self.widget._repr_mimebundle_() | bundle | {"text/plain": repr(self)}, metadata
+
+
+def _outside_a_cell(action: Callable[[], None]) -> Callable[..., None]:
+    """For a control's callback, where a stop has no cell to end."""
+
+    def answer(*_change: Any) -> None:
+        with suppress(KeyboardInterrupt):
+            action()
+
+    return answer
 
 
 def _members(widget: Any) -> list[Any]:

@@ -1,6 +1,7 @@
 """Lesson 08: the Q-table, one row of it and its decisions, by our update and by the student's."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
@@ -11,6 +12,7 @@ from kurs import checks
 from kurs.labs import controls, tables
 from kurs.labs.field_study import FieldStudy
 from kurs.labs.lab import Lab
+from kurs.labs.own_update import Learner, learner_with
 from kurs.labs.studies import study_of
 from kurs.labs.study import Study
 from kurs.learners.results import ActionValues
@@ -30,7 +32,7 @@ def _side_by_side(
     gap = study.number(np.abs(ours.values - yours.values)[trace.possible].max())
     notes = [_("Largest gap between the tables: {gap}", gap=gap)]
     both = [best(_("ours"), ours), best(_("yours"), yours)]
-    title = _("Each state's best cell")
+    title = _("Each state's best cell, in our table and in yours")
     return maps.of_states(
         title, study.layout, both, study.q_scale, study.number, state, HEIGHT - 1, notes
     )
@@ -38,7 +40,7 @@ def _side_by_side(
 
 def draw(
     study: Study,
-    update: Callable[..., float] | None,
+    own: Learner | None,
     initial: float,
     step_size: float,
     sweeps: int,
@@ -50,15 +52,19 @@ def draw(
     q = ours = study.q(trace, step_size, sweeps, initial)
     policies: dict[str, Any] = {_("greedy policy"): ours.greedy()}
     quantity, beside = _("value"), {name: best[state] for name, best in study.exact_q.items()}
-    if update is not None:
-        q = study.q(trace, step_size, sweeps, initial, update)
+    printed: list[Any] = []
+    if own:
+        q, printed = own(trace, step_size, sweeps, initial)
         overflowed = not np.isfinite(q.values[trace.possible]).all()  # so no cell is the best
         policies = {_("ours"): ours.greedy(), _("yours"): None if overflowed else q.greedy()}
         quantity, beside = _("yours"), {_("ours"): ours[state]}
     policy = q.greedy()
 
+    row = evidence.state_table(q, trace, state, policy[state], study.number, quantity, beside)
+    if own:
+        row = replace(row, title=_("State {state} in your table", state=study.layout.name(state)))
     left = Column(
-        evidence.state_table(q, trace, state, policy[state], study.number, quantity, beside),
+        row,
         evidence.coverage(study.coverage(trace), study.data_notes(trace)),
         study.scores(policies, []),
         share=1.1,
@@ -69,7 +75,13 @@ def draw(
         right = tables.view_of(
             study, view, _("Q table"), q, policy, trace, study.q_scale, state, HEIGHT
         )
-    return [left, Column(right, share=2)]
+        if own:
+            titles = {
+                "Q table": _("Q table, learned by your update"),
+                "Decisions": _("The greedy choice in your table, and its samples"),
+            }
+            right = replace(right, title=titles[view])
+    return [*printed, left, Column(right, share=2)]
 
 
 def _initial_value(study: Study) -> Any:
@@ -106,6 +118,5 @@ def q_table(
     rows = tables.in_rows(parts, "initial", "step_size", "sweeps", "exploration")
     if update is not None:
         controls.on_release(*(parts[name] for name in [*rows[0], "episodes"] if name in parts))
-    return Lab(
-        N_("Q table"), partial(draw, study, update), parts, rows, settings, prompt=not update
-    )
+    panels = partial(draw, study, learner_with(update, kurs.q_learning))
+    return Lab(N_("Q table"), panels, parts, rows, settings, prompt=update is None)

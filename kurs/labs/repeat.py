@@ -1,6 +1,7 @@
 """An experiment over many data sets, with a progress bar."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 import ipywidgets as widgets
@@ -9,6 +10,7 @@ from IPython.display import display
 
 import kurs
 from kurs import checks
+from kurs.tracebacks import told_briefly
 from kurs.words import _, ngettext
 from kurs.worlds.dynamics import DATA_SETS
 
@@ -25,4 +27,5 @@ def repeat(
     )
     text = ngettext("{n} data set", "{n} data sets", data_sets)
     display(bar._repr_mimebundle_() | {"text/plain": text}, raw=True)
-    return kurs.over_data_sets(experiment, data_sets, threads, lambda n: setattr(bar, "value", n))
+    with told_briefly(KeyboardInterrupt):
+        return kurs.over_data_sets(experiment, data_sets, threads, partial(setattr, bar, "value"))

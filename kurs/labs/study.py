@@ -5,6 +5,7 @@ A study keeps its recent results, so that a slider redoes only its own part.
 
 from collections.abc import Mapping
 from contextlib import suppress
+from dataclasses import replace
 from functools import cached_property, lru_cache
 from typing import Any
 
@@ -122,7 +123,12 @@ class Study:
     ) -> Panel:
         ours = self.td(self.trace(**data), step_size, sweeps)
         exact = self.start_value(**data)
-        return evidence.v_convergence(ours, exact, self.v_axis, self.number, **look)
+        chart = evidence.v_convergence(ours, exact, self.v_axis, self.number, **look)
+        if look.get("yours") is None:
+            return chart
+        *level, curve, yours = chart.series  # both are TD, so each goes by its owner
+        label = _("ours {value}", value=self.number(curve.y[-1]))
+        return replace(chart, series=[*level, replace(curve, label=label), yours])
 
 
 class WorldStudy(Study):

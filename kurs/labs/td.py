@@ -8,9 +8,10 @@ import numpy as np
 
 from kurs.labs import controls, tables
 from kurs.labs.lab import Lab
+from kurs.labs.own_update import Learner, learner_with
 from kurs.labs.studies import study_of
 from kurs.labs.study import Study
-from kurs.learners.td import StateValues
+from kurs.learners.td import StateValues, td_values
 from kurs.plots import Axis, Card, Cards, Column, Curves, Series, evidence, maps
 from kurs.plots.colours import ORANGE
 from kurs.plots.numbers import brief
@@ -35,7 +36,7 @@ def _update_sizes(title: str, study: Study, v: StateValues) -> Curves:
 
 def draw(
     study: Study,
-    update: Callable[..., float] | None,
+    own: Learner | None,
     step_size: float,
     sweeps: int,
     state: int,
@@ -43,7 +44,7 @@ def draw(
 ) -> list:
     trace, layout = study.trace(**data), study.layout
     ours = study.td(trace, step_size, sweeps)
-    yours = None if update is None else study.td(trace, step_size, sweeps, 0, update)
+    yours, printed = own(trace, step_size, sweeps) if own else (None, [])
     named = {"V": ours} if yours is None else {_("ours"): ours, _("yours"): yours}
 
     moving = _("How much the table moves") if yours is None else _("How much your table moves")
@@ -73,7 +74,7 @@ def draw(
         ),
         share=1.85,
     )
-    return [left, right]
+    return [*printed, left, right]
 
 
 def td(
@@ -94,6 +95,5 @@ def td(
     rows = tables.in_rows(parts, "exploration", "step_size", "sweeps")
     if update is not None:
         controls.on_release(*(parts[name] for name in [*rows[0], "episodes"] if name in parts))
-    return Lab(
-        N_("TD values"), partial(draw, study, update), parts, rows, settings, prompt=not update
-    )
+    panels = partial(draw, study, learner_with(update, td_values))
+    return Lab(N_("TD values"), panels, parts, rows, settings, prompt=update is None)

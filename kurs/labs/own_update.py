@@ -1,0 +1,24 @@
+"""A student's update in a lab: the table that it learns, and what it prints."""
+
+from collections.abc import Callable
+from functools import lru_cache
+from typing import Any
+
+from kurs.own_code import Printed, contained
+from kurs.plots.panels import Panel, Text, Words, figure
+from kurs.words import _
+
+Learner = Callable[..., tuple[Any, list[Panel]]]
+
+
+def learner_with(update: Callable[..., float] | None, learn: Callable[..., Any]) -> Learner | None:
+    """`learn` by that update. Beside its result comes a panel, if the update printed anything."""
+
+    @lru_cache(4)
+    def yours(*settings: Any) -> tuple[Any, list[Panel]]:
+        with contained(printed := Printed()):
+            result = learn(*settings, update=update)
+        lines: list[Words] = [*map(figure, printed.lines), *printed.rest]
+        return result, [Text(_("Your update printed"), lines)] if printed else []
+
+    return None if update is None else yours
