@@ -1,11 +1,14 @@
 """Typed maps, and learning from their episodes."""
 
+import re
+
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose
 from pytest import approx
 
 import kurs
+from kurs import labs
 from kurs.worlds.examples import RIGHT_THEN_DOWN, SMALL_MAP
 
 CLEAN = "S.#\n.P+2.5\n..G"
@@ -31,22 +34,27 @@ def test_maps_as_people_type_them(typed):
 @pytest.mark.parametrize(
     ("typed", "message"),
     [
-        ("\nS..\n\n.G", r"Line 4 .*row 1.* has 2 squares"),
-        ("S..\n.x.", r"Line 2 .*column 1: unknown symbol 'x'"),
-        ("S 5", "column 1.*with its sign"),
-        ("S +1,000", "column 1.*two ways"),
-        ("S +2000000000000", "column 1: a reward must be from"),
-        ("S.\nG", "has 1 square, but row 0 has 2"),
+        ("\nS..\n\n.G", "^Line 4 of the map has 2 squares, but line 2 has 3"),
+        ("S..\n.x.", "^Line 2 of the map, square 2: unknown symbol 'x'"),
+        ("x..", "^Line 1 of the map, square 1: "),
+        ("\r\n\r\n    S . .\r\n\t. +10 x\r\n", "^Line 4 of the map, square 3: "),
+        ("S 5", "square 2.*with its sign"),
+        ("S +1,000", "square 2.*two ways"),
+        ("S +2000000000000", "square 2: a reward must be from"),
+        ("S.\nG", "has 1 square, but line 1 has 2"),
         (" \n", "no square"),
         ("G#+2", "no square"),
         ("." * 100_001, "too large"),
         (".\n" * 1_000_001, "too large"),
     ],
-    ids=range(10),
+    ids=range(12),
 )
 def test_map_errors_give_their_place(typed, message):
-    with pytest.raises(ValueError, match=message):
+    with pytest.raises(ValueError, match=message) as caught:
         kurs.Grid(typed)
+    in_a_cell, in_the_lab = caught.value._render_traceback_(), labs.planning(my_map=typed).error
+    assert in_a_cell == [in_the_lab] == [str(caught.value)]
+    assert not re.search(r"Error|\brow \d|column", in_the_lab)
 
 
 def test_slips_go_sideways_and_walls_block():

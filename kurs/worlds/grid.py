@@ -6,6 +6,7 @@ import numpy as np
 
 from kurs import checks
 from kurs.numerals import read_number
+from kurs.tracebacks import told_briefly
 from kurs.words import _, ngettext
 from kurs.worlds.board import MOVES, Board
 from kurs.worlds.layout import Layout
@@ -46,7 +47,8 @@ class Grid(MDP):
         self.step_cost = checks.number("step_cost", step_cost)
         slip = checks.rate("slip", slip)
         named = {"G": checks.number("goal", goal), "P": checks.number("pit", pit)}
-        self.symbols, self.prizes = _read_map(text, named)
+        with told_briefly(ValueError):
+            self.symbols, self.prizes = _read_map(text, named)
         self.walls = self.symbols == "#"
         ends = np.isin(self.symbols, ["G", "P"])
 
@@ -79,7 +81,11 @@ class Grid(MDP):
 
 
 def _read_map(text: str, named: dict[str, float]) -> tuple[np.ndarray, np.ndarray]:
-    """Each cell's symbol, and the reward for entering it."""
+    """Each cell's symbol, and the reward for entering it.
+
+    A message counts lines and squares from 1, as they were typed. It never says "row" or "column",
+    which count from 0 and name a state.
+    """
     checks.instance("text", text, str)
     if len(text) > MAX_MAP_CHARACTERS:
         raise _too_large()
@@ -91,19 +97,21 @@ def _read_map(text: str, named: dict[str, float]) -> tuple[np.ndarray, np.ndarra
             continue
         if (len(rows) + 1) * len(cells) > MAX_GRID_CELLS:
             raise _too_large()
-        place = {"line": line_number, "row": len(rows)}
-        for column, cell in enumerate(cells):
+        if not rows:
+            first_line = line_number
+        for square, cell in enumerate(cells, start=1):
             if cell not in meanings:
-                meanings[cell] = _read_cell(cell, named, column=column, **place)
+                meanings[cell] = _read_cell(cell, named, line=line_number, square=square)
         rows.append(cells)
         if len(cells) != len(rows[0]):
             raise ValueError(
                 ngettext(
-                    "Line {line} of the map (row {row}) has {n} square, but row 0 has {width}.",
-                    "Line {line} of the map (row {row}) has {n} squares, but row 0 has {width}.",
+                    "Line {line} of the map has {n} square, but line {first} has {width}.",
+                    "Line {line} of the map has {n} squares, but line {first} has {width}.",
                     len(cells),
+                    line=line_number,
+                    first=first_line,
                     width=len(rows[0]),
-                    **place,
                 )
             )
     if not any(symbol in "S." for symbol, _prize in meanings.values()):
@@ -133,7 +141,7 @@ def _read_cell(cell: str, named: dict[str, float], **place: int) -> tuple[str, f
     if cell not in ".#SGPsgp":
         raise ValueError(
             _(
-                "Line {line} of the map (row {row}), column {column}: unknown symbol {symbol}. "
+                "Line {line} of the map, square {square}: unknown symbol {symbol}. "
                 "Use {symbols}, or a reward with its sign, such as {example}.",
                 symbol=repr(cell),
                 symbols=". # S G P",
@@ -148,12 +156,12 @@ def _read_prize(cell: str, **place: int) -> float:
     try:
         prize = read_number(cell)
     except ValueError as error:
-        where = _("Line {line} of the map (row {row}), column {column}: unclear reward.", **place)
+        where = _("Line {line} of the map, square {square}: unclear reward.", **place)
         raise ValueError(f"{where} {error}") from None
     if abs(prize) > checks.LARGEST_NUMBER:
         raise ValueError(
             _(
-                "Line {line} of the map (row {row}), column {column}: "
+                "Line {line} of the map, square {square}: "
                 "a reward must be from {low:+,.0f} to {high:+,.0f}.",
                 low=-checks.LARGEST_NUMBER,
                 high=checks.LARGEST_NUMBER,
