@@ -8,6 +8,7 @@ import pytest
 from kurs.exercises import EXERCISES
 from kurs.exercises.kinds import Number
 from tests.conftest import LESSONS
+from tests.seen import Seen
 from tools.sources import METADATA
 
 every_lesson = pytest.mark.parametrize("path", LESSONS, ids=lambda path: path.stem)
@@ -83,6 +84,13 @@ def test_every_figure_in_the_prose_is_computed(path):
         n for n in re.findall(NUMBER, re.sub(r"\(\d(,\d)+\)", "", prose(path))) if len(n) > 2
     }
     assert not {n for n in figures if all(round(k, decimals(n)) != value(n) for k in known)}
+
+
+def test_the_still_that_lesson_09_asks_about_has_its_blue_dots():
+    (cell,) = [c for c in cells(LESSONS[9], "code") if "many_data_sets" in c.source]
+    promised = int(re.search(r"on (\d+) data sets. Each blue dot", prose(LESSONS[9]))[1])
+    still = Seen(cell.outputs[0].metadata.kurs_html)["Exact return"]
+    assert len(still.series(f"{promised} of")[1]) == 5 * promised
 
 
 def test_worked_solutions_add_up():

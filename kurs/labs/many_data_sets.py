@@ -1,6 +1,7 @@
 """Lesson 09: one data set's scores, set among those of many."""
 
 from collections import defaultdict
+from functools import lru_cache, partial
 from threading import Event, Thread
 from typing import Any
 
@@ -8,6 +9,7 @@ import ipywidgets as widgets
 import numpy as np
 
 import kurs
+from kurs import checks
 from kurs.estimate import ENOUGH
 from kurs.labs import controls
 from kurs.labs.field_study import RATES
@@ -18,6 +20,9 @@ from kurs.plots.evidence import Score
 from kurs.plots.numbers import shown
 from kurs.plots.panels import Words, figure
 from kurs.words import N_, _, ngettext
+from kurs.worlds.dynamics import DATA_SETS
+
+REDRAW_EVERY = 10  # data sets
 
 
 def five_rows(world: kurs.FieldVisits, seed: int, step_size: float, sweeps: int) -> np.ndarray:
@@ -93,9 +98,10 @@ class _Stopped(Exception):
 class ManyDataSets(Lab):
     """Runs on a thread of its own, so that Stop and the sliders answer meanwhile."""
 
-    def __init__(self, **settings: Any) -> None:
+    def __init__(self, *, ready: int = 0, **settings: Any) -> None:
         self._scores: dict[tuple[float, int], dict[int, np.ndarray]] = defaultdict(dict)
-        self._world, self._stop = kurs.FieldVisits(), Event()
+        self._ready, self._stop = checks.whole("ready", ready, 0, DATA_SETS), Event()
+        self._five_rows = lru_cache(32)(partial(five_rows, kurs.FieldVisits()))
         self.worker: Thread | None = None
         self.run_button = controls.button(_("Run many data sets"), self.run, icon="play")
         self.stop_button = controls.button(_("Stop"), self._stop.set, icon="stop")
@@ -113,11 +119,21 @@ class ManyDataSets(Lab):
         ]
         super().__init__(N_("Many data sets"), self._draw_scores, parts, rows, settings)
 
+    def _score(self, seed: int, step_size: float, sweeps: int) -> None:
+        known = self._scores[step_size, sweeps]  # so a stopped run goes on where it left off
+        if seed not in known:
+            known[seed] = self._five_rows(seed, step_size, sweeps)[:, 0]
+
     def _draw_scores(self, step_size: float, sweeps: int, data_set: int, data_sets: int) -> list:
+        seeds = [kurs.data_set_seed(number) for number in range(data_sets)]
+        ready, self._ready = self._ready, 0  # only for the first picture, to keep sliders quick
+        for seed in seeds[:ready]:
+            self._score(seed, step_size, sweeps)
         known = self._scores.get((step_size, sweeps), {})
-        seeds = map(kurs.data_set_seed, range(data_sets))
         many = np.array([known[seed] for seed in seeds if seed in known]).reshape(-1, len(RATES))
-        own = five_rows(self._world, kurs.data_set_seed(data_set), step_size, sweeps)
+        own = self._five_rows(kurs.data_set_seed(data_set), step_size, sweeps)
+        with self.bar.hold_sync():  # set here alone, so that it cannot differ from the picture
+            self.bar.max, self.bar.value = data_sets, len(many)
         return _panels(own, data_set, many, data_sets)
 
     def run(self) -> None:
@@ -128,17 +144,14 @@ class ManyDataSets(Lab):
             self.worker.start()
 
     def _work(self, step_size: float, sweeps: int, data_set: int, data_sets: int) -> None:
-        known = self._scores[step_size, sweeps]  # so a stopped run goes on where it left off
-
-        def experiment(seed: int) -> None:
-            if seed not in known:
-                known[seed] = five_rows(self._world, seed, step_size, sweeps)[:, 0]
+        experiment = partial(self._score, step_size=step_size, sweeps=sweeps)
+        begun = {"step_size": step_size, "sweeps": sweeps, "data_sets": data_sets}
 
         def progress(done: int) -> None:
-            self.bar.value = 100 * done // data_sets
-            if self._stop.is_set():
+            # After a change of settings, these scores are no longer the ones in the picture.
+            if self._stop.is_set() or not begun.items() <= self.settings.items():
                 raise _Stopped
-            if done % 25 == 0:
+            if done % REDRAW_EVERY == 0 and done > self.bar.value:
                 self.redraw()
 
         try:
@@ -152,5 +165,6 @@ class ManyDataSets(Lab):
             self.run_button.disabled, self.stop_button.disabled = False, True
 
 
-def many_data_sets(**settings: Any) -> ManyDataSets:
-    return ManyDataSets(**settings)
+def many_data_sets(*, ready: int = 0, **settings: Any) -> ManyDataSets:
+    """The first `ready` data sets are scored at once, so that even a saved picture has dots."""
+    return ManyDataSets(ready=ready, **settings)
