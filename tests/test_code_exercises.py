@@ -1,5 +1,9 @@
 """The checkers tick every right function and no wrong one."""
 
+import ast
+import re
+import subprocess
+import sys
 from collections import Counter, defaultdict
 from functools import reduce
 from itertools import groupby
@@ -10,6 +14,7 @@ import pytest
 from kurs import exercises
 from kurs.exercises import EXERCISES, trials
 from tests.mutants import mutants
+from tools import sources
 
 LESSONS = [name[:2] for name in EXERCISES if name.endswith("-code")]
 
@@ -208,5 +213,35 @@ def test_only_the_failing_inputs_printing_is_shown(capsys):
         print("reward is", reward)
         return reward
 
-    assert verdict("04", chatty).message.endswith("It printed:\nreward is 1\n")
+    assert verdict("04", chatty).message.endswith("It printed:\nreward is 1")
     assert "Use return" in verdict("04", print).message and capsys.readouterr().out == ""
+
+
+def test_a_right_functions_first_printing_is_shown_with_its_call():
+    def chatty(reward, next_value, terminal, discount):
+        print("terminal is", terminal)
+        return reward if terminal else reward + discount * next_value
+
+    right, call, _, line, rest = verdict("04", chatty).message.splitlines()
+    assert f"terminal={line.split()[-1]}" in call and right.startswith("Right")
+    assert rest == f"{len(EXERCISES['04-code'].inputs) - 1} more calls printed too."
+
+
+@pytest.mark.parametrize("lesson", LESSONS)
+def test_a_stub_can_be_filled_in_as_it_says(lesson):
+    (source,) = sources.SOURCES.glob(f"{lesson}-*.md")
+    cells = [cell.source for cell in sources.read(source).cells if cell.cell_type == "code"]
+    (stub,) = [cell + "\n" for cell in cells if "exercises.check" in cell]
+    ruff = [sys.executable, "-m", "ruff", "format", "-"]
+    assert subprocess.run(ruff, input=stub, capture_output=True, text=True).stdout == stub
+
+    def run(cell):
+        exec(cells[0], names := {})
+        exec(cell.replace("exercises.check", "card = exercises.check"), names)
+        return names["card"].verdict
+
+    solution = ast.parse(EXERCISES[f"{lesson}-code"].solution).body[0]
+    typed = "\n".join(map(ast.unparse, solution.body)).replace("\n", "\n    ")
+    told = re.search(r"# Replace the next line with your code.\n    (.+)", stub)
+    assert not run(stub).right
+    assert run(stub[: told.start(1)] + typed + stub[told.end(1) :]).right

@@ -26,8 +26,9 @@ def full_steps() -> tuple[int, str]:
 
 
 def count_cells(steps: list[tuple[int, int]], n_cells: int, sweeps: int) -> tuple[int, int, int]:
-    samples = Counter(steps)  # sweeps replay these same steps, so they add nothing
-    thin = sum(count < 5 for count in samples.values())
+    # Sweeps replay these same steps, so they add nothing.
+    samples = [steps.count(cell) for cell in set(steps)]
+    thin = sum(count < 5 for count in samples)
     return len(samples), n_cells - len(samples), thin
 
 
