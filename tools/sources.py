@@ -4,7 +4,6 @@ A heading starts a slide. Any other cell is a fragment, unless it is marked `sli
 Two blank lines part one cell of prose from the next.
 """
 
-import json
 from hashlib import sha256
 from pathlib import Path
 
@@ -12,6 +11,8 @@ import jupytext
 import nbformat
 from jupytext.combine import map_outputs_to_inputs
 from nbformat import NotebookNode
+
+from kurs.work.lessons import built_from, fingerprint
 
 SOURCES = Path(__file__).parents[1] / "authoring"
 METADATA = {
@@ -22,21 +23,6 @@ METADATA = {
 
 def notebook_of(source: Path) -> Path:
     return source.resolve().parents[1] / "lessons" / f"{source.stem}.ipynb"
-
-
-def fingerprint(notebook: NotebookNode) -> str:
-    """Of what an author writes. Running a notebook changes outputs, and may add a blank cell."""
-    written = [
-        (cell.cell_type, cell.source, cell.metadata.get("slideshow", {}).get("slide_type"))
-        for cell in notebook.cells
-        if cell.source.strip()
-    ]
-    return sha256(json.dumps(written).encode()).hexdigest()[:16]
-
-
-def built_from(notebook: NotebookNode) -> str | None:
-    """The fingerprint that the notebook had when it was built."""
-    return notebook.metadata.get("kurs", {}).get("built_from")
 
 
 def read(source: Path) -> NotebookNode:
