@@ -178,3 +178,11 @@ def test_typed_text_stays_text(tmp_path, monkeypatch):
 def test_the_challenge_scores_exactly():
     table = exercises.challenge(lambda trace: kurs.FieldVisits().hand_rule, data_sets=3)
     assert ["▶ your mean", "20.748"] in table.rows
+
+
+def test_the_challenge_takes_a_function_of_the_waits(world):
+    def longest(waits):
+        return waits.index(max(waits))
+
+    table = exercises.challenge(lambda trace: longest, data_sets=1)
+    assert ["▶ your mean", f"{kurs.exact_return(world, longest):.3f}"] in table.rows

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 from kurs.exercises.challenge import challenge
 from kurs.exercises.kinds import Code, Exercise
+from kurs.tracebacks import briefly
 
 if TYPE_CHECKING:
     from kurs.exercises.card import Card
@@ -28,7 +29,8 @@ def ask(name: str) -> "Card":
 def check(name: str, function: Callable[..., Any]) -> "Card":
     """Try your function on small inputs, and say what is wrong with it."""
     if not callable(function):
-        raise TypeError("function must be the function itself: its name, with no brackets after it")
+        slip = "function must be the function itself: its name, with no brackets after it"
+        raise briefly(TypeError(slip))
     return _card(name, _find(name, code=True), function)
 
 

@@ -33,7 +33,7 @@ def challenge(
         cells = kurs.coverage(trace)
         try:
             with contained(printed):
-                score = kurs.exact_return(world, _as_policy(learn(trace), world.layout))
+                score = _score(world, learn(trace))
         except Diverged:
             score = np.nan
         return [score, cells.filled, cells.empty, cells.thin]
@@ -45,10 +45,11 @@ def challenge(
     return _report(results[:, 0], *results[:, 1:].mean(axis=0))
 
 
-def _as_policy(returned: Any, layout: kurs.Layout) -> Any:
+def _score(world: kurs.FieldVisits, returned: Any) -> float:
     try:
-        layout.probabilities(returned)
+        return kurs.exact_return(world, returned)
     except (TypeError, ValueError) as error:
+        layout = world.layout
         wanted = _(
             "Your function must return a policy: an action from 0 to {last} "
             "for each of the {states} states.",
@@ -56,7 +57,6 @@ def _as_policy(returned: Any, layout: kurs.Layout) -> Any:
             states=layout.n_states,
         )
         raise briefly(type(error)(f"{wanted} {_slip(returned, layout, error)}")) from None
-    return returned
 
 
 def _slip(returned: Any, layout: kurs.Layout, error: Exception) -> str:
