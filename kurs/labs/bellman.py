@@ -101,7 +101,7 @@ def draw(
 def bellman(**settings: Any) -> Lab:
     parts = {
         "step_cost": controls.slider(_("Step cost"), 0.04, 0, 0.2, 0.01),
-        "discount": controls.slider(_("Discount"), 1, 0, 1, 0.01),
+        "discount": controls.discount(1),
         "state": controls.StatePicker(kurs.Grid(SMALL_MAP).layout, 0, range(8)),
         "policy": controls.choice(_("Policy"), POLICIES),
         "last_step": controls.choice(_("Last step"), LAST_STEPS),

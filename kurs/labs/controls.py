@@ -5,24 +5,33 @@ from typing import Any
 
 import ipywidgets as widgets
 
+from kurs.labs.state_picker import StatePicker as StatePicker
+from kurs.labs.typed import Counter, DecimalSlider, StepSlider, WholeSlider
 from kurs.words import _, said
 from kurs.worlds.dynamics import DATA_SETS
-from kurs.worlds.layout import Layout
 
 
-def slider(description: str, value: float, low: float, high: float, step: float = 1) -> Any:
+def slider(
+    description: str,
+    value: float,
+    low: float,
+    high: float,
+    step: float = 1,
+    *,
+    stops: Sequence[tuple[float, float]] = (),
+) -> Any:
+    """Each of the `stops` is a share of the track, and the value that lies there."""
+    traits = {"min": low, "max": high, "step": step, "description": description}
     if all(isinstance(number, int) for number in (low, high, step)):
-        return widgets.IntSlider(value, min=low, max=high, step=step, description=description)
+        return WholeSlider(value, stops=list(stops), **traits)
     decimals = len(f"{step:f}".rstrip("0").partition(".")[2])
-    return widgets.FloatSlider(
-        value, min=low, max=high, step=step, description=description, readout_format=f".{decimals}f"
-    )
+    return DecimalSlider(value, stops=list(stops), readout_format=f".{decimals}f", **traits)
 
 
 def steps(description: str, value: float, options: Sequence[float]) -> Any:
     """A slider over values that are not evenly spaced."""
     labelled = [(f"{option:g}", option) for option in options]
-    return widgets.SelectionSlider(options=labelled, value=value, description=description)
+    return StepSlider(options=labelled, value=value, description=description)
 
 
 def _labelled(options: Mapping[Any, str] | Sequence[str]) -> list[tuple[str, Any]]:
@@ -46,7 +55,7 @@ def switch(description: str) -> Any:
 
 
 def counter(description: str, high: int) -> Any:
-    return widgets.BoundedIntText(0, min=0, max=high, description=description)
+    return Counter(0, min=0, max=high, description=description)
 
 
 def text(description: str) -> Any:
@@ -69,35 +78,20 @@ def exploration(value: float) -> Any:
 
 
 def step_size(value: float = 0.1) -> Any:
-    return slider(_("Step size"), value, 0.01, 1, 0.01)
+    return slider(_("Step size"), value, 0.01, 1, 0.01, stops=[(0.4, 0.2)])
+
+
+def discount(value: float) -> Any:
+    return slider(_("Discount"), value, 0, 1, 0.01, stops=[(0.6, 0.8)])
 
 
 def sweeps(value: int = 40) -> Any:
-    return slider(_("Sweeps"), value, 0, 200)
+    """Most happens in the first sweeps, so they get most of the track."""
+    return slider(_("Sweeps"), value, 0, 200, stops=[(0.5, 20), (0.75, 60)])
 
 
 def data_set() -> Any:
     return counter(_("Data set"), DATA_SETS - 1)
-
-
-class StatePicker(widgets.SelectionSlider):
-    """Not a menu: JupyterLab takes a menu's arrow keys and digits as commands for the cell."""
-
-    def __init__(self, layout: Layout, state: Any = 0, among: Sequence[int] | None = None) -> None:
-        self.states = layout
-        options = self._named(range(layout.n_states) if among is None else among)
-        super().__init__(options=options, value=layout.index(state), description=_("State"))
-
-    def _named(self, states: Sequence[int]) -> list[tuple[str, int]]:
-        return [(self.states.name(state), state) for state in states]
-
-    def follow(self, layout: Layout, first: int) -> None:
-        """Offer another map's states, if it is of another shape."""
-        if layout.state_shape != self.states.state_shape:
-            self.states = layout
-            with self.hold_sync():
-                self.options = self._named(range(layout.n_states))
-                self.value = first
 
 
 def on_release(*sliders: Any) -> None:

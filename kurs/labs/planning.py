@@ -140,7 +140,7 @@ class TypedMaps(Lab):
         parts = {
             "sweeps": controls.sweeps(6),
             "slip": controls.slider(_("Slip"), 0.2, 0, 1, 0.01),
-            "discount": controls.slider(_("Discount"), 0.95, 0, 1, 0.01),
+            "discount": controls.discount(0.95),
             "world": controls.choice(_("Map"), worlds),
             "in_place": controls.switch(_("In place")),
             "my_map": widgets.Textarea(FIRST_MAP, description=_("My map"), rows=4),

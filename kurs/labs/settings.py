@@ -3,7 +3,8 @@
 from typing import Any
 
 from kurs import checks
-from kurs.labs.controls import StatePicker
+from kurs.labs.state_picker import StatePicker
+from kurs.labs.typed import DecimalSlider
 from kurs.words import _
 
 
@@ -18,7 +19,10 @@ def accepted(name: str, control: Any, value: Any) -> Any:
         return allowed[allowed.index(value)]
     if hasattr(control, "max"):
         check = checks.whole if isinstance(control.max, int) else checks.number
-        return check(name, value, control.min, control.max)
+        number = check(name, value, control.min, control.max)
+        # The browser shows the nearest step. A slider that waits for release does not report it.
+        silent = isinstance(control, DecimalSlider) and not control.continuous_update
+        return control.nearest(number) if silent else number
     checks.instance(name, value, type(control.value))
     return value
 

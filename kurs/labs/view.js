@@ -1,6 +1,10 @@
-// The kernel writes all the HTML. This puts it in the page, and reports which state is clicked.
+// The kernel writes all the HTML. This puts it in the page, and reports which state is picked.
+// view.py puts keys.js and typed.js before it.
+
+const ARROWS = { ArrowUp: [-1, 0], ArrowDown: [1, 0], ArrowLeft: [0, -1], ArrowRight: [0, 1] };
 
 async function initialize({ model }) {
+  keepKeys();
   // On a subshell, JupyterLab's messages do not queue behind a running cell.
   const answerPromptly = async () => {
     for (const id of model.get("prompt_ids")) {
@@ -31,12 +35,45 @@ function patch(old, fresh) {
   });
 }
 
+function stateAt({ target, clientX, clientY }) {
+  const sheet = target.closest(".k-sheet");
+  if (!sheet) return null;
+  const [rows, columns, down, across] = JSON.parse(sheet.dataset.tiles);
+  const box = sheet.getBoundingClientRect();
+  const along = (share, count) => Math.max(0, Math.min(count - 1, Math.floor(share * count)));
+  const row = along((clientY - box.top) / box.height, rows);
+  const column = along((clientX - box.left) / box.width, columns);
+  return row * down + column * across;
+}
+
+function pickStates(stage, model, ask) {
+  // The tile under the press counts: a note may move the picture before the release.
+  let pressed = null;
+  stage.addEventListener("pointerdown", (event) => (pressed = stateAt(event)));
+  stage.addEventListener("click", () => pressed !== null && model.send({ state: pressed }));
+
+  let waiting = false;
+  stage.addEventListener("keydown", async (event) => {
+    const towards = ARROWS[event.key];
+    const sheet = stage.querySelector(".k-picked")?.closest(".k-sheet");
+    const picker = stage.closest(".kurs-lab")?.querySelector(".kurs-state");
+    if (!towards || !sheet || !picker || event.altKey || event.metaKey) return;
+    event.preventDefault();
+    if (event.repeat && waiting) return; // a held key builds no backlog
+    waiting = true;
+    await ask(await controlOf(model, picker), { towards, tiles: JSON.parse(sheet.dataset.tiles) });
+    waiting = false;
+  });
+}
+
 function render({ model, el }) {
-  const stage = document.createElement("div");
-  const message = document.createElement("div");
+  const [stage, message, note] = [1, 2, 3].map(() => document.createElement("div"));
   el.classList.add("kurs-stage");
   message.className = "kurs-message";
-  el.append(stage, message);
+  note.className = "kurs-note";
+  note.dir = "auto";
+  note.ariaLive = "polite";
+  el.append(stage, message, note);
 
   const shown = new Map();
   const put = (name, node, html = model.get(name)) => {
@@ -52,32 +89,46 @@ function render({ model, el }) {
     put("frame", stage, frame);
     stage.querySelectorAll(".k-panel").forEach((slot, index) => put(`panel${index}`, slot));
     put("message", message);
+    note.replaceChildren();
     stage.classList.toggle("kurs-stale", model.get("stale"));
+    if (!stage.querySelector(".k-picked")) stage.removeAttribute("tabindex");
+    else if (stage.tabIndex) stage.tabIndex = 0;
   };
   model.on("change", update);
   update();
+
+  // A control answers after any redraw that the request caused.
+  const ask = (control, request) =>
+    new Promise((resolve) => {
+      control.off("msg:custom", null, note);
+      control.on("msg:custom", (answer) => resolve((note.textContent = answer.note)), note);
+      control.send(request);
+    });
+  pickStates(stage, model, ask);
+
+  let lab = null;
+  const removed = new AbortController();
+  const joinLab = () => {
+    if (lab || !(lab = el.closest(".kurs-lab"))) return;
+    takeTyping(lab, model, ask, removed.signal);
+    for (const slider of lab.querySelectorAll(".noUi-target")) if (idOf(slider)) stretch(model, slider);
+  };
 
   // A lab that shrank in mid-drag could pull the page, and the slider, from under the hand.
   let width = 0;
   let height = 0;
   const watcher = new ResizeObserver(([{ contentRect }]) => {
+    joinLab(); // the first sign of being in the page
     height = contentRect.width === width ? Math.max(height, contentRect.height) : contentRect.height;
     width = contentRect.width;
     el.style.minHeight = `${height}px`;
   });
   watcher.observe(stage);
 
-  stage.addEventListener("click", (event) => {
-    const sheet = event.target.closest(".k-sheet");
-    if (!sheet) return;
-    const [rows, columns, down, across] = JSON.parse(sheet.dataset.tiles);
-    const box = sheet.getBoundingClientRect();
-    const along = (share, count) => Math.max(0, Math.min(count - 1, Math.floor(share * count)));
-    const row = along((event.clientY - box.top) / box.height, rows);
-    const column = along((event.clientX - box.left) / box.width, columns);
-    model.send({ state: row * down + column * across });
-  });
-  return () => watcher.disconnect();
+  return () => {
+    watcher.disconnect();
+    removed.abort();
+  };
 }
 
 export default { initialize, render };

@@ -10,6 +10,7 @@ from typing import Any
 import anywidget
 import traitlets
 
+from kurs.labs import keys
 from kurs.plots import web
 from kurs.plots.picture import Picture
 from kurs.words import _
@@ -17,11 +18,15 @@ from kurs.words import _
 PATIENCE = 0.15  # seconds of work before a lab says that it is busy
 
 
+def _beside(name: str) -> str:
+    return Path(__file__).with_name(name).read_text("utf-8")
+
+
 class View(anywidget.AnyWidget):
     """Each panel is a trait of its own, so that a redraw sends only those that changed."""
 
-    _esm = Path(__file__).with_name("view.js").read_text("utf-8")
-    _css = web.STYLE + Path(__file__).with_name("lab.css").read_text("utf-8")
+    _esm = keys.SCRIPT + _beside("typed.js") + _beside("view.js")
+    _css = web.STYLE + keys.STYLE + _beside("lab.css")
     frame = traitlets.Unicode().tag(sync=True)
     message = traitlets.Unicode().tag(sync=True)
     stale = traitlets.Bool().tag(sync=True)
@@ -57,14 +62,19 @@ class View(anywidget.AnyWidget):
             self.message, self.stale = f'<p role="alert" dir="auto">{escape(text)}</p>', True
 
     @contextmanager
-    def busy(self) -> Iterator[None]:
-        """Say so if the work takes long. The next `show` or `fail` takes that away."""
+    def busy(self, *, saving: bool = False) -> Iterator[None]:
+        """If the work takes long, say so, and fade a picture that it will replace.
+
+        The next `show` takes that away.
+        """
         turn = Lock()
 
         def say_so() -> None:
             with turn:
                 if not timer.finished.is_set():
-                    self.tell(_("Working…"))
+                    with self.hold_sync():
+                        self.tell(_("Saving…") if saving else _("Working…"))
+                        self.stale |= not saving
 
         timer = Timer(PATIENCE, say_so)
         timer.start()
