@@ -1,6 +1,5 @@
 """Lesson 01: send the crew yourself, against the hand rule on the same start."""
 
-import unicodedata
 from functools import partial
 from typing import Any
 
@@ -9,37 +8,12 @@ import numpy as np
 import kurs
 from kurs.labs import controls
 from kurs.labs.lab import Lab
+from kurs.labs.moves import read_moves, with_move, without_last
 from kurs.plots import Axis, Column, Curves, Rows, Series, field_visits
 from kurs.plots.colours import BLUE, GREY, INK, ORANGE
 from kurs.plots.numbers import shown
 from kurs.plots.panels import figure
 from kurs.words import N_, _, ngettext
-
-LETTERS = "12345h"
-
-
-def read_moves(moves: str, most: int) -> list[int]:
-    """`3 5 h`, `35H` and `A3, A5, home` all mean the same."""
-    if len(moves) > 1000:
-        raise ValueError(_("Moves is too long: the limit is 1,000 characters."))
-    actions = []
-    for typed in moves.casefold().replace("home", "h"):
-        letter = str(unicodedata.decimal(typed, typed))
-        if letter in LETTERS:
-            actions.append(LETTERS.index(letter))
-        elif not (letter.isspace() or letter in "a,;،"):
-            raise ValueError(
-                _(
-                    "Moves has {typed}. Use 1 to 5 for a visit and H to stay home.",
-                    typed=repr(typed),
-                )
-            )
-    if len(actions) > most:
-        raise ValueError(ngettext(
-            "Moves has {n} move, but an episode has {most}.",
-            "Moves has {n} moves, but an episode has {most}.", len(actions), most=most,
-        ))  # fmt: skip
-    return actions
 
 
 def draw(discount: float, episode: int, moves: str) -> list:
@@ -98,17 +72,18 @@ def draw(discount: float, episode: int, moves: str) -> list:
 def dispatch(**settings: Any) -> Lab:
     world = kurs.FieldVisits()
     parts = {
-        "discount": controls.slider(_("Discount"), 0.9, 0, 1, 0.01),
+        "discount": controls.discount(0.9),
         "episode": controls.counter(_("Episode"), 299),
         "moves": controls.text(_("Moves")),
     }
 
+    moves = parts["moves"]
+
     def add(letter: str) -> None:
-        if sum(c in LETTERS for c in parts["moves"].value.casefold()) < world.horizon:
-            parts["moves"].value += letter
+        moves.value = with_move(moves.value, letter, world.horizon)
 
     def undo() -> None:
-        parts["moves"].value = parts["moves"].value.rstrip()[:-1]
+        moves.value = without_last(moves.value)
 
     names = [*(_("Visit {name}", name=n) for n in world.layout.action_names[:-1]), _("Stay home")]
     buttons = {c: controls.button(n, partial(add, c)) for n, c in zip(names, "12345H", strict=True)}
