@@ -171,8 +171,25 @@ def test_a_slow_lab_says_that_it_is_busy():
         return [Text(str(n), [])]
 
     lab = Lab("Slow", draw, {"n": controls.slider("N", 0, 0, 5)})
-    lab.view.observe(lambda change: "Working" in change.new and told.set(), "message")
+    lab.view.observe(lambda change: change.new and told.set(), "stale")
     assert seen(lab, n=1).text == "1"
+    assert not lab.view.stale
+
+
+def test_a_slow_save_does_not_fade_the_picture(monkeypatch):
+    lab, told = labs.bellman(), Event()
+    lab.view.observe(lambda change: "Saving…" in change.new and told.set(), "message")
+    monkeypatch.setattr(lab, "save", lambda path: told.wait(60) and path)
+    lab.buttons["png"].click()
+    assert told.is_set() and "Saved as" in lab.view.message and not lab.view.stale
+
+
+@every_lab
+def test_a_fresh_labs_caption_reads_as_its_controls_do(name):
+    lab = getattr(labs, name)()
+    for control in lab.controls.values():
+        if hasattr(control, "options"):
+            assert f"{control.description}: {control.label}" in repr(lab)
 
 
 def test_a_drawing_that_is_not_panels_is_named():

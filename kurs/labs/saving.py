@@ -24,7 +24,7 @@ def save_beside_the_notebook(lab: "Lab", kind: str) -> None:
     stem = "".join(c if c.isalnum() else "-" for c in lab.name.lower())
     paths = (Path(f"{stem}-{number}.{kind}") for number in count(1))
     try:
-        with lab.view.busy():
+        with lab.view.busy(saving=True):
             path = lab.save(next(path for path in paths if not path.exists()))
     except (OSError, ValueError) as error:
         lab.view.tell(_("Not saved. {why}", why=error))
