@@ -39,7 +39,10 @@ function takeTyping(lab, model, ask, signal) {
   const [readout, counter] = [".widget-readout", "input[type=number]"];
 
   on("input", readout, (box) => edited.add(box));
-  on("kurs-escape", `${readout}, ${counter}`, restore);
+  on("kurs-escape", `${readout}, ${counter}`, (box) => {
+    if (box.matches(counter)) box.value = ""; // or else leaving it would enter what was typed
+    restore(box);
+  });
   on("focusin", readout, selectAll);
   on("mousedown", readout, (box, event) => {
     if (edited.has(box)) return;
