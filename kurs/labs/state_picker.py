@@ -52,9 +52,10 @@ class StatePicker(Typed, widgets.SelectionSlider):
         """Offer another map's states, if it is of another shape."""
         if layout.state_shape != self.states.state_shape:
             self.states = layout
-            with self.hold_sync():
-                self.options = self._named(range(layout.n_states))
-                self.value = first
+            # One at a time, or the browser would cut the value to the old range and send it back.
+            self.index = 0
+            self.options = self._named(range(layout.n_states))
+            self.value = first
 
     def answer(self, request: dict[str, Any]) -> str:
         if "towards" not in request:
