@@ -91,7 +91,7 @@ def _initial_value(study: Study) -> Any:
     reach = min(Axis.over(0, 1.5 * np.abs(study.q_scale.stops)).ends[1], checks.LARGEST_NUMBER)
     step = 10.0 ** np.floor(np.log10(reach / 20))
     slider = controls.slider(_("Initial value"), 0, -reach, reach, step)
-    slider.readout_format = ".2g" if not 0.01 <= step <= 100 else slider.readout_format
+    slider.readout_format = ".3g" if not 0.01 <= step <= 100 else slider.readout_format
     return slider
 
 
