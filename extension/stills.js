@@ -81,7 +81,7 @@ function watch({ context, model, sessionContext }, KernelMessage) {
     const { kurs_still, news } = content.data?.content ?? {};
     if (!kurs_still) return;
     latest.set(content.comm_id, kurs_still);
-    if (news) model.dirty = true;
+    if (news && !document.body.classList.contains("kurs-presenting")) model.dirty = true;
   });
   sessionContext.statusChanged.connect((_, status) => /restarting|dead/.test(status) && show(() => false));
   sessionContext.kernelChanged.connect(() => {
@@ -91,6 +91,26 @@ function watch({ context, model, sessionContext }, KernelMessage) {
   context.fileChanged.connect(revive); // as when it is loaded from disk again
   show(() => false);
   revive();
+}
+
+// The download must hold what is on screen, and work that is brought back must reach the screen.
+function forTheStartPage(open) {
+  const saved = new WeakMap();
+  const textOf = ({ model }) => JSON.stringify([...model.cells].map((cell) => cell.sharedModel.source));
+  return {
+    async save() {
+      for (const context of open) saved.set(context, textOf(context));
+      const unsaved = [...open].filter(({ model }) => model.dirty && !model.readOnly);
+      await Promise.allSettled(unsaved.map((context) => context.save()));
+    },
+    reload(names) {
+      for (const context of open) {
+        // A kernel's start is enough to make a notebook dirty.
+        const unchanged = !context.model.dirty || saved.get(context) === textOf(context);
+        if (unchanged && names.some((name) => `/${context.path}`.endsWith(`/${name}`))) context.revert();
+      }
+    },
+  };
 }
 
 export default async (library) => {
@@ -109,14 +129,7 @@ export default async (library) => {
         panel.context.disposed.connect((context) => open.delete(context));
         watch(panel, KernelMessage);
       });
-      // For the start page's download, which must hold what is on screen and not only on disk.
-      window.kursNotebooks = {
-        save: () => Promise.all([...open].filter(({ model }) => model.dirty && !model.readOnly).map((each) => each.save())),
-        reload: (names) =>
-          [...open]
-            .filter(({ path, model }) => !model.dirty && names.some((name) => `/${path}`.endsWith(`/${name}`)))
-            .forEach((each) => each.revert()),
-      };
+      window.kursNotebooks = forTheStartPage(open);
     },
   };
 };

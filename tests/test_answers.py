@@ -9,11 +9,12 @@ from dataclasses import replace
 import pytest
 from bs4 import BeautifulSoup
 
-from kurs import exercises
+from kurs import exercises, labs
 from kurs.exercises import EXERCISES
 from kurs.exercises.card import Card
 from kurs.exercises.kinds import Number, Prediction
 from tests.conftest import ROOT
+from tests.seen import seen
 from tests.student import read_only
 
 OPTION = list(EXERCISES["01-predict"].options)[1]
@@ -225,3 +226,40 @@ def test_two_processes_at_once_lose_nothing_and_never_see_half_a_file(student):
         print(file=process.stdin, flush=True)
     assert [(process.communicate(), process.returncode)[1] for process in both] == [0, 0]
     assert len(list((student / "my-answers").iterdir())) == 301
+
+
+@pytest.mark.usefixtures("student")
+def test_moves_come_back_with_their_episode_until_reset():
+    lab, blank = labs.dispatch(), seen(labs.dispatch()).text
+    lab.controls["episode"].value = 7
+    for name in "3", "H", "5", "undo":
+        lab.buttons[name].click()
+    labs.dispatch().set(moves="1111")  # a cell of her own
+    assert seen(labs.dispatch()).text == seen(lab).text != blank
+    assert labs.dispatch(moves="2").settings["moves"] == "2"
+    labs.dispatch().buttons["reset"].click()
+    assert seen(labs.dispatch()).text == blank
+
+
+@pytest.mark.usefixtures("student")
+@pytest.mark.parametrize("typed", ["S . +7\r\n. # P", "S..\n.G", ""])
+def test_a_typed_map_comes_back_even_half_finished(typed):
+    lab, other = labs.planning(), labs.planning()
+    lab.controls["my_map"].value = typed
+    back = labs.planning()
+    assert repr(back) == repr(lab) != repr(other) and back.settings["my_map"] == typed
+    other.controls["world"].value = "3×3"
+    other.buttons["reset"].click()
+    assert labs.planning().settings == other.settings | {"my_map": typed}
+    assert "+9" in seen(labs.planning(my_map="S +9")).text
+
+
+@pytest.mark.parametrize(
+    ("content", "told"),
+    [("{", "is damaged"), ('{"version": 1, "attempt": {"episode": -1}}', "does not fit")],
+)
+def test_a_lab_opens_and_says_when_its_work_cannot_be_read(student, content, told):
+    (student / "my-answers").mkdir()
+    (student / "my-answers/dispatch.json").write_text(content)
+    lab = labs.dispatch()
+    assert told in lab.view.html and "Period 0" in seen(lab).text

@@ -140,7 +140,8 @@ def test_each_kind_of_card_by_real_clicks_on_a_phone(browser, server, catalogues
         "def mine(actions, values, discount):\n    return values[99]\n"
         "exercises.check('05-code', mine)",
     ]
-    write_notebook(server.folder / f"{language}.ipynb", cells)
+    (server.folder / language).mkdir()  # for answers of its own
+    write_notebook(server.folder / language / "cards.ipynb", cells)
 
     def press(card, label):
         card.get_by_role("button", name=say(label), exact=True).click()
@@ -150,7 +151,7 @@ def test_each_kind_of_card_by_real_clicks_on_a_phone(browser, server, catalogues
         expect(card).to_have_css("direction", direction)
         assert card.evaluate(CLIPPED) == []
 
-    with notebook(browser, server, f"{language}.ipynb") as page:
+    with notebook(browser, server, f"{language}/cards.ipynb") as page:
         page.set_viewport_size({"width": 390, "height": 844})
         card = show_cell(page, "05-predict").locator(".kurs-card")
         card.get_by_label(say("The same, or a few fewer")).click()

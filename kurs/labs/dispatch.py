@@ -7,6 +7,7 @@ import numpy as np
 
 import kurs
 from kurs.labs import controls
+from kurs.labs.keeping import remember
 from kurs.labs.lab import Lab
 from kurs.labs.moves import read_moves, with_move, without_last
 from kurs.plots import Axis, Column, Curves, Rows, Series, field_visits
@@ -92,4 +93,5 @@ def dispatch(**settings: Any) -> Lab:
         N_("Dispatch"), draw, parts, [list(parts), [controls.group(*buttons.values())]], settings
     )
     lab.buttons |= buttons
+    remember(lab, "dispatch", ["moves", "episode"], settings)
     return lab

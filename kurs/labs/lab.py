@@ -15,6 +15,7 @@ from kurs import words
 from kurs.labs import controls as make
 from kurs.labs import saving
 from kurs.labs.settings import accepted, value_of
+from kurs.labs.stills import Bundle, Still
 from kurs.labs.view import View
 from kurs.plots.panels import Part
 from kurs.plots.picture import FORMATS, Picture
@@ -51,10 +52,11 @@ class Lab:
         keep: Sequence[str] = (),
         prompt: bool = True,
     ) -> None:
-        self.name, self.controls, self._draw = name, dict(controls), draw
+        self.name, self.controls, self._draw, self.keep = name, dict(controls), draw, keep
         self._lock, self._held = RLock(), False
         self.picture, self.view = Picture([]), View()
         self.error: str | None = None
+        self._bundle: Bundle | None = None
         self._prompt, stop = prompt, None
         try:
             self.set(**settings or {})
@@ -72,6 +74,7 @@ class Lab:
         ]
         lines[-1].append(make.group(*self.buttons.values()).add_class("kurs-tools"))
         self.widget = widgets.VBox([*map(widgets.HBox, lines), self.view]).add_class("kurs-lab")
+        self._still = Still(self.widget, self._as_left)
         if words.right_to_left():
             self.widget.add_class("kurs-rtl")
         if prompt:
@@ -90,6 +93,12 @@ class Lab:
     @property
     def settings(self) -> dict[str, Any]:
         return {name: value_of(control) for name, control in self.controls.items()}
+
+    @property
+    def is_being_set(self) -> bool:
+        """Whether it is code that moves the controls just now."""
+        with self._lock:
+            return self._held
 
     @contextmanager
     def holding(self) -> Iterator[None]:
@@ -138,7 +147,7 @@ class Lab:
             except Exception as error:
                 self.fail(error)
             else:
-                self.picture, self.error = picture, None
+                self.picture, self.error, self._bundle = picture, None, None
 
     def fail(self, error: BaseException) -> None:
         """Show an error in the lab. JupyterLab would put it in a log that nobody has open."""
@@ -155,10 +164,16 @@ class Lab:
         """The text form. It has an error too, where nbval sees it."""
         return self.error or repr(saving.captioned(self))
 
-    def _repr_mimebundle_(self, **_options: Any) -> tuple[dict[str, Any], dict[str, Any]]:
-        # Saved lessons keep only the picture, so they show it until they are run.
-        bundle, metadata = saving.captioned(self)._repr_mimebundle_()
-        return self.widget._repr_mimebundle_() | bundle | {"text/plain": repr(self)}, metadata
+    def _as_left(self) -> Bundle:
+        """A picture is slow to make, and every save of the notebook asks for it."""
+        with self._lock:
+            if self.error:
+                return {"text/plain": self.error}, {}
+            self._bundle = self._bundle or saving.captioned(self)._repr_mimebundle_()
+            return self._bundle
+
+    def _repr_mimebundle_(self, **_options: Any) -> Bundle:
+        return self._still.with_widget()
 
 
 def _outside_a_cell(action: Callable[[], None]) -> Callable[..., None]:

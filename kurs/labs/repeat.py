@@ -10,6 +10,7 @@ from IPython.display import display
 
 import kurs
 from kurs import checks
+from kurs.labs.stills import MARK
 from kurs.tracebacks import told_briefly
 from kurs.words import _, ngettext
 from kurs.worlds.dynamics import DATA_SETS
@@ -26,6 +27,6 @@ def repeat(
         "95%",
     )
     text = ngettext("{n} data set", "{n} data sets", data_sets)
-    display(bar._repr_mimebundle_() | {"text/plain": text}, raw=True)
+    display(bar._repr_mimebundle_() | {"text/plain": text}, metadata=MARK, raw=True)
     with told_briefly(KeyboardInterrupt):
         return kurs.over_data_sets(experiment, data_sets, threads, partial(setattr, bar, "value"))

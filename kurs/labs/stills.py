@@ -4,6 +4,7 @@ from collections.abc import Callable
 from typing import Any
 
 Bundle = tuple[dict[str, Any], dict[str, Any]]
+MARK = {"kurs_still": True}  # in an output's metadata: it reads well without its widget
 
 
 class Still:
@@ -15,7 +16,7 @@ class Still:
 
     def _marked(self) -> Bundle:
         data, metadata = self._make()
-        return data, metadata | {"kurs_still": True}
+        return data, metadata | MARK
 
     def send(self, news: bool = True) -> None:
         """`news` marks the notebook as having something to save."""
