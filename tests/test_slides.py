@@ -179,6 +179,8 @@ def test_a_text_box_types_and_the_page_keys_still_page(live):
 
 def test_a_control_that_tab_reached_is_worked_by_keys(live):
     lab = turn_to(live, "bellman")
+    lab.get_by_role("button", name="Reset").click()  # other tests have touched it
+    press(live, "PageDown", "PageUp")
     knob = handle(lab, "Step cost")
     press(live, "Tab")
     expect(knob).to_be_focused()
