@@ -1,22 +1,34 @@
 """Numba turns the plain Python loops of this package into machine code."""
 
+import linecache
 from collections.abc import Callable
-from functools import partial
+from functools import cache, partial
+from hashlib import sha256
 from numbers import Real
 from types import FunctionType
 from typing import Any, TypeVar, cast
 
 import numba
-from numba.extending import register_jitable
+from numba.extending import overload, register_jitable
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
+_SOURCES: dict[str, str] = {}  # the text of each file that holds compiled code
 
-def compiled(function: Function) -> Function:
+
+def _note_source(function: Callable[..., Any]) -> None:
+    if (file := function.__code__.co_filename) not in _SOURCES:
+        _SOURCES[file] = "".join(linecache.getlines(file))
+
+
+def compiled(function: Function, **options: Any) -> Function:
     # No fastmath: reordering sums would change how ties between actions fall.
     # The disk cache watches one file, so a loop and the helpers it calls share a file.
     # Inlining makes a small named helper cost nothing.
-    compiler = partial(numba.njit, function, nogil=True, error_model="numpy", forceinline=True)
+    _note_source(function)
+    compiler = partial(
+        numba.njit, function, nogil=True, error_model="numpy", forceinline=True, **options
+    )
     try:
         return cast(Function, compiler(cache=True))
     except RuntimeError:  # there is no folder that the cache can be written to
@@ -25,7 +37,33 @@ def compiled(function: Function) -> Function:
 
 def compilable(function: Function) -> Function:
     """Ordinary Python, which a compiled loop may also call."""
-    return cast(Function, register_jitable(forceinline=True)(function))
+    _note_source(function)
+    return cast(Function, register_jitable(forceinline=True, error_model="numpy")(function))
+
+
+def by_kind(function: Function) -> Function:
+    """In a compiled loop, call the method of this name that the first argument's class has."""
+
+    @overload(function, strict=False, jit_options={"forceinline": True, "error_model": "numpy"})
+    def method(simulator: Any, *_arguments: Any) -> Any:
+        return getattr(simulator.instance_class, function.__name__)
+
+    return function
+
+
+@cache
+def specialised(loop: Function, kind: type, **parts: Callable[..., Any]) -> Function:
+    """A loop compiled for one kind of simulator, with `parts` in place of the names that it calls.
+
+    Its name in the disk cache changes with any compiled source, so it may call into other files.
+    It makes no arrays, which spares it the counting of references at every step.
+    """
+    copy = FunctionType(loop.__code__, loop.__globals__ | parts)
+    _note_source(loop)
+    named = [(each.__module__, each.__qualname__) for each in (kind, *parts.values())]
+    digest = sha256(repr([named, sorted(_SOURCES.values())]).encode()).hexdigest()
+    copy.__qualname__ = f"{loop.__name__}_{digest[:16]}"
+    return cast(Function, compiled(copy, _nrt=False))
 
 
 def with_update(loop: Function, ours: Callable[..., float], update: Any) -> Function:

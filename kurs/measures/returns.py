@@ -17,10 +17,11 @@ from kurs.learners.monte_carlo import episode_returns
 from kurs.measures.expectation import expected_totals, require_small
 from kurs.measures.following import followed_return
 from kurs.words import N_
-from kurs.worlds.collect import World, collect
+from kurs.worlds.collect import collect
 from kurs.worlds.dynamics import START_WAITS
-from kurs.worlds.field_visits import Episode, FieldVisits
+from kurs.worlds.field_visits import FieldVisits
 from kurs.worlds.mdp import MDP
+from kurs.worlds.world import Episode, World
 
 FRESH_SEED = 3_000_000_001  # no data set's
 NEGLIGIBLE_WEIGHT = 1e-9
@@ -45,6 +46,7 @@ def exact_return(
     chances = world.layout.probabilities(policy, exploration)
     if isinstance(world, MDP):
         return _exact_mdp_return(world, chances, unlimited)
+    assert isinstance(world, FieldVisits)
     if not unlimited and np.count_nonzero(chances) == len(chances):
         return followed_return(world, chances.argmax(axis=1))
     periods = world.horizon

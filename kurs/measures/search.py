@@ -9,7 +9,7 @@ from kurs.measures.returns import exact_return
 from kurs.plottable import Plottable
 from kurs.tables import Table, Tabular
 from kurs.words import _
-from kurs.worlds.collect import World
+from kurs.worlds.world import World
 
 
 def one_pass(world: World, policy: np.ndarray, score: float) -> float:

@@ -7,7 +7,8 @@ from kurs.plots.numbers import brief
 from kurs.plots.panels import Card, Cards, Phrase, figure
 from kurs.words import N_, _
 from kurs.worlds.dynamics import delay_class
-from kurs.worlds.field_visits import Episode, FieldVisits
+from kurs.worlds.field_visits import FieldVisits
+from kurs.worlds.world import Episode
 
 RUNGS = {
     "random": N_("random"),

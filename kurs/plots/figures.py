@@ -16,9 +16,10 @@ from kurs.plots.scales import Axis, Scale
 from kurs.plots.tiles import Maps
 from kurs.words import _, ngettext
 from kurs.worlds.dynamics import delay_class
-from kurs.worlds.field_visits import Episode, FieldVisits
+from kurs.worlds.field_visits import FieldVisits
 from kurs.worlds.grid import Grid
 from kurs.worlds.trace import Trace
+from kurs.worlds.world import Episode
 
 MOST_SAMPLES = 18
 

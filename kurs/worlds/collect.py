@@ -1,16 +1,85 @@
 """Playing a world's episodes, and recording them."""
 
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from kurs import checks
-from kurs.worlds import dynamics
-from kurs.worlds.field_visits import FieldVisits
-from kurs.worlds.mdp import MDP
+from kurs.compiled import compilable, specialised
+from kurs.worlds.dynamics import (
+    CHOOSING,
+    EXPLORING,
+    SEED,
+    draw,
+    draw_allowed,
+    draw_index,
+    new_stream,
+    reset,
+    step,
+    stream_start,
+)
 from kurs.worlds.trace import Trace
+from kurs.worlds.world import World, check_seed, check_world
 
-World = FieldVisits | MDP
+
+class Log(NamedTuple):
+    """Room for the steps of a trace."""
+
+    states: np.ndarray
+    actions: np.ndarray
+    rewards: np.ndarray
+    next_states: np.ndarray
+    ended: np.ndarray
+
+    @staticmethod
+    def of_size(room: int) -> "Log":
+        return Log(*(np.empty(room, kind) for kind in (np.int64, np.int64, float, np.int64, bool)))
+
+
+@compilable
+def record(
+    log: Log, t: int, state: int, action: int, reward: float, next_state: int, ended: bool
+) -> None:
+    log.states[t], log.actions[t], log.rewards[t] = state, action, reward
+    log.next_states[t], log.ended[t] = next_state, ended
+
+
+class Behaviour(NamedTuple):
+    chances: np.ndarray
+    sure: np.ndarray  # the policy as one action a state, or empty if it leaves any to chance
+    allowed: np.ndarray
+    exploration: float
+    exploring: np.ndarray  # the two streams that it draws from
+    choosing: np.ndarray
+
+
+@compilable
+def _choose(behaviour: Behaviour, state: int) -> int:
+    if draw(behaviour.exploring) < behaviour.exploration:
+        return draw_allowed(behaviour.allowed[state], behaviour.exploring)
+    if len(behaviour.sure):
+        return behaviour.sure[state]
+    return draw_index(behaviour.chances[state], behaviour.choosing)
+
+
+def _play(
+    simulator: Any, behaviour: Behaviour, horizon: int, seed: int, out: tuple[Log, Any, Any]
+) -> int:
+    """Fill the log and the episodes' starts, until either is full. Gives the number of steps."""
+    log, starts, stream = out
+    t = 0
+    for episode in range(len(starts)):
+        starts[episode] = t
+        stream[0], stream[1] = stream_start(seed, episode)
+        state = reset(simulator, 0, episode, stream)
+        for _ in range(min(horizon, len(log.states) - t)):
+            action = _choose(behaviour, state)
+            reward, next_state, ended = step(simulator, state, action, stream)
+            record(log, t, state, action, reward, next_state, ended)
+            state, t = next_state, t + 1
+            if ended:
+                break
+    return t
 
 
 def collect(
@@ -18,40 +87,37 @@ def collect(
     policy: Any,
     exploration: float = 0.0,
     episodes: int = 300,
-    seed: int = dynamics.SEED,
+    seed: int = SEED,
 ) -> Trace:
     """Record episodes. With chance `exploration`, a random allowed action replaces the policy's.
 
     `policy` is an action per state, or the chance of each action, [state, action].
     """
-    checks.instance("world", world, FieldVisits, MDP)
+    check_world(world)
     chances = world.layout.probabilities(policy)
     exploration = checks.rate("exploration", exploration)
-    shortest = world.horizon if isinstance(world, FieldVisits) else 1
-    episodes = checks.whole("episodes", episodes, 1, checks.MAX_STEPS // shortest)
-    seed = checks.whole("seed", seed, 0, dynamics.LOW_32_BITS)
+    episodes = checks.whole("episodes", episodes, 1, checks.MAX_STEPS // world.shortest_episode)
+    seed = check_seed(seed)
 
-    room = min(episodes * world.horizon, checks.MAX_STEPS + 1)
     sure = chances.argmax(axis=1) if np.count_nonzero(chances) == len(chances) else np.empty(0, int)
-    settings = chances, sure, world.layout.allowed, exploration, episodes, world.horizon, seed, room
-    if isinstance(world, FieldVisits):
-        played = dynamics.play(world.subscribers, None, None, *settings)
-    else:
-        totals = world.start.cumsum()
-        played = dynamics.play(None, world.model, totals / totals[-1], *settings)
-    *steps, starts = played
-    if len(steps[0]) > checks.MAX_STEPS:
+    streams = new_stream(seed, EXPLORING), new_stream(seed, CHOOSING)
+    behaviour = Behaviour(chances, sure, world.layout.allowed, exploration, *streams)
+    log = Log.of_size(min(episodes * world.horizon, checks.MAX_STEPS + 1))
+    starts, simulator = np.empty(episodes, np.int64), world.simulator()
+    out = log, starts, new_stream(seed, 0)
+    steps = specialised(_play, type(simulator))(simulator, behaviour, world.horizon, seed, out)
+    if steps > checks.MAX_STEPS:
         raise ValueError(
             f"episodes={episodes:,} would pass the limit of {checks.MAX_STEPS:,} steps in a trace"
         )
-    if len(steps[0]) < room:
-        steps = [column.copy() for column in steps]  # to let the unused room go
-    return _unchecked_trace(world, steps, starts)
+    if steps < len(log.states):
+        log = Log(*(column[:steps].copy() for column in log))  # to let the unused room go
+    return trace_of(world, log, starts)
 
 
-def _unchecked_trace(world: World, steps: list[np.ndarray], starts: np.ndarray) -> Trace:
+def trace_of(world: World, log: Log, starts: np.ndarray) -> Trace:
     """The simulator's steps need no checks, which would add a third to the time."""
-    states, actions, rewards, next_states, ended = steps
+    states, actions, rewards, next_states, ended = log
     discounts = np.full(len(ended), world.discount)
     discounts[ended] = 0
     arrays = {

@@ -1,4 +1,4 @@
-"""The compiled simulator: random draws, one step of each kind of world, and the episode loop.
+"""The compiled simulator: random draws, and one step of each kind of world.
 
 The course's figures depend on the exact order of the draws made here.
 """
@@ -7,20 +7,16 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from kurs.compiled import compilable, compiled
+from kurs.compiled import by_kind, compilable, compiled
 
 SEED = 20260218
 DATA_SETS = 500  # their seeds are SEED, SEED + 2, SEED + 4, …
 LOW_32_BITS = 0xFFFFFFFF
 EXPLORING, CHOOSING = -1, -2  # a seed's streams, beside those of episodes 0, 1, 2, …
+FIRST_RUN = 2**30  # the streams of online runs follow, far beyond any episode's
 START_WAITS = 6  # an episode starts with waits from 0 to 5
 WORST = 2  # the highest condition, and the highest delay class
 CLASS_WIDTH = 3  # waits in each delay class but the last
-
-
-class Subscribers(NamedTuple):
-    wear: np.ndarray  # per subscriber
-    pay: np.ndarray  # per condition: gain minus cost
 
 
 class Model(NamedTuple):
@@ -42,19 +38,23 @@ def _mixed(x: np.uint64) -> np.uint64:
 
 
 @compiled
-def new_stream(seed: int, use: int) -> np.ndarray:
+def stream_start(seed: int, use: int) -> tuple[int, int]:
     """The stream of an episode's number, of EXPLORING or of CHOOSING: its place, and its width.
 
     The data sets' figures are published, so they keep the 32-bit streams that made them. Those
     would repeat at other seeds, which get a 64-bit stream for each seed and use.
     """
     data_set = SEED <= seed < SEED + 2 * DATA_SETS and seed % 2 == SEED % 2
-    if not data_set or (use == CHOOSING and seed != SEED):
-        return np.array([np.int64(_mixed(np.uint64(seed << 31 | use - CHOOSING))), 64])
+    if not data_set or (use == CHOOSING and seed != SEED) or use >= FIRST_RUN:
+        return int(np.int64(_mixed(np.uint64(seed << 31 | use - CHOOSING)))), 64
     x = seed + (11 if use == EXPLORING else 7 if use == CHOOSING else 1000 * use) & LOW_32_BITS
     x = ((x ^ (x >> 16)) * 2246822507) & LOW_32_BITS
     x = ((x ^ (x >> 13)) * 3266489909) & LOW_32_BITS
-    return np.array([x ^ (x >> 16), 32])
+    return x ^ (x >> 16), 32
+
+
+def new_stream(seed: int, use: int) -> np.ndarray:
+    return np.array(stream_start(seed, use))
 
 
 @compiled
@@ -66,6 +66,16 @@ def draw(stream: np.ndarray) -> float:
     place = np.uint64(stream[0]) + np.uint64(0x9E3779B97F4A7C15)
     stream[0] = place
     return float(_mixed(place) >> np.uint64(11)) / 2**53
+
+
+@compiled
+def draw_normal(stream: np.ndarray) -> float:
+    """Mean 0 and spread 1, by Marsaglia's polar method."""
+    x = square = 0.0
+    while not 0 < square < 1:
+        x, y = 2 * draw(stream) - 1, 2 * draw(stream) - 1
+        square = x * x + y * y
+    return x * np.sqrt(-2 * np.log(square) / square)
 
 
 @compiled
@@ -83,8 +93,12 @@ def draw_index(probabilities: np.ndarray, stream: np.ndarray) -> int:
 @compiled
 def draw_allowed(allowed: np.ndarray, stream: np.ndarray) -> int:
     """Each allowed action is as likely as any other."""
-    to_pass = int(allowed.sum() * draw(stream))
-    action = 0
+    choices = action = 0
+    for offered in allowed:
+        choices += offered
+    to_pass = int(choices * draw(stream))
+    if choices == len(allowed):
+        return to_pass
     while to_pass or not allowed[action]:
         to_pass -= allowed[action]
         action += 1
@@ -127,72 +141,102 @@ def begin(wear: np.ndarray, conditions: np.ndarray, waits: np.ndarray, stream: n
 
 @compiled
 def dispatch(
-    action: int, world: Subscribers, conditions: np.ndarray, waits: np.ndarray, stream: np.ndarray
+    action: int,
+    wear: np.ndarray,
+    pay: np.ndarray,
+    conditions: np.ndarray,
+    waits: np.ndarray,
+    stream: np.ndarray,
 ) -> float:
     """Play one period and return its reward."""
     reward = 0.0
     for i in range(len(waits)):
         if i == action:
-            reward = world.pay[conditions[i]]
+            reward = pay[conditions[i]]
             conditions[i] = waits[i] = 0
         else:
             waits[i] += 1
-            conditions[i] = worn(conditions[i], world.wear[i], stream)
+            conditions[i] = worn(conditions[i], wear[i], stream)
     return reward
 
 
-@compiled
-def play(
-    subscribers: Subscribers | None,
-    model: Model | None,
-    start_totals: np.ndarray | None,
-    policy: np.ndarray,
-    sure: np.ndarray,
-    allowed: np.ndarray,
-    exploration: float,
-    episodes: int,
-    horizon: int,
-    seed: int,
-    room: int,
-) -> tuple[np.ndarray, ...]:
-    """Record episodes of the world that is not None. Stops early once `room` steps are used.
+# A simulator is a NamedTuple with these two methods. A new kind of world needs only a new one.
+Step = tuple[float, int, bool]  # the reward, the next state, and whether the step is terminal
 
-    `sure` is the policy as one action a state, or empty if it leaves any to chance.
-    """
-    states, actions, next_states = np.empty((3, room), np.int64)
-    rewards, ended = np.empty(room), np.zeros(room, np.bool_)
-    starts = np.empty(episodes, np.int64)
-    n_actions = policy.shape[1]
-    conditions, waits = np.zeros((2, n_actions - 1), np.uint32)  # unsigned, to divide quickly
-    exploring, choosing = new_stream(seed, EXPLORING), new_stream(seed, CHOOSING)
-    t = 0
-    for episode in range(episodes):
-        starts[episode] = t
-        stream = new_stream(seed, episode)
-        if subscribers is not None:
-            begin(subscribers.wear, conditions, waits, stream)
-            state = state_of(waits)
-        if start_totals is not None:
-            state = int(np.searchsorted(start_totals, draw(stream), side="right"))
-        for _ in range(min(horizon, room - t)):
-            if draw(exploring) < exploration:
-                action = draw_allowed(allowed[state], exploring)
-            elif len(sure):
-                action = sure[state]
-            else:
-                action = draw_index(policy[state], choosing)
-            states[t], actions[t] = state, action
-            if subscribers is not None:
-                rewards[t] = dispatch(action, subscribers, conditions, waits, stream)
-                state = state_of(waits)
-            if model is not None:
-                pair = state * n_actions + action
-                first, last = model.first[pair], model.first[pair + 1]
-                outcome = first + draw_index(model.probability[first:last], stream)
-                rewards[t], ended[t] = model.reward[outcome], model.terminated[outcome]
-                state = model.next_state[outcome]
-            next_states[t] = state
-            t += 1
-            if ended[t - 1]:
-                break
-    return states[:t], actions[:t], rewards[:t], next_states[:t], ended[:t], starts
+
+@by_kind
+def reset(simulator: Any, run: int, episode: int, stream: np.ndarray) -> int:
+    """Begin an episode, and give its first state."""
+    return simulator.reset(run, episode, stream)
+
+
+@by_kind
+def step(simulator: Any, state: int, action: int, stream: np.ndarray) -> Step:
+    return simulator.step(state, action, stream)
+
+
+class Subscribers(NamedTuple):
+    wear: np.ndarray  # per subscriber
+    pay: np.ndarray  # per condition: gain minus cost
+    conditions: np.ndarray
+    waits: np.ndarray
+
+    def reset(self, run: int, episode: int, stream: np.ndarray) -> int:
+        begin(self.wear, self.conditions, self.waits, stream)
+        return state_of(self.waits)
+
+    def step(self, state: int, action: int, stream: np.ndarray) -> Step:
+        reward = dispatch(action, self.wear, self.pay, self.conditions, self.waits, stream)
+        return reward, state_of(self.waits), False
+
+
+class Outcomes(NamedTuple):
+    model: Model
+    noise: np.ndarray  # [state, action]: the spread of a normal draw that is added to the reward
+    start_totals: np.ndarray  # the running total of the chances to start in each state
+
+    def reset(self, run: int, episode: int, stream: np.ndarray) -> int:
+        return int(np.searchsorted(self.start_totals, draw(stream), side="right"))
+
+    def step(self, state: int, action: int, stream: np.ndarray) -> Step:
+        model, pair = self.model, state * self.noise.shape[1] + action
+        outcome, last = model.first[pair], model.first[pair + 1]
+        if last - outcome > 1:
+            outcome += draw_index(model.probability[outcome:last], stream)
+        else:
+            draw(stream)  # every step takes one draw, but this one need not wait for it
+        reward = model.reward[outcome]
+        if self.noise[state, action] > 0:
+            reward += self.noise[state, action] * draw_normal(stream)
+        return reward, model.next_state[outcome], model.terminated[outcome]
+
+
+class Arms(NamedTuple):
+    means: np.ndarray  # [problem, arm]
+    noise: float
+    problem: np.ndarray  # holds the number of the one in play
+
+    def reset(self, run: int, episode: int, stream: np.ndarray) -> int:
+        self.problem[0] = run if run < len(self.means) else run % len(self.means)
+        return 0
+
+    def step(self, state: int, action: int, stream: np.ndarray) -> Step:
+        return self.means[self.problem[0], action] + self.noise * draw_normal(stream), 0, True
+
+
+class Switch(NamedTuple):
+    before: Any
+    after: Any
+    at: int
+    changed: np.ndarray  # holds whether the episode in play is `at` or later
+
+    def reset(self, run: int, episode: int, stream: np.ndarray) -> int:
+        self.changed[0] = episode >= self.at
+        if self.changed[0]:
+            return reset(self.after, run, episode, stream)
+        return reset(self.before, run, episode, stream)
+
+    def step(self, state: int, action: int, stream: np.ndarray) -> Step:
+        if self.changed[0]:
+            return step(self.after, state, action, stream)
+        return step(self.before, state, action, stream)

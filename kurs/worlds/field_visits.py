@@ -6,16 +6,17 @@ from functools import cached_property
 import numpy as np
 
 from kurs import checks
-from kurs.tables import Table, Tabular
+from kurs.tables import Table
 from kurs.words import N_, _, ngettext
 from kurs.worlds import dynamics
 from kurs.worlds.layout import Layout
+from kurs.worlds.world import World
 
 WEAR = (0.30, 0.05, 0.60, 0.15, 0.45, 0.10, 0.50, 0.25)  # A1 to A8
 MAX_HORIZON = 1000
 
 
-class FieldVisits(Tabular):
+class FieldVisits(World):
     """Each period the crew visits one subscriber (action 0, 1, …) or stays home (the last action).
 
     Parameters
@@ -41,20 +42,24 @@ class FieldVisits(Tabular):
         pay = checks.shape("gains", checks.array("gains", gains), (3,)) - checks.number(
             "cost", cost
         )
-        self._subscribers = dynamics.Subscribers(chances, checks.read_only(pay))
+        self._wear, self._pay = chances, checks.read_only(pay)
         self._discount = checks.rate("discount", discount)
         self._horizon = checks.whole("horizon", horizon, 1, MAX_HORIZON)
         visits = tuple(f"A{i + 1}" for i in range(len(chances)))
         self._layout = Layout((3,) * len(visits), (*visits, N_("home")), coordinate_names=visits)
 
     # Read-only, because compiled code trusts what was checked above.
-    subscribers = property(lambda self: self._subscribers)
-    wear = property(lambda self: self._subscribers.wear)
-    pay = property(lambda self: self._subscribers.pay, doc="A visit's reward, by condition.")
-    discount = property(lambda self: self._discount)
-    horizon = property(lambda self: self._horizon)
-    layout = property(lambda self: self._layout)
+    wear = property(lambda self: self._wear)
+    pay = property(lambda self: self._pay, doc="A visit's reward, by condition.")
     home = property(lambda self: len(self.wear), doc="The action of staying home.")
+
+    def simulator(self) -> dynamics.Subscribers:
+        conditions, waits = np.zeros((2, self.home), np.uint32)  # unsigned, to divide quickly
+        return dynamics.Subscribers(self.wear, self.pay, conditions, waits)
+
+    @property
+    def shortest_episode(self) -> int:
+        return self.horizon
 
     @property
     def reward_range(self) -> tuple[float, float]:
@@ -71,10 +76,6 @@ class FieldVisits(Tabular):
         """Visit the highest delay class, the first on a tie. Stay home when all are 0."""
         overdue = self.classes.max(axis=1) > 0
         return checks.read_only(np.where(overdue, self.classes.argmax(axis=1), self.home))
-
-    @property
-    def random_policy(self) -> np.ndarray:
-        return self.layout.random_policy
 
     def longest_waiting(self, waits: Sequence[int]) -> int:
         """The hand rule with one more field: visit whoever has waited longest."""
@@ -120,33 +121,3 @@ class FieldVisits(Tabular):
         )  # fmt: skip
         header = [_("subscriber"), *self.layout.action_names[:-1]]
         return Table(header, [[_("wear"), *self.wear]], title, digits=2)
-
-
-class Episode:
-    """One episode, played a period at a time. Number k starts as episode k of a trace does."""
-
-    def __init__(self, world: FieldVisits, number: int = 0, seed: int = dynamics.SEED) -> None:
-        checks.instance("world", world, FieldVisits)
-        seed = checks.whole("seed", seed, 0, dynamics.LOW_32_BITS)
-        number = checks.whole("number", number, 0, checks.MAX_STEPS)
-        self._world = world
-        self._stream = dynamics.new_stream(seed, number)
-        self._conditions, self._waits = np.zeros((2, world.home), np.int64)
-        self.rewards: list[float] = []
-        dynamics.begin(world.wear, self._conditions, self._waits, self._stream)
-
-    conditions = property(lambda self: tuple(self._conditions.tolist()))
-    waits = property(lambda self: tuple(self._waits.tolist()))
-    state = property(lambda self: dynamics.state_of(self._waits))
-    over = property(lambda self: len(self.rewards) >= self._world.horizon)
-
-    def step(self, action: int) -> float:
-        """Take an action and return its reward."""
-        if self.over:
-            raise ValueError(f"The episode was cut off after {self._world.horizon} periods.")
-        action = checks.whole("action", action, 0, self._world.home)
-        reward = dynamics.dispatch(
-            action, self._world.subscribers, self._conditions, self._waits, self._stream
-        )
-        self.rewards.append(reward)
-        return reward

@@ -8,16 +8,19 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from kurs import checks
-from kurs.tables import Table, Tabular
+from kurs.tables import Table
 from kurs.words import _
+from kurs.worlds.dynamics import Outcomes
 from kurs.worlds.gymnasium_table import read_table
 from kurs.worlds.layout import Layout
 from kurs.worlds.outcomes import model_of, outcomes_of
+from kurs.worlds.world import World
 
 HORIZON = 1000
+NOISE_REACH = 3  # in spreads: noise has no bound, but it seldom goes further
 
 
-class MDP(Tabular):
+class MDP(World):
     """A world whose model is known.
 
     Parameters
@@ -31,6 +34,7 @@ class MDP(Tabular):
     horizon : the steps after which `collect` cuts an episode off
     allowed : True for each action that a state offers, [s, a]. A reward of -inf also forbids one.
     state_names, action_names : these may then stand for numbers, here and in a policy
+    noise : the spread of a normal draw that is added to each reward: a number, or one for [s, a]
 
     Examples
     --------
@@ -51,6 +55,7 @@ class MDP(Tabular):
         allowed: Any = None,
         state_names: Any = None,
         action_names: Any = None,
+        noise: Any = 0.0,
     ) -> None:
         chances, paid = (
             checks.numeric("transitions", transitions),
@@ -63,7 +68,7 @@ class MDP(Tabular):
         checks.shape("rewards", paid, chances.shape[:2], chances.shape)
         layout = _layout(len(chances), chances.shape[1], state_names, action_names)
         outcomes = outcomes_of(chances, paid, checks.mask("allowed", allowed, chances.shape[:2]))
-        self._store(layout, outcomes, discount, terminal, start, horizon)
+        self._store(layout, outcomes, discount, terminal, start, horizon, noise)
 
     @staticmethod
     def from_outcomes(
@@ -78,6 +83,7 @@ class MDP(Tabular):
         allowed: Any = None,
         state_names: Any = None,
         action_names: Any = None,
+        noise: Any = 0.0,
     ) -> "MDP":
         """Build from rows of (state, action, probability, next state, reward, terminated).
 
@@ -85,7 +91,7 @@ class MDP(Tabular):
         """
         mdp, layout = MDP.__new__(MDP), _layout(n_states, n_actions, state_names, action_names)
         layout = replace(layout, allowed=allowed, terminal=terminal)
-        mdp._store(layout, outcomes, discount, terminal, start, horizon)
+        mdp._store(layout, outcomes, discount, terminal, start, horizon, noise)
         return mdp
 
     @staticmethod
@@ -99,24 +105,39 @@ class MDP(Tabular):
         return mdp
 
     def _store(
-        self, layout: Layout, outcomes: Any, discount: Any, terminal: Any, start: Any, horizon: Any
+        self,
+        layout: Layout,
+        outcomes: Any,
+        discount: Any,
+        terminal: Any,
+        start: Any,
+        horizon: Any,
+        noise: Any = 0.0,
     ) -> None:
         self._discount = checks.rate("discount", discount)
         self._horizon = checks.whole("horizon", horizon, 1, checks.MAX_STEPS)
         self._layout, self._model = model_of(layout, outcomes, layout.subset("terminal", terminal))
         self._start = checks.read_only(_start_chances(self._layout, start))
+        spreads = checks.shape("noise", checks.array("noise", noise, 0), layout.allowed.shape, ())
+        self._noise = checks.read_only(spreads * (self.layout.allowed & ~self.terminal[:, None]))
 
     # Read-only, because compiled code trusts what was checked above.
-    layout = property(lambda self: self._layout)
-    discount = property(lambda self: self._discount)
-    horizon = property(lambda self: self._horizon)
+    noise = property(lambda self: self._noise)
     model = property(lambda self: self._model)
     terminal = property(lambda self: self._layout.terminal, doc="True for each terminal state.")
     start = property(lambda self: self._start, doc="The chance of starting in each state.")
 
+    def simulator(self) -> Any:
+        return self._outcomes
+
+    @cached_property
+    def _outcomes(self) -> Outcomes:
+        totals = self.start.cumsum()
+        return Outcomes(self.model, self.noise, totals / totals[-1])
+
     @property
-    def random_policy(self) -> np.ndarray:
-        return self.layout.random_policy
+    def shortest_episode(self) -> int:
+        return 1 if self.ending_chances[self.layout.allowed].any() else self.horizon
 
     def per_pair(self, amounts: np.ndarray) -> np.ndarray:
         """The expectation of an amount given per outcome, [state, action]."""
@@ -130,8 +151,8 @@ class MDP(Tabular):
 
     @cached_property
     def reward_range(self) -> tuple[float, float]:
-        rewards = self._real_rewards
-        return float(rewards.min()), float(rewards.max())
+        rewards, reach = self._real_rewards, NOISE_REACH * self.noise.max()
+        return float(rewards.min() - reach), float(rewards.max() + reach)
 
     @property
     def _real_rewards(self) -> np.ndarray:
