@@ -1,0 +1,41 @@
+"""A bandit: one state, and arms whose rewards are noisy."""
+
+from typing import Any
+
+import numpy as np
+
+from kurs import checks
+from kurs.tables import Table
+from kurs.words import _
+from kurs.worlds.dynamics import Arms
+from kurs.worlds.mdp import MDP, NOISE_REACH
+
+
+class Bandit(MDP):
+    """An episode is one pull. It pays the arm's mean, plus normal noise with the spread `noise`.
+
+    `means` has one number for each arm, or one row for each of several problems. Online run k then
+    plays problem k, and starts again from the first after the last. All else sees problem 0.
+    """
+
+    def __init__(self, means: Any, noise: float = 1.0) -> None:
+        given = checks.array("means", means)
+        if given.ndim not in (1, 2) or not given.size:
+            raise ValueError(f"means must be [arm] or [problem, arm], not of shape {given.shape}")
+        self._means, self._spread = np.atleast_2d(given), checks.number("noise", noise, 0)
+        pulls = [(0, arm, 1, 0, mean, True) for arm, mean in enumerate(self.means[0])]
+        vars(self).update(vars(MDP.from_outcomes(1, len(pulls), pulls, 1, horizon=1, noise=noise)))
+
+    means = property(lambda self: self._means, doc="[problem, arm]")
+
+    def simulator(self) -> Arms:
+        return Arms(self.means, self._spread, np.zeros(1, np.int64))
+
+    @property
+    def reward_range(self) -> tuple[float, float]:
+        reach = NOISE_REACH * self._spread
+        return float(self.means.min() - reach), float(self.means.max() + reach)
+
+    def table(self) -> Table:
+        row = [*self.means.shape, f"{self._spread:g}"]
+        return Table([_("problems"), _("arms"), _("noise")], [row])

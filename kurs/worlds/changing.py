@@ -1,0 +1,51 @@
+"""A world that changes once, while a learner is in it."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from kurs import checks
+from kurs.tables import Table
+from kurs.words import _
+from kurs.worlds.dynamics import Switch
+from kurs.worlds.mdp import MDP
+from kurs.worlds.world import World
+
+
+class Changing(World):
+    """The MDP `before`, and from episode number `at` on, the MDP `after`.
+
+    Score a policy on either of the two. A square where their maps differ is drawn as free.
+    """
+
+    def __init__(self, before: MDP, after: MDP, at: int) -> None:
+        checks.instance("before", before, MDP)
+        checks.instance("after", after, MDP)
+        old, new = before.layout, after.layout
+        if old.state_shape != new.state_shape or not np.array_equal(old.allowed, new.allowed):
+            raise ValueError("before and after must have the same states and allowed actions")
+        if (before.discount, before.horizon) != (after.discount, after.horizon):
+            raise ValueError("before and after must have the same discount and horizon")
+        self._worlds, self._at = (before, after), checks.whole("at", at, 0, checks.MAX_STEPS)
+        self._discount, self._horizon, board = before.discount, before.horizon, None
+        if old.board and new.board:
+            same = old.board.symbols == new.board.symbols
+            board = replace(old.board, symbols=np.where(same, old.board.symbols, "."))
+        self._layout = replace(old, terminal=old.terminal & new.terminal, board=board)
+
+    before = property(lambda self: self._worlds[0])
+    after = property(lambda self: self._worlds[1])
+    at = property(lambda self: self._at)
+
+    def simulator(self) -> Switch:
+        return Switch(self.before.simulator(), self.after.simulator(), self.at, np.zeros(1, bool))
+
+    @property
+    def reward_range(self) -> tuple[float, float]:
+        ends = *self.before.reward_range, *self.after.reward_range
+        return min(ends), max(ends)
+
+    def table(self) -> Table:
+        header = [_("states"), _("actions"), _("discount"), _("changes at episode")]
+        row = [self.layout.n_states, self.layout.n_actions, f"{self.discount:g}", self.at]
+        return Table(header, [row])
