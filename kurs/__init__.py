@@ -9,6 +9,7 @@ from kurs.learners.bellman import (
 )
 from kurs.learners.linear import Diverged, indicator_features, linear_q_learning
 from kurs.learners.monte_carlo import episode_returns, monte_carlo
+from kurs.learners.online import evaluate_online, learn_online
 from kurs.learners.planning import policy_iteration, value_iteration, value_sweeps
 from kurs.learners.q import double_q_learning, mean_rewards, q_learning
 from kurs.learners.td import td_values
@@ -19,20 +20,24 @@ from kurs.measures.ladder import behaviour_value, ladder
 from kurs.measures.returns import exact_return, sampled_return
 from kurs.measures.search import hill_climb
 from kurs.tables import Table
+from kurs.worlds import book
+from kurs.worlds.bandit import Bandit
+from kurs.worlds.changing import Changing
 from kurs.worlds.collect import collect
 from kurs.worlds.dynamics import SEED
-from kurs.worlds.field_visits import WEAR, Episode, FieldVisits
+from kurs.worlds.field_visits import WEAR, FieldVisits
 from kurs.worlds.grid import Grid
 from kurs.worlds.layout import Layout
 from kurs.worlds.mdp import MDP
 from kurs.worlds.trace import Trace
+from kurs.worlds.world import Episode
 
 __all__ = [
-    "MDP", "SEED", "WEAR", "Diverged", "Episode", "Estimate", "FieldVisits", "Grid", "Layout",
-    "Table", "Trace", "action_values", "behaviour_value", "collect", "coverage", "data_set_seed",
-    "double_q_learning", "endless_data_model", "episode_returns", "evaluate_policy",
-    "exact_return", "expectation_backup", "hill_climb", "indicator_features", "ladder",
-    "linear_q_learning", "mean_rewards", "monte_carlo", "optimality_backup", "over_data_sets",
-    "policy_iteration", "q_learning", "sampled_return", "td_values", "value_iteration",
-    "value_sweeps",
+    "MDP", "SEED", "WEAR", "Bandit", "Changing", "Diverged", "Episode", "Estimate", "FieldVisits",
+    "Grid", "Layout", "Table", "Trace", "action_values", "behaviour_value", "book", "collect",
+    "coverage", "data_set_seed", "double_q_learning", "endless_data_model", "episode_returns",
+    "evaluate_online", "evaluate_policy", "exact_return", "expectation_backup", "hill_climb",
+    "indicator_features", "ladder", "learn_online", "linear_q_learning", "mean_rewards",
+    "monte_carlo", "optimality_backup", "over_data_sets", "policy_iteration", "q_learning",
+    "sampled_return", "td_values", "value_iteration", "value_sweeps",
 ]  # fmt: skip

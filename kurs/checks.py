@@ -61,6 +61,12 @@ def sweeps(value: Any, reads_per_sweep: int) -> int:
     return count
 
 
+def option(name: str, value: Any, known: Collection[str]) -> str:
+    if not (isinstance(value, str) and value in known):
+        raise ValueError(f"{name} must be {' or '.join(map(repr, known))}, not {value!r:.60}")
+    return value
+
+
 def instance(name: str, value: Any, *kinds: type) -> None:
     if not isinstance(value, kinds):
         wanted = " or ".join(kind.__name__ for kind in kinds)

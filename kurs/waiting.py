@@ -1,10 +1,11 @@
-"""After a long wait for a student's code, say how to stop it."""
+"""After a long wait, say how far the work is, and how to stop it."""
 
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from contextvars import copy_context
 from threading import Timer
+from time import monotonic
 from typing import Any
 
 from kurs.words import _
@@ -23,10 +24,14 @@ def _in_a_watched_cell() -> bool:
     return bool(kernel and kernel.get_parent().get("content", {}).get("allow_stdin"))
 
 
+def _how_to_stop() -> str:
+    return _("Still working. To stop, press ■ in the toolbar, or choose Kernel ▸ Interrupt Kernel.")
+
+
 @contextmanager
 def saying_how_to_stop(tell: Callable[[str], None] = lambda _text: None) -> Iterator[None]:
     """It is said under a running cell until the work ends, or else through `tell`."""
-    text = _("Still working. To stop, press ■ in the toolbar, or choose Kernel ▸ Interrupt Kernel.")
+    text = _how_to_stop()
     shown = []
 
     def under_the_cell(text: str) -> None:
@@ -46,3 +51,37 @@ def saying_how_to_stop(tell: Callable[[str], None] = lambda _text: None) -> Iter
         timer.join()
         for notice in shown:
             notice.update({}, raw=True)
+
+
+@contextmanager
+def showing_progress(tell: Callable[[float], Any] | None) -> Iterator[Callable[[float], Any]]:
+    """Gives `tell`, or else a function that shows the share done, once the wait has been long."""
+    if tell:
+        yield tell
+        return
+    due, in_a_cell, notice = monotonic() + LONG, _in_a_watched_cell(), None
+
+    def write(text: str) -> None:
+        nonlocal notice
+        if in_a_cell:
+            from IPython.display import DisplayHandle
+
+            show = notice.update if notice else (notice := DisplayHandle()).display
+            show({"text/plain": text} if text else {}, raw=True)
+        elif sys.stderr and sys.stderr.isatty():
+            print(f"\r{text}\033[K", end="", file=sys.stderr, flush=True)
+
+    shown = False
+
+    def report(share: float) -> None:
+        nonlocal due, shown
+        if monotonic() >= due:
+            due, shown = monotonic() + 0.5, True
+            done = _("{share:.0%} done.", share=share)
+            write(f"{done} {_how_to_stop()}" if in_a_cell else done)
+
+    try:
+        yield report
+    finally:
+        if shown:
+            write("")

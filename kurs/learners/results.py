@@ -34,6 +34,18 @@ class Values(Tabular, Plottable):
 
 
 @dataclass(frozen=True, repr=False, eq=False)
+class SampledValues(Values):
+    """State values. One whose count is 0 is not a measurement."""
+
+    counts: np.ndarray
+
+    def table(self) -> Table:
+        busiest = np.sort(np.argsort(-self.counts, kind="stable")[:8])
+        rows = [[self.layout.name(s), self[s], self.counts[s]] for s in busiest if self.counts[s]]
+        return Table([_("state"), _("value"), _("samples")], rows, _("The most visited states"))
+
+
+@dataclass(frozen=True, repr=False, eq=False)
 class ActionValues(Values):
     """A learned Q-table. An untried cell, where `counts` is 0, is not a measurement.
 

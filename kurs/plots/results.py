@@ -7,6 +7,7 @@ from matplotlib.axes import Axes
 
 from kurs.estimate import Estimate
 from kurs.learners.results import Values
+from kurs.learners.runs import OnlineRuns
 from kurs.measures.coverage import WELL_SAMPLED, Coverage
 from kurs.measures.ladder import Ladder
 from kurs.measures.search import Climb
@@ -14,6 +15,7 @@ from kurs.plots import maps, tilings
 from kurs.plots.colours import BLUE, GREY, INK, SURE, UNSURE, WHITE
 from kurs.plots.numbers import suited_to
 from kurs.plots.paper import axes, sheets
+from kurs.plots.runs import mean_and_spread
 from kurs.plots.scales import Scale
 from kurs.words import _, said
 
@@ -48,6 +50,13 @@ def plot(result: Any, ax: Axes | None) -> Axes:
     match result:
         case Values():
             _values(ax, result)
+        case OnlineRuns():
+            band, mean = mean_and_spread(np.arange(result.returns.shape[1]) + 1, result.returns)
+            # No colour is given, so that several results can share the axes.
+            (line,) = ax.plot(mean.x, mean.y, label=result.name)
+            ax.fill_between(band.x, band.y, band.top, color=line.get_color(), alpha=0.2, lw=0)
+            ax.set(xlabel=_("episode"), ylabel=_("return: mean, and middle 80% of runs"))
+            ax.legend()
         case Coverage():
             names = _("well sampled"), _("thin"), _("empty")
             counts = result.well_sampled, result.thin, result.empty

@@ -1,0 +1,124 @@
+"""What every learner that acts is made of: its place in a world, its table, and its choices."""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from kurs.compiled import compilable
+from kurs.learners.q import largest
+from kurs.worlds.collect import Log, record
+from kurs.worlds.dynamics import draw, draw_allowed, reset, step
+
+AVERAGE = 0.0  # as a step size, it stands for 1/n
+TALLY = np.dtype(
+    [(name, np.int64) for name in ("run", "episode", "steps", "left", "first_action", "remembered")]
+    + [("earned", float), ("weight", float)]
+)
+
+
+class Env(NamedTuple):
+    """One run's world, and the books that are kept on it."""
+
+    simulator: Any
+    stream: np.ndarray
+    discount: float
+    horizon: int
+    most_steps: int  # in a run
+    tally: Any  # one record of TALLY
+    counts: np.ndarray
+    log: Log  # it has no room unless a trace is wanted
+
+
+class Method(NamedTuple):
+    """The settings that only some methods use."""
+
+    n: int
+    planning_steps: int
+    remembers_all: bool
+    bonus: float
+    policy: np.ndarray  # for `n_step_td`, which learns its values
+
+
+class Memory(NamedTuple):
+    """Steps of the episode under way, or for Dyna, of the whole run."""
+
+    states: np.ndarray
+    actions: np.ndarray
+    rewards: np.ndarray
+    next_states: np.ndarray
+    discounts: np.ndarray
+
+
+class Agent(NamedTuple):
+    q: np.ndarray
+    allowed: np.ndarray
+    exploration: float
+    step_size: float
+    stream: np.ndarray
+    method: Method
+    memory: Memory
+    pair: np.ndarray  # [2, state, action]: the tables of double Q-learning
+    updates: np.ndarray  # [2, state, action]: how many each table has had
+    notes: np.ndarray  # [2, state, action]: whole numbers for a method's own use, 0 at first
+
+
+@compilable
+def begin(env: Env) -> int:
+    """Start an episode, and give its first state."""
+    tally = env.tally
+    tally.left = min(env.horizon, env.most_steps - tally.steps)
+    tally.earned, tally.weight, tally.first_action = 0.0, 1.0, -1
+    return reset(env.simulator, tally.run, tally.episode, env.stream)
+
+
+@compilable
+def over(env: Env) -> bool:
+    """Whether the episode has ended, or been cut off."""
+    return env.tally.left == 0
+
+
+@compilable
+def act(env: Env, state: int, action: int) -> tuple[float, int, float]:
+    """Give the reward, the next state and the discount, which is 0 after a terminal step."""
+    reward, next_state, ended = step(env.simulator, state, action, env.stream)
+    tally = env.tally
+    if tally.steps < len(env.log.states):
+        record(env.log, tally.steps, state, action, reward, next_state, ended)
+    env.counts[state, action] += 1
+    tally.first_action = action if tally.first_action < 0 else tally.first_action
+    tally.earned += tally.weight * reward
+    tally.weight *= env.discount
+    tally.steps += 1
+    tally.left = 0 if ended else tally.left - 1
+    return reward, next_state, 0.0 if ended else env.discount
+
+
+@compilable
+def best_action(row: np.ndarray, stream: np.ndarray) -> int:
+    """The action with the largest value. A tie is broken at random."""
+    best, ties, action = largest(row), 0, 0
+    for each in range(len(row)):
+        ties += row[each] == best
+        action = each if row[each] == best else action
+    if ties > 1:
+        for _ in range(int(ties * draw(stream))):  # go back past that many of the tied actions
+            action -= 1
+            while row[action] != best:
+                action -= 1
+    return action
+
+
+@compilable
+def epsilon_greedy(agent: Agent, state: int) -> int:
+    if draw(agent.stream) < agent.exploration:
+        return draw_allowed(agent.allowed[state], agent.stream)
+    return best_action(agent.q[state], agent.stream)
+
+
+@compilable
+def step_size_for(agent: Agent, state: int, action: int, table: int = 0) -> float:
+    """The step size for a cell's next update. With 1/n, the cell is the mean of its targets."""
+    agent.updates[table, state, action] += 1
+    if agent.step_size == AVERAGE:
+        return 1 / agent.updates[table, state, action]
+    return agent.step_size
