@@ -103,7 +103,7 @@ def test_progress_counts_commitments_and_right_answers():
     answer("01-predict", wrong), answer("01-return", "1"), answer("07-update", "11,5")
     exercises.check("01-code", RIGHT_CODE)
     assert f"done 3 of {len(EXERCISES)}" in progress()
-    assert "01 predict ✓ return ◐ states ○ code ✓ 02 predict ○" in " ".join(progress().split())
+    assert "01 states ○ return ◐ code ✓ predict ✓ endless ○ 02" in " ".join(progress().split())
     exercises.check("01-code", lambda rewards, discount: 0)
     assert f"done 2 of {len(EXERCISES)}" in progress()
 
@@ -135,6 +135,17 @@ def test_version_1_opens_even_after_a_windows_editor(student, encoding):
     (student / "my-answers/01-return.json").write_text(VERSION_1, encoding, newline="\r\n")
     assert all(part in again("01-return") for part in ("{9,97}", "✓ Right", "Hint 1:"))
     assert "Hint 2:" not in again("01-return")
+
+
+RELEASED = json.loads((ROOT / "tests/released_answers.json").read_text("utf-8"))
+
+
+@pytest.mark.parametrize("name", RELEASED)
+def test_a_right_answer_to_a_released_question_still_counts(student, name):
+    (student / "my-answers").mkdir()
+    saved = {"version": 1, "attempt": RELEASED[name], "done": True}
+    (student / f"my-answers/{name}.json").write_text(json.dumps(saved))
+    assert "✓ Right" in again(name) and "done 1 of" in progress()
 
 
 DAMAGE = [

@@ -1,4 +1,5 @@
 import nbformat
+import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -9,6 +10,7 @@ from kurs.exercises import EXERCISES
 from kurs.exercises.kinds import Code, Number, Prediction
 from kurs.numerals import read_number
 from tests.conftest import LESSONS
+from tests.giveaways import asked_in
 
 
 def each(kind):
@@ -23,10 +25,9 @@ def answered(name, typed):
 
 
 @pytest.mark.parametrize("path", LESSONS[1:], ids=lambda path: path.stem)
-def test_each_lesson_asks_all_its_exercises(path):
-    outputs = [o for cell in nbformat.read(path, 4).cells for o in cell.get("outputs", [])]
-    asked = [name for o in outputs if (name := o.get("metadata", {}).get("kurs_exercise"))]
-    assert sorted(asked) == sorted(name for name in EXERCISES if name[:2] == path.name[:2])
+def test_each_lesson_asks_all_its_exercises_in_the_start_pages_order(path):
+    asked = [name for cell in nbformat.read(path, 4).cells for name in asked_in(cell)]
+    assert asked == [name for name in EXERCISES if name[:2] == path.name[:2]]
     assert {type(EXERCISES[name]) for name in asked} == {Prediction, Number, Code}
 
 
@@ -34,7 +35,8 @@ def test_each_lesson_asks_all_its_exercises(path):
 def test_number_solution_and_mistakes(name):
     exercise = EXERCISES[name]
     assert answered(name, f"{exercise.answer:.4f}").verdict.right
-    assert not answered(name, f"{exercise.answer + 0.02:.4f}").verdict.right
+    near = exercise.answer + (0.2 if exercise.digits == 1 else 0.02)
+    assert not answered(name, f"{near:.4f}").verdict.right
     for message, value in exercise.mistakes.items():
         verdict = answered(name, f"{value:.{exercise.digits}f}").verdict
         assert (verdict.right, verdict.message, verdict.mistake) == (False, message, message)
@@ -75,6 +77,51 @@ def test_predictions_are_committed_before_the_answer_shows(name):
 )
 def test_td_update_diagnoses(typed, words):
     assert words in answered("07-update", typed).verdict.message
+
+
+def sampled_keys(rng, n=400_000):
+    """The answers about chance, by playing each question out."""
+    world = kurs.FieldVisits()
+    waits = np.diff(np.flatnonzero(rng.random(4 * n) < 0.5)) - 1
+    actions = np.where(rng.random((n, 20)) < 0.3, rng.integers(6, size=(n, 20)), 0)
+    weights = 0.9 ** (rng.geometric(0.5, n) - 1)  # of the move into the goal
+    return {
+        "02-mix": world.expected_pay[2, waits[waits < 3]].mean(),
+        "03-luck": np.mean(rng.choice([-2, 1, 7], (n, 2), p=[0.7, 0.2, 0.1]).mean(axis=1) > 0),
+        "04-coin": np.mean(0.96 * weights - 0.04 * (1 - weights) / 0.1),
+        "08-luck": rng.choice([-1, 1], (n, 3)).max(axis=1).mean(),
+        "09-untried": np.mean((actions != 1).all(axis=1)),
+    }
+
+
+def test_keys_about_chance_match_a_simulation():
+    for name, sampled in sampled_keys(np.random.default_rng(0)).items():
+        assert EXERCISES[name].answer == pytest.approx(sampled, abs=0.004), name
+
+
+def test_keys_in_closed_form_match_the_long_way():
+    held = 0
+    for _ in range(40):
+        held += 0.1 * (7 + 0.9 * held - held)
+    assert EXERCISES["09-held"].answer == pytest.approx(held)
+    endless = np.polyval([7, -2] * 200, 0.9)
+    assert EXERCISES["01-endless"].answer == pytest.approx(endless)
+
+    grid = kurs.Grid("+1 . S . . . . +3", step_cost=0, discount=EXERCISES["05-far"].answer)
+    _up, right, _down, left = kurs.value_iteration(grid).q[2]
+    assert left == pytest.approx(right)
+
+    world = kurs.FieldVisits()
+    features = np.eye(3)[world.classes].reshape(243, 15)
+    moved = features @ features[world.layout.index((0, 0, 1, 1, 0))]
+    assert EXERCISES["10-shared"].answer == np.count_nonzero(moved)
+
+
+def test_the_spreads_that_lesson_06_measures_show_the_square_root():
+    (cell,) = [c for c in nbformat.read(LESSONS[6], 4).cells if "pool.reshape" in c.source]
+    lines = cell.outputs[-1].data["text/plain"].splitlines()
+    counts, spreads = (np.array(line.split()[4:], float) for line in lines)
+    assert spreads[0] / spreads == pytest.approx(np.sqrt(counts), abs=0.3)
 
 
 def test_bugs_as_a_student_would_write_them():

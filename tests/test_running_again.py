@@ -10,6 +10,7 @@ import nbformat
 import pytest
 from nbclient import NotebookClient
 
+from kurs import exercises
 from tests.conftest import LESSONS, ROOT
 
 RELEASED = json.loads((ROOT / "tests/released_cells.json").read_text("utf-8"))  # from 726e923
@@ -72,3 +73,12 @@ def test_a_released_lesson_still_runs(name):
         exec(compile(cell, name, "exec"), names)
         shown = last and eval(ast.unparse(last), names)
         assert getattr(shown, "error", None) is None and "nan" not in repr(shown).split()
+
+
+@pytest.mark.parametrize("source", [s for c in RELEASED.values() for s in c if ".check(" in s])
+def test_a_released_stub_with_right_code_is_judged_right(source):
+    stub, call = ast.parse(source).body
+    name = call.value.args[0].value
+    stub.body = ast.parse(exercises.EXERCISES[name].solution).body[0].body
+    exec(ast.unparse(stub), names := {})
+    assert exercises.check(name, names[stub.name]).verdict.right

@@ -36,6 +36,7 @@ SUM_MISTAKES: dict[str, Callable[..., float]] = {
         sum(r[:1]) + d * sum(r[1:])
     ),
 }
+PAIR = discounted_return([-2, 7], 0.9)
 
 
 def inputs(rng: Random, size: int) -> Case:
@@ -44,31 +45,6 @@ def inputs(rng: Random, size: int) -> Case:
 
 
 EXERCISES: dict[str, Exercise] = {
-    "predict": Prediction(
-        N_("The discount falls from 0.9 to 0.5. What does the hand rule's mean return become?"),
-        {
-            N_("Under 6"): "",
-            N_("Between 6 and 15"): N_(
-                "The return does not shrink in step with the discount: the "
-                "weights add up to about 10 at 0.9, and to 2 at 0.5."
-            ),
-            N_("Over 15"): N_(
-                "The rule acts the same, but nearly all its rewards now weigh very little."
-            ),
-        },
-        short_sighted,
-        [N_("Write down the first four weights for each discount."), N_("Compare their sums.")],
-    ),
-    "return": Number(
-        N_("An episode pays −2, then 7, then 7. The discount is 0.9. What is its return?"),
-        discounted_return([-2, 7, 7], 0.9),
-        "−2 + 0.9 × 7 + 0.81 × 7",
-        {text: bug([-2, 7, 7], 0.9) for text, bug in SUM_MISTAKES.items()},
-        [
-            N_("The weights are 1, 0.9 and 0.9 × 0.9."),
-            N_("Multiply each reward by its weight, then add."),
-        ],
-    ),
     "states": Number(
         N_("A smaller company has four subscribers. How many states does it have?"),
         kurs.FieldVisits(kurs.WEAR[:4]).layout.n_states,
@@ -85,6 +61,16 @@ EXERCISES: dict[str, Exercise] = {
         ],
         digits=0,
     ),
+    "return": Number(
+        N_("An episode pays −2, then 7, then 7. The discount is 0.9. What is its return?"),
+        discounted_return([-2, 7, 7], 0.9),
+        "−2 + 0.9 × 7 + 0.81 × 7",
+        {text: bug([-2, 7, 7], 0.9) for text, bug in SUM_MISTAKES.items()},
+        [
+            N_("The weights are 1, 0.9 and 0.9 × 0.9."),
+            N_("Multiply each reward by its weight, then add."),
+        ],
+    ),
     "code": Code(
         discounted_return,
         [([1, 7], 0.5), ([7], 0.9), ([7, -2, 1, 7], 0.9), ([], 0.9)],
@@ -94,5 +80,42 @@ EXERCISES: dict[str, Exercise] = {
             N_("The weight is `discount**period`."),
         ],
         generate=inputs,
+    ),
+    "predict": Prediction(
+        N_("The discount falls from 0.9 to 0.5. What does the hand rule's mean return become?"),
+        {
+            N_("Under 6"): "",
+            N_("Between 6 and 15"): N_(
+                "The return does not shrink in step with the discount: the "
+                "weights add up to about 10 at 0.9, and to 2 at 0.5."
+            ),
+            N_("Over 15"): N_(
+                "The rule acts the same, but nearly all its rewards now weigh very little."
+            ),
+        },
+        short_sighted,
+        [N_("Write down the first four weights for each discount."), N_("Compare their sums.")],
+    ),
+    "endless": Number(
+        N_(
+            "Suppose that the record is never cut off, and the rewards go −2, 7, −2, 7 and so on "
+            "for ever. The discount is 0.9. What is the return? Give two decimals."
+        ),
+        PAIR / (1 - 0.9**2),
+        "G = −2 + 0.9 × 7 + 0.81 × G ⇒ G = 4.3 / 0.19",
+        {
+            N_("That is the first two periods alone. The later ones count too."): PAIR,
+            N_("The pattern repeats after two periods, so the discount applies twice."): PAIR
+            / (1 - 0.9),
+            N_("That pays the mean, 2.5, in every period. But the loss comes first."): 2.5
+            / (1 - 0.9),
+            N_("That stops after 30 periods. This run goes on."): discounted_return(
+                [-2, 7] * 15, 0.9
+            ),
+        },
+        [
+            N_("Call the return G. What is the return from period 2, seen from period 2?"),
+            N_("Write G as the first two rewards and a discounted G. Then solve for G."),
+        ],
     ),
 }

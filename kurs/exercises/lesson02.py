@@ -35,6 +35,8 @@ def _digits(digits: list[int], base: int = 3) -> int:
 
 
 A5_PAY = kurs.FieldVisits().expected_pay[4]  # by wait
+A3_CLASS_0 = kurs.FieldVisits().expected_pay[2, :3]
+COIN_WAITS = 0.5 ** np.arange(1, 4)  # the shares of a coin's visits that come at waits 0, 1 and 2
 
 
 def inputs(rng: Random, size: int) -> Case:
@@ -43,6 +45,41 @@ def inputs(rng: Random, size: int) -> Case:
 
 
 EXERCISES: dict[str, Exercise] = {
+    "code": Code(
+        state_number,
+        [([4, 0],), ([2, 9],), ([0, 1, 3, 5, 2],), ([6, 14, 0, 3, 7],)],
+        {
+            N_("A delay class stops at 2, however long the wait."): lambda waits: _digits(
+                [wait // 3 for wait in waits]
+            ),
+            N_("The digits are in reverse. A1 comes first."): lambda waits: state_number(
+                waits[::-1]
+            ),
+            N_("The classes are digits in base 3, not base 10."): lambda waits: _digits(
+                [min(2, wait // 3) for wait in waits], 10
+            ),
+            N_("Divide the wait by 3 before you cap it at 2."): lambda waits: _digits(
+                [min(2, wait) for wait in waits]
+            ),
+        },
+        [
+            N_("A delay class is `min(2, wait // 3)`."),
+            N_("For each class: `state = 3 * state + delay_class`."),
+        ],
+        generate=inputs,
+    ),
+    "cells": Number(
+        N_("With six subscribers and delay classes only, how many cells does the table have?"),
+        3**6 * 7,
+        N_("729 states × 7 actions"),
+        {
+            N_("That is the number of states. Each has a cell for every action."): 3**6,
+            N_("Staying home is an action too, so there are seven."): 3**6 * 6,
+            N_("That is the table for five subscribers."): 3**5 * 6,
+        },
+        [N_("A cell is a state together with an action."), N_("There are 3⁶ states.")],
+        digits=0,
+    ),
     "predict": Prediction(
         N_(
             "Take all visits to A4 in delay class 2. "
@@ -86,39 +123,25 @@ EXERCISES: dict[str, Exercise] = {
             N_("The rest is 1."),
         ],
     ),
-    "cells": Number(
-        N_("With six subscribers and delay classes only, how many cells does the table have?"),
-        3**6 * 7,
-        N_("729 states × 7 actions"),
+    "mix": Number(
+        N_(
+            "In every period, a crew tosses a fair coin and visits A3 on heads. A visit pays −2, "
+            "−0.2 or 2.68 on average, at waits 0, 1 and 2. In the long run, what is the mean pay "
+            "of the visits that find A3 in class 0? Give two decimals."
+        ),
+        float(np.average(A3_CLASS_0, weights=COIN_WAITS)),
+        "(4 × (−2) + 2 × (−0.2) + 1 × 2.68) / 7",
         {
-            N_("That is the number of states. Each has a cell for every action."): 3**6,
-            N_("Staying home is an action too, so there are seven."): 3**6 * 6,
-            N_("That is the table for five subscribers."): 3**5 * 6,
-        },
-        [N_("A cell is a state together with an action."), N_("There are 3⁶ states.")],
-        digits=0,
-    ),
-    "code": Code(
-        state_number,
-        [([4, 0],), ([2, 9],), ([0, 1, 3, 5, 2],), ([6, 14, 0, 3, 7],)],
-        {
-            N_("A delay class stops at 2, however long the wait."): lambda waits: _digits(
-                [wait // 3 for wait in waits]
+            N_("The three waits are not equally common. A longer one needs more tails."): (
+                A3_CLASS_0.mean()
             ),
-            N_("The digits are in reverse. A1 comes first."): lambda waits: state_number(
-                waits[::-1]
-            ),
-            N_("The classes are digits in base 3, not base 10."): lambda waits: _digits(
-                [min(2, wait // 3) for wait in waits], 10
-            ),
-            N_("Divide the wait by 3 before you cap it at 2."): lambda waits: _digits(
-                [min(2, wait) for wait in waits]
+            N_("Those shares are of all visits. Divide by the share that is in class 0."): (
+                COIN_WAITS @ A3_CLASS_0
             ),
         },
         [
-            N_("A delay class is `min(2, wait // 3)`."),
-            N_("For each class: `state = 3 * state + delay_class`."),
+            N_("After a visit, the next comes at wait 0 with chance 1/2. And at wait 1?"),
+            N_("Waits 0, 1 and 2 come in the ratio 4 to 2 to 1."),
         ],
-        generate=inputs,
     ),
 }

@@ -1,6 +1,8 @@
 """Immediate reward."""
 
 from bisect import bisect
+from collections.abc import Callable
+from itertools import product
 from random import Random
 
 import numpy as np
@@ -34,6 +36,12 @@ def best_tried(means: list[float], counts: list[int], fallback: int) -> int:
 
 PAID = [-2] * 2 + [1] * 3 + [7] * 5
 NOW, LATER = kurs.FieldVisits().expected_pay[2, 2:4]
+CHANCES = {-2: 0.7, 1: 0.2, 7: 0.1}
+
+
+def _chance_of(happens: Callable[[int, int], bool]) -> float:
+    """Over a cell's two samples."""
+    return sum(CHANCES[a] * CHANCES[b] for a, b in product(CHANCES, repeat=2) if happens(a, b))
 
 
 def inputs(rng: Random, size: int) -> Case:
@@ -47,21 +55,6 @@ def inputs(rng: Random, size: int) -> Case:
 
 
 EXERCISES: dict[str, Exercise] = {
-    "predict": Prediction(
-        N_(
-            "At exploration 0, the table sees only the rule's moves. What does its "
-            "greedy policy score?"
-        ),
-        {
-            N_("Less than the random policy"): "",
-            N_("Between the random policy and the hand rule"): N_(
-                "The crew can repeat it for ever."
-            ),
-            N_("About the same as the hand rule, or more"): N_("It soon leaves the rule's states."),
-        },
-        without_exploration,
-        [N_("Each state then has one tried action."), N_("Some of the rule's visits lose money.")],
-    ),
     "mean": Number(
         N_(
             "A cell has ten samples. It paid −2 twice, 1 three times and 7 five times. "
@@ -77,6 +70,21 @@ EXERCISES: dict[str, Exercise] = {
         },
         [N_("Add up all ten rewards."), N_("Divide by ten.")],
     ),
+    "predict": Prediction(
+        N_(
+            "At exploration 0, the table sees only the rule's moves. What does its "
+            "greedy policy score?"
+        ),
+        {
+            N_("Less than the random policy"): "",
+            N_("Between the random policy and the hand rule"): N_(
+                "The crew can repeat it for ever."
+            ),
+            N_("About the same as the hand rule, or more"): N_("It soon leaves the rule's states."),
+        },
+        without_exploration,
+        [N_("Each state then has one tried action."), N_("Some of the rule's visits lose money.")],
+    ),
     "waiting": Number(
         N_(
             "A visit to A3 pays 2.68 now, or 4.696 next period. The discount is 0.9. "
@@ -91,6 +99,33 @@ EXERCISES: dict[str, Exercise] = {
             N_("That is the later visit's worth. Subtract the visit now."): 0.9 * LATER,
         },
         [N_("A reward one period ahead has weight 0.9."), N_("Subtract what the visit pays now.")],
+    ),
+    "luck": Number(
+        N_(
+            "A visit pays −2, 1 or 7 with chances 0.7, 0.2 and 0.1, so on average it loses money. "
+            "Its cell has two independent samples. What is the chance that their mean is above "
+            "the 0 of staying home? Give two decimals."
+        ),
+        _chance_of(lambda a, b: a + b > 0),
+        "(1 − 0.9 × 0.9) + 0.2 × 0.2",
+        {
+            N_("That is the chance for one sample. The cell holds the mean of two."): _chance_of(
+                lambda a, b: a > 0
+            ),
+            N_("They need not both be above 0. A 7 outweighs a −2."): _chance_of(
+                lambda a, b: min(a, b) > 0
+            ),
+            N_("That counts the pairs with a 7. One other pair has a mean above 0."): _chance_of(
+                lambda a, b: 7 in (a, b)
+            ),
+            N_("One sample above 0 is not always enough. A 1 does not outweigh a −2."): _chance_of(
+                lambda a, b: max(a, b) > 0
+            ),
+        },
+        [
+            N_("List the nine pairs of rewards. Which have a sum above 0?"),
+            N_("A pair's chance is the product of its two chances."),
+        ],
     ),
     "code": Code(
         best_tried,

@@ -38,31 +38,17 @@ def _above_goal(last_step: str = "added", discount: float = 0.9) -> float:
 CHANCES, ROW = np.array([0.5, 0.25, 0.25, 0]), np.array([2, 8, 4, 10])
 
 
+def _tossing(discount: float) -> float:
+    grid = kurs.Grid(SMALL_MAP, discount=discount)
+    right_or_down = np.tile([0, 0.5, 0.5, 0], (9, 1))
+    return kurs.evaluate_policy(grid, right_or_down)[1, 2]
+
+
 def inputs(rng: Random, size: int) -> Case:
     return amount(rng, size), amount(rng, size), rng.random() < 0.4, any_discount(rng, size)
 
 
 EXERCISES: dict[str, Exercise] = {
-    "predict": Prediction(
-        N_(
-            "The policy moves at random, every move costs 0.1, and the discount is 1. "
-            "What is V(0,0)?"
-        ),
-        {
-            N_("Below −1"): "",
-            N_("Between −1 and 0"): N_(
-                "A random walk bumps into edges and doubles back many times."
-            ),
-            N_("Above 0"): N_(
-                "The shortest path has four moves, but a random walk seldom takes it."
-            ),
-        },
-        costly_wandering,
-        [
-            N_("V(0,0) is 1 minus 0.1 for each move."),
-            N_("Guess how many random moves reach the goal."),
-        ],
-    ),
     "discounted": Number(
         N_(
             "Keep the step cost of 0.04, added to the goal's reward, and the policy right, "
@@ -89,21 +75,6 @@ EXERCISES: dict[str, Exercise] = {
         ],
         digits=3,
     ),
-    "mixture": Number(
-        N_(
-            "In one state the four actions have Q = 2, 8, 4 and 10. "
-            "The policy takes them with chances "
-            "0.5, 0.25, 0.25 and 0. What is V there?"
-        ),
-        float(CHANCES @ ROW),
-        "0.5 × 2 + 0.25 × 8 + 0.25 × 4 + 0 × 10",
-        {
-            N_("That is the largest Q. This policy never takes that action."): ROW.max(),
-            N_("That weighs the actions equally. Use the policy's chances."): ROW.mean(),
-            N_("That is the Q of the likeliest action. V mixes them all."): ROW[0],
-        },
-        [N_("V is the policy's average of Q."), N_("Multiply each Q by its chance, then add.")],
-    ),
     "code": Code(
         backup,
         [(1, 10, False, 0.5), (1, 10, True, 0.5), (-2, 4, False, 0.9), (0.96, 1, True, 1)],
@@ -121,5 +92,63 @@ EXERCISES: dict[str, Exercise] = {
         },
         [N_("Deal with the terminal case first."), N_("Otherwise add the discounted next value.")],
         generate=inputs,
+    ),
+    "predict": Prediction(
+        N_(
+            "The policy moves at random, every move costs 0.1, and the discount is 1. "
+            "What is V(0,0)?"
+        ),
+        {
+            N_("Below −1"): "",
+            N_("Between −1 and 0"): N_(
+                "A random walk bumps into edges and doubles back many times."
+            ),
+            N_("Above 0"): N_(
+                "The shortest path has four moves, but a random walk seldom takes it."
+            ),
+        },
+        costly_wandering,
+        [
+            N_("V(0,0) is 1 minus 0.1 for each move."),
+            N_("Guess how many random moves reach the goal."),
+        ],
+    ),
+    "mixture": Number(
+        N_(
+            "In one state the four actions have Q = 2, 8, 4 and 10. "
+            "The policy takes them with chances "
+            "0.5, 0.25, 0.25 and 0. What is V there?"
+        ),
+        float(CHANCES @ ROW),
+        "0.5 × 2 + 0.25 × 8 + 0.25 × 4 + 0 × 10",
+        {
+            N_("That is the largest Q. This policy never takes that action."): ROW.max(),
+            N_("That weighs the actions equally. Use the policy's chances."): ROW.mean(),
+            N_("That is the Q of the likeliest action. V mixes them all."): ROW[0],
+        },
+        [N_("V is the policy's average of Q."), N_("Multiply each Q by its chance, then add.")],
+    ),
+    "coin": Number(
+        N_(
+            "At (1,2) a policy tosses a fair coin. On heads it goes down into the goal, which pays "
+            "0.96. On tails it goes right, bumps the edge, gets −0.04 and must toss again. "
+            "With discount 0.9, what is V(1,2)? Give three decimals."
+        ),
+        _tossing(0.9),
+        "V = 0.5 × 0.96 + 0.5 × (−0.04 + 0.9 × V) ⇒ V = 0.46 / 0.55",
+        {
+            N_("That counts one move. After a bump, the square's own value is still to come."): (
+                0.5 * 0.96 - 0.5 * 0.04
+            ),
+            N_("That goes straight down after a bump. This policy tosses again."): (
+                0.5 * 0.96 + 0.5 * _above_goal()
+            ),
+            N_("That is the value at discount 1. The next value needs its 0.9."): _tossing(1),
+        },
+        [
+            N_("Write the Bellman expectation equation for this square."),
+            N_("V(1,2) is on both sides. Solve for it."),
+        ],
+        digits=3,
     ),
 }

@@ -57,6 +57,55 @@ def inputs(rng: Random, size: int) -> Case:
 
 
 EXERCISES: dict[str, Exercise] = {
+    "code": Code(
+        best_value,
+        [
+            ([[(1, 1, 0, False)], [(1, 3, 0, False)]], [10], 0.5),
+            ([[(1, 1, 0, True)]], [10], 0.5),
+            ([[(1, -2, 0, False)]], [0], 0.9),
+            ([[(0.8, 0, 0, False), (0.2, 1, 1, False)], [(1, 1, 1, False)]], [10, 2], 0.9),
+        ],
+        {
+            N_("That is the mean over actions. The optimality backup takes the largest."): (
+                lambda actions, v, d: np.mean([best_value([a], v, d) for a in actions])
+            ),
+            N_("It bootstraps past a terminal state. After the end there is nothing to add."): (
+                lambda actions, v, d: best_value([[(*o[:3], 0) for o in a] for a in actions], v, d)
+            ),
+            N_("Each outcome must be weighed by its chance."): lambda actions, v, d: best_value(
+                [[(1, *o[1:]) for o in a] for a in actions], v, d
+            ),
+            N_("The best so far started at 0, but every action may be worth less."): (
+                lambda actions, v, d: max(0, best_value(actions, v, d))
+            ),
+            N_("The next value needs the discount."): lambda actions, v, d: best_value(
+                actions, v, 1
+            ),
+        },
+        [
+            N_("Find each action's Q as a sum over its outcomes."),
+            N_("Return the largest of those sums."),
+        ],
+        generate=inputs,
+    ),
+    "bound": Number(
+        N_(
+            "At discount 0.8, the largest change in the last sweep was 0.05. "
+            "At most how far is any "
+            "value from V*?"
+        ),
+        0.05 * 0.8 / (1 - 0.8),
+        "0.05 × 0.8 / (1 − 0.8)",
+        {
+            N_("That is the last change. All the later changes add to the error."): 0.05,
+            N_("That is only the next sweep's change. Add all those after it."): 0.05 * 0.8,
+            N_("That counts the last change too. It is already made."): 0.05 / (1 - 0.8),
+        },
+        [
+            N_("Each change is at most 0.8 times the one before."),
+            "`0.8 + 0.8² + … = 0.8 / (1 − 0.8)`",
+        ],
+    ),
     "predict": Prediction(
         N_(
             "Take the slippery map with Slip at 0. "
@@ -95,53 +144,23 @@ EXERCISES: dict[str, Exercise] = {
             N_("Discount it and add the reward."),
         ],
     ),
-    "bound": Number(
+    "far": Number(
         N_(
-            "At discount 0.8, the largest change in the last sweep was 0.05. "
-            "At most how far is any "
-            "value from V*?"
+            "Moves are free and never slip. A goal that pays 1 is two moves from the start. "
+            "A goal that pays 3 is five moves away, in the other direction. "
+            "At what discount above 0 are the two equally good? Give two decimals."
         ),
-        0.05 * 0.8 / (1 - 0.8),
-        "0.05 × 0.8 / (1 − 0.8)",
+        (1 / 3) ** (1 / 3),
+        "γ × 1 = γ⁴ × 3 ⇒ γ = ∛(1/3)",
         {
-            N_("That is the last change. All the later changes add to the error."): 0.05,
-            N_("That is only the next sweep's change. Add all those after it."): 0.05 * 0.8,
-            N_("That counts the last change too. It is already made."): 0.05 / (1 - 0.8),
+            N_("The far goal is three moves further, so it is discounted three more times."): 1 / 3,
+            N_("The near goal is discounted too. It pays on the second move."): (1 / 3) ** (1 / 4),
+            N_("Both goals are discounted. Only the gap between their distances counts."): (1 / 3)
+            ** (1 / 5),
         },
         [
-            N_("Each change is at most 0.8 times the one before."),
-            "`0.8 + 0.8² + … = 0.8 / (1 − 0.8)`",
+            N_("The first move's reward has weight 1. Write each path's return with γ in it."),
+            N_("Set the two returns equal, and divide both by γ."),
         ],
-    ),
-    "code": Code(
-        best_value,
-        [
-            ([[(1, 1, 0, False)], [(1, 3, 0, False)]], [10], 0.5),
-            ([[(1, 1, 0, True)]], [10], 0.5),
-            ([[(1, -2, 0, False)]], [0], 0.9),
-            ([[(0.8, 0, 0, False), (0.2, 1, 1, False)], [(1, 1, 1, False)]], [10, 2], 0.9),
-        ],
-        {
-            N_("That is the mean over actions. The optimality backup takes the largest."): (
-                lambda actions, v, d: np.mean([best_value([a], v, d) for a in actions])
-            ),
-            N_("It bootstraps past a terminal state. After the end there is nothing to add."): (
-                lambda actions, v, d: best_value([[(*o[:3], 0) for o in a] for a in actions], v, d)
-            ),
-            N_("Each outcome must be weighed by its chance."): lambda actions, v, d: best_value(
-                [[(1, *o[1:]) for o in a] for a in actions], v, d
-            ),
-            N_("The best so far started at 0, but every action may be worth less."): (
-                lambda actions, v, d: max(0, best_value(actions, v, d))
-            ),
-            N_("The next value needs the discount."): lambda actions, v, d: best_value(
-                actions, v, 1
-            ),
-        },
-        [
-            N_("Find each action's Q as a sum over its outcomes."),
-            N_("Return the largest of those sums."),
-        ],
-        generate=inputs,
     ),
 }

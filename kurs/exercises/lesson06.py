@@ -45,36 +45,6 @@ def inputs(rng: Random, size: int) -> Case:
 
 
 EXERCISES: dict[str, Exercise] = {
-    "predict": Prediction(
-        N_(
-            "Each of 500 data sets has only five episodes of the grid. In how many does the mean "
-            "return lie within two standard errors of the start square's exact value?"
-        ),
-        {
-            N_("Under 75%"): N_("Five episodes give a poor mean, but also a large standard error."),
-            N_("From 75% to 93%"): "",
-            N_("Over 93%"): N_(
-                "The promise of 95% assumes many samples. Here a few very long walks "
-                "matter, and five episodes often hold none."
-            ),
-        },
-        short_runs,
-        [
-            N_("A return here is at most 0.84, with no lower limit."),
-            N_("What if all five walks are short?"),
-        ],
-    ),
-    "error": Number(
-        N_("144 returns have a spread of 6. What is the standard error of their mean?"),
-        6 / 144**0.5,
-        "6 / √144",
-        {
-            N_("Divide by the square root of the number of returns."): 6 / 144,
-            N_("That is the spread of single returns. Their mean varies less."): 6,
-            N_("That is two standard errors: the reach of the 95% interval."): 2 * 6 / 144**0.5,
-        },
-        [N_("The standard error is the spread divided by something."), N_("That something is √n.")],
-    ),
     "every": Number(
         N_(
             "An episode is in states A, B, A and then ends. Its rewards are 1, 2 and 4. "
@@ -116,5 +86,53 @@ EXERCISES: dict[str, Exercise] = {
             N_("Store it under the state each time."),
         ],
         generate=inputs,
+    ),
+    "error": Number(
+        N_("144 returns have a spread of 6. What is the standard error of their mean?"),
+        6 / 144**0.5,
+        "6 / √144",
+        {
+            N_("Divide by the square root of the number of returns."): 6 / 144,
+            N_("That is the spread of single returns. Their mean varies less."): 6,
+            N_("That is two standard errors: the reach of the 95% interval."): 2 * 6 / 144**0.5,
+        },
+        [N_("The standard error is the spread divided by something."), N_("That something is √n.")],
+    ),
+    "predict": Prediction(
+        N_(
+            "Each of 500 data sets has only five episodes of the grid. In how many does the mean "
+            "return lie within two standard errors of the start square's exact value?"
+        ),
+        {
+            N_("Under 75%"): N_("Five episodes give a poor mean, but also a large standard error."),
+            N_("From 75% to 93%"): "",
+            N_("Over 93%"): N_(
+                "The promise of 95% assumes many samples. Here a few very long walks "
+                "matter, and five episodes often hold none."
+            ),
+        },
+        short_runs,
+        [
+            N_("A return here is at most 0.84, with no lower limit."),
+            N_("What if all five walks are short?"),
+        ],
+    ),
+    "more": Number(
+        N_(
+            "With 300 episodes, a mean return has an interval of ± 0.75. You want ± 0.25. "
+            "If the spread stays the same, how many more episodes must you collect?"
+        ),
+        300 * (0.75 / 0.25) ** 2 - 300,
+        "300 × 3 × 3 − 300",
+        {
+            N_("That is the number in all. You have 300 of them already."): 300 * 3**2,
+            N_("Three times the episodes would divide the interval by only √3."): 300 * 3 - 300,
+            N_("The interval shrinks with the square root of the episodes."): 300 * 3,
+        },
+        [
+            N_("By what factor must the standard error shrink?"),
+            N_("So √n must grow by that factor."),
+        ],
+        digits=0,
     ),
 }

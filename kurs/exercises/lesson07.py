@@ -52,11 +52,42 @@ PAST_THE_END = N_("That bootstraps past a terminal state. A terminal step has di
 STEP = 10, 7, 20, 0.9, 0.1
 
 
+def _swept(rewards: list[float], sweeps: int) -> float:
+    """At step size 0.5, a state whose every step ends the episode."""
+    value = 0.0
+    for reward in rewards * sweeps:
+        value = td_update(value, reward, 0, 0, 0.5)
+    return value
+
+
 def inputs(rng: Random, size: int) -> Case:
     return *(amount(rng, size) for _ in range(3)), any_discount(rng, size), fraction(rng, size)
 
 
 EXERCISES: dict[str, Exercise] = {
+    "update": Number(
+        N_(
+            "V(s) = 10, the reward is 7 and V(s′) = 20. With α = 0.1 and γ = 0.9, what is V(s) "
+            "after one TD update?"
+        ),
+        td_update(*STEP),
+        "10 + 0.1 × (7 + 0.9 × 20 − 10)",
+        {text: bug(*STEP) for text, bug in MISTAKES.items()},
+        [
+            N_("The target is the reward plus γ times V(s′)."),
+            N_("Move a tenth of the way from 10 to it."),
+        ],
+    ),
+    "code": Code(
+        td_update,
+        [(2, 1, 10, 0.9, 0.5), (2, 1, 10, 0, 0.5), (4, -2, 6, 0.9, 1)],
+        MISTAKES | {PAST_THE_END: lambda v, r, after, d, a: td_update(v, r, after, 0.9, a)},
+        [
+            N_("First work out `target = reward + discount * next_value`."),
+            N_("Then move towards it."),
+        ],
+        generate=inputs,
+    ),
     "predict": Prediction(
         N_(
             "Exploration goes to 1, so the trace covers many more states. Where is the mean start "
@@ -74,19 +105,6 @@ EXERCISES: dict[str, Exercise] = {
         under_random_moves,
         [N_("Whose rewards are in the trace now?"), N_("Find that policy on the ladder.")],
     ),
-    "update": Number(
-        N_(
-            "V(s) = 10, the reward is 7 and V(s′) = 20. With α = 0.1 and γ = 0.9, what is V(s) "
-            "after one TD update?"
-        ),
-        td_update(*STEP),
-        "10 + 0.1 × (7 + 0.9 × 20 − 10)",
-        {text: bug(*STEP) for text, bug in MISTAKES.items()},
-        [
-            N_("The target is the reward plus γ times V(s′)."),
-            N_("Move a tenth of the way from 10 to it."),
-        ],
-    ),
     "terminal": Number(
         N_(
             "A square has V = 0.5. A move into the goal pays 0.96 and ends the episode. "
@@ -101,14 +119,24 @@ EXERCISES: dict[str, Exercise] = {
         },
         [N_("What can follow the end of an episode?"), N_("The target is the reward alone.")],
     ),
-    "code": Code(
-        td_update,
-        [(2, 1, 10, 0.9, 0.5), (2, 1, 10, 0, 0.5), (4, -2, 6, 0.9, 1)],
-        MISTAKES | {PAST_THE_END: lambda v, r, after, d, a: td_update(v, r, after, 0.9, a)},
+    "settle": Number(
+        N_(
+            "A state has two samples in a trace, and each ends its episode. The first pays −2 and "
+            "the second pays 7. V starts at 0, and α = 0.5. After very many sweeps, what is V at "
+            "the end of a sweep?"
+        ),
+        _swept([-2, 7], 100),
+        "V = 0.5 × (0.5 × V + 0.5 × (−2)) + 0.5 × 7 ⇒ V = 3 / 0.75",
+        {
+            N_("That is their mean. A constant step size gives the later sample more weight."): (
+                (-2 + 7) / 2
+            ),
+            N_("That is V after one sweep. The next sweep starts from there."): _swept([-2, 7], 1),
+            N_("That is V in the middle of a sweep. The 7 comes last."): _swept([7, -2], 100),
+        },
         [
-            N_("First work out `target = reward + discount * next_value`."),
-            N_("Then move towards it."),
+            N_("Work out two or three sweeps by hand. Where is V heading?"),
+            N_("Once it has settled, the two updates of a sweep bring V back to where it began."),
         ],
-        generate=inputs,
     ),
 }

@@ -1,6 +1,7 @@
 """Action values."""
 
 from collections.abc import Callable
+from itertools import product
 from random import Random
 from typing import Any
 
@@ -72,6 +73,7 @@ MISTAKES: dict[str, Any] = {
 }
 TABLE = np.array([[20.0, 25.0], [10.0, 30.0]])
 STEP = TABLE, 0, 0, 1, 1, 0.9, 0.1
+ROWS = np.array(list(product([-1, 1], repeat=3)))  # all equally likely
 
 
 def inputs(rng: Random, size: int) -> Case:
@@ -82,24 +84,6 @@ def inputs(rng: Random, size: int) -> Case:
 
 
 EXERCISES: dict[str, Exercise] = {
-    "predict": Prediction(
-        N_(
-            "At exploration 0, lower the initial value from 0 to −20. What happens to the greedy "
-            "policy's exact return?"
-        ),
-        {
-            N_("It falls by more than 0.5"): N_(
-                "Tried cells climb above either start, and still win."
-            ),
-            N_("It stays about the same"): "",
-            N_("It rises by more than 0.5"): N_("In a state never seen, all six cells still tie."),
-        },
-        gloomy_start,
-        [
-            N_("Which cell wins in a state that the trace has seen?"),
-            N_("And in a state that it has not?"),
-        ],
-    ),
     "update": Number(
         N_(
             "A state's row is (20, 25). The first action is taken and pays 1. "
@@ -113,21 +97,6 @@ EXERCISES: dict[str, Exercise] = {
             N_("The target uses the largest value of the next row."),
             N_("Move a tenth of the way to it."),
         ],
-    ),
-    "loop": Number(
-        N_(
-            "A cell has one sample. "
-            "It paid 7 and led back to the same state, where this cell is the "
-            "largest. With γ = 0.9, what value do endless sweeps give it?"
-        ),
-        7 / (1 - 0.9),
-        "Q = 7 + 0.9 × Q ⇒ Q = 7 / (1 − 0.9)",
-        {
-            N_("That is the reward alone. The target adds γ times the cell itself."): 7,
-            N_("That counts two steps. Each sweep feeds the result back in."): 7 + 0.9 * 7,
-            N_("The first 7 is not discounted."): 0.9 * 7 / (1 - 0.9),
-        },
-        [N_("The cell stops moving when it equals its target."), N_("Solve Q = 7 + 0.9 × Q.")],
     ),
     "code": Code(
         q_update,
@@ -150,5 +119,60 @@ EXERCISES: dict[str, Exercise] = {
             "`target = reward + discount * max(q[next_state])`",
         ],
         generate=inputs,
+    ),
+    "predict": Prediction(
+        N_(
+            "At exploration 0, lower the initial value from 0 to −20. What happens to the greedy "
+            "policy's exact return?"
+        ),
+        {
+            N_("It falls by more than 0.5"): N_(
+                "Tried cells climb above either start, and still win."
+            ),
+            N_("It stays about the same"): "",
+            N_("It rises by more than 0.5"): N_("In a state never seen, all six cells still tie."),
+        },
+        gloomy_start,
+        [
+            N_("Which cell wins in a state that the trace has seen?"),
+            N_("And in a state that it has not?"),
+        ],
+    ),
+    "loop": Number(
+        N_(
+            "A cell has one sample. "
+            "It paid 7 and led back to the same state, where this cell is the "
+            "largest. With γ = 0.9, what value do endless sweeps give it?"
+        ),
+        7 / (1 - 0.9),
+        "Q = 7 + 0.9 × Q ⇒ Q = 7 / (1 − 0.9)",
+        {
+            N_("That is the reward alone. The target adds γ times the cell itself."): 7,
+            N_("That counts two steps. Each sweep feeds the result back in."): 7 + 0.9 * 7,
+            N_("The first 7 is not discounted."): 0.9 * 7 / (1 - 0.9),
+        },
+        [N_("The cell stops moving when it equals its target."), N_("Solve Q = 7 + 0.9 × Q.")],
+    ),
+    "luck": Number(
+        N_(
+            "A state has three actions. Each ends the episode, and pays 1 or −1 on its own toss of "
+            "a fair coin. Each cell holds the reward of its only sample. On average over data "
+            "sets, what is the row's largest cell? Give two decimals."
+        ),
+        ROWS.max(axis=1).mean(),
+        "1 × 7/8 − 1 × 1/8",
+        {
+            N_("That is what each action is truly worth. The max picks the luckiest cell."): (
+                ROWS.mean()
+            ),
+            N_("Not always. Sometimes all three samples are −1."): ROWS.max(),
+            N_("That is the chance that the largest is 1. Otherwise it is −1, and not 0."): (
+                np.mean(ROWS.max(axis=1) == 1)
+            ),
+        },
+        [
+            N_("There are eight rows, all equally likely."),
+            N_("In how many of them is the largest cell −1?"),
+        ],
     ),
 }

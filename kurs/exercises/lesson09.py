@@ -42,6 +42,11 @@ UPDATES = N_(
 )
 
 
+def _held_back(sweeps: int, discount: float = 0.9) -> float:
+    """Each sweep closes the same share of the gap to where the cell would settle."""
+    return 7 / (1 - discount) * (1 - (1 - 0.1 * (1 - discount)) ** sweeps)
+
+
 def inputs(rng: Random, size: int) -> Case:
     states, actions = rng.randint(1, size), rng.randint(2, 2 + size // 3)
     cells = list(product(range(states), range(actions)))
@@ -51,26 +56,6 @@ def inputs(rng: Random, size: int) -> Case:
 
 
 EXERCISES: dict[str, Exercise] = {
-    "predict": Prediction(
-        N_(
-            "At exploration 0.4, raise the step size from 0.1 to 1. What happens to the greedy "
-            "policy's exact return, on average over data sets?"
-        ),
-        {
-            N_("It falls by more than 1"): "",
-            N_("It moves by less than 1"): N_(
-                "Coverage is the same, but each cell now keeps only its last sample."
-            ),
-            N_("It rises by more than 1"): N_(
-                "A larger step learns faster, and also forgets faster."
-            ),
-        },
-        full_steps,
-        [
-            N_("With α = 1, an update replaces the cell with its target."),
-            N_("How many samples then count?"),
-        ],
-    ),
     "samples": Number(
         N_("A cell occurs 3 times in a trace. After 40 sweeps, how many samples does it have?"),
         3,
@@ -129,5 +114,70 @@ EXERCISES: dict[str, Exercise] = {
             N_("Do you need `sweeps` at all?"),
         ],
         generate=inputs,
+    ),
+    "predict": Prediction(
+        N_(
+            "At exploration 0.4, raise the step size from 0.1 to 1. What happens to the greedy "
+            "policy's exact return, on average over data sets?"
+        ),
+        {
+            N_("It falls by more than 1"): "",
+            N_("It moves by less than 1"): N_(
+                "Coverage is the same, but each cell now keeps only its last sample."
+            ),
+            N_("It rises by more than 1"): N_(
+                "A larger step learns faster, and also forgets faster."
+            ),
+        },
+        full_steps,
+        [
+            N_("With α = 1, an update replaces the cell with its target."),
+            N_("How many samples then count?"),
+        ],
+    ),
+    "untried": Number(
+        N_(
+            "A trace meets a state 20 times, at exploration 0.3. A random action is any of the "
+            "six, with equal chances. Take one action that is not the rule's. What is the chance "
+            "that its cell stays empty? Give two decimals."
+        ),
+        (1 - 0.3 / 6) ** 20,
+        "(1 − 0.3 / 6)²⁰",
+        {
+            N_("That is the chance of no random action at all. Most of them miss this cell."): (
+                (1 - 0.3) ** 20
+            ),
+            N_("A random action can be the rule's too. Share the 0.3 among six."): (
+                (1 - 0.3 / 5) ** 20
+            ),
+            N_("That is the chance that the cell is filled."): 1 - (1 - 0.3 / 6) ** 20,
+            N_("That is for one meeting. The cell must be missed all 20 times."): 1 - 0.3 / 6,
+        },
+        [
+            N_("At one meeting, what is the chance that this action is taken?"),
+            N_("The meetings draw independently, so their chances multiply."),
+        ],
+    ),
+    "held": Number(
+        N_(
+            "A cell starts at 0. Its only sample paid 7 and led back to the same state, where no "
+            "other cell is larger. With α = 0.1 and γ = 0.9, what does it hold after 40 sweeps? "
+            "A short loop will do the sums. Give two decimals."
+        ),
+        _held_back(40),
+        "Q ← 0.99 × Q + 0.7 ⇒ Q = 70 × (1 − 0.99⁴⁰)",
+        {
+            N_("Endless sweeps would take it there. It gets only one update in each."): (
+                7 / (1 - 0.9)
+            ),
+            N_("The target is more than the reward. It adds γ times the cell itself."): (
+                _held_back(40, discount=0)
+            ),
+            N_("The TD error does not stay at 7. It shrinks as the cell grows."): 40 * 0.1 * 7,
+        },
+        [
+            N_("The target is 7 + 0.9 × Q, so it rises as Q does."),
+            N_("Repeat `q += 0.1 * (7 + 0.9 * q - q)` forty times. Then try 400."),
+        ],
     ),
 }

@@ -32,6 +32,7 @@ def linear_value(weights: np.ndarray, classes: list[int], action: int) -> float:
 
 
 WEIGHTS = np.array([[1, 0], [2, 5], [4, 1], [10, 3], [20, 8], [40, 6]])
+IN_COMMON = (kurs.FieldVisits().classes == (0, 0, 1, 1, 0)).sum(axis=1)  # features, by state
 
 
 def inputs(rng: Random, size: int) -> Case:
@@ -42,6 +43,20 @@ def inputs(rng: Random, size: int) -> Case:
 
 
 EXERCISES: dict[str, Exercise] = {
+    "step": Number(
+        N_(
+            "Eight features are on in a state. The TD error is 10 and α = 0.02. "
+            "By how much does one "
+            "update move the value of that state and action?"
+        ),
+        8 * 0.02 * 10,
+        "8 × 0.02 × 10",
+        {
+            N_("That is the move of one weight. The value is a sum of eight."): 0.02 * 10,
+            N_("Only the features that are on move: 8 of the 24."): 24 * 0.02 * 10,
+        },
+        [N_("Each weight whose feature is on moves by α × error."), N_("The value is their sum.")],
+    ),
     "predict": Prediction(
         N_(
             "Shrink the company to three subscribers, and keep the 9,000 steps. "
@@ -81,19 +96,24 @@ EXERCISES: dict[str, Exercise] = {
         [N_("There are 12 × 3 features."), N_("Each action has a weight for each feature.")],
         digits=0,
     ),
-    "step": Number(
+    "shared": Number(
         N_(
-            "Eight features are on in a state. The TD error is 10 and α = 0.02. "
-            "By how much does one "
-            "update move the value of that state and action?"
+            "With five subscribers, one update moves the weights of visiting A3 that are on in "
+            "state (0,0,1,1,0). In how many of the 243 states does the value of visiting A3 change?"
         ),
-        8 * 0.02 * 10,
-        "8 × 0.02 × 10",
+        int(np.count_nonzero(IN_COMMON)),
+        "243 − 2 × 2 × 2 × 2 × 2",
         {
-            N_("That is the move of one weight. The value is a sum of eight."): 0.02 * 10,
-            N_("Only the features that are on move: 8 of the 24."): 24 * 0.02 * 10,
+            N_("That is so in a table. Here other states use the same weights."): 1,
+            N_("Some states have no feature in common with this one."): len(IN_COMMON),
+            N_("Those are the states that do not change."): int(np.sum(IN_COMMON == 0)),
+            N_("Those share one given feature. Any of the five is enough."): 3**4,
         },
-        [N_("Each weight whose feature is on moves by α × error."), N_("The value is their sum.")],
+        [
+            N_("Count the states whose value does not change."),
+            N_("In those, each subscriber is in one of its two other classes."),
+        ],
+        digits=0,
     ),
     "code": Code(
         linear_value,
