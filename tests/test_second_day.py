@@ -9,6 +9,8 @@ from nbformat.v4 import new_code_cell, new_output
 from playwright.sync_api import expect
 
 from kurs import labs
+from kurs.exercises import EXERCISES
+from tests.conftest import LESSONS
 from tests.student import contents
 from tools.browser import handle, jupyter, notebook, show_cell, write_notebook
 
@@ -41,6 +43,10 @@ def type_in(page, box, text):
 
 def picture_of(lab):
     return f"data:image/png;base64,{lab._repr_mimebundle_()[0]['image/png']}"
+
+
+def done(count):
+    return f"done {count} of {len(EXERCISES)}"
 
 
 def her_answers_show(page):
@@ -105,7 +111,7 @@ def test_next_day_in_plain_jupyterlab_all_is_as_she_left_it(browser, monday):
 def test_one_download_takes_her_to_a_new_binder(browser, monday, tmp_path):
     (monday / "big.bin").write_bytes(Random(0).randbytes(11_000_000))  # over one message's limit
     with jupyter(monday) as server, notebook(browser, server, "00-start.ipynb") as page:
-        expect(show_cell(page, "progress()")).to_contain_text("done 2 of 40")
+        expect(show_cell(page, "progress()")).to_contain_text(done(2))
         page.get_by_role("link", name="02 State").click()
         page.locator(".cm-line", has_text="import numpy as np").click()
         page.keyboard.type("\n# not saved yet")
@@ -119,15 +125,16 @@ def test_one_download_takes_her_to_a_new_binder(browser, monday, tmp_path):
         expect(page.get_by_role("heading", name="02 State")).to_be_visible()
         page.get_by_role("tab", name="00-start").click()
         card = page.locator(".kurs-card")
-        expect(card).to_contain_text("done 0 of 40")
+        expect(card).to_contain_text(done(0))
         with page.expect_file_chooser() as chooser:
             press(card, "Bring my work back")
         chooser.value.set_files(taken)
-        expect(card).to_contain_text("done 2 of 40")
+        expect(card).to_contain_text(done(2))
         page.get_by_role("tab", name="02-state").click()
         expect(page.get_by_text("# not saved yet")).to_be_visible()
     hers = {k: v for k, v in contents(monday).items() if not k.startswith((".", "00-"))}
-    assert contents(server.folder).items() >= hers.items() and len(hers) == 14
+    assert contents(server.folder).items() >= hers.items()
+    assert len(hers) == len(LESSONS[1:]) + 4  # two answers, her moves and the big file
 
 
 @pytest.fixture(scope="module")
@@ -144,7 +151,7 @@ def test_two_kernels_keep_a_map_and_an_answer_at_once(browser, server):
         type_in(a, a.get_by_label("My map"), MAP)
         type_in(b, b.get_by_label("Answer"), "11,5\n")
         expect(b.get_by_text("✓ Right")).to_be_visible()
-        expect(show_cell(a, "progress()")).to_contain_text("done 1 of 40")  # with no new run
+        expect(show_cell(a, "progress()")).to_contain_text(done(1))  # with no new run
         menu(a, "Kernel", "Restart Kernel and Run All Cells…", confirm="Restart")
         expect(show_cell(a, "progress()").get_by_role("button").last).to_be_visible()
         lab = show_cell(a, "labs.planning")
@@ -154,7 +161,7 @@ def test_two_kernels_keep_a_map_and_an_answer_at_once(browser, server):
         press(b, "Start afresh")
         expect(b.get_by_label("Answer")).to_have_value("")
         expect(b.locator(".kurs-card")).not_to_contain_text("Right")
-        expect(show_cell(a, "progress()")).to_contain_text("done 0 of 40")
+        expect(show_cell(a, "progress()")).to_contain_text(done(0))
     assert len(list((server.folder / "my-answers").iterdir())) == 2
 
 
