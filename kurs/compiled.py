@@ -9,10 +9,12 @@ from types import FunctionType
 from typing import Any, TypeVar, cast
 
 import numba
+import numpy as np
 from numba.extending import overload, register_jitable
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
+Index: Any = np.uint32  # an index without a sign spares Numba its test for counting from the end
 _SOURCES: dict[str, str] = {}  # the text of each file that holds compiled code
 
 
@@ -52,7 +54,7 @@ def by_kind(function: Function) -> Function:
 
 
 @cache
-def specialised(loop: Function, kind: type, **parts: Callable[..., Any]) -> Function:
+def specialised(loop: Any, kind: Any, **parts: Any) -> Callable[..., Any]:
     """A loop compiled for one kind of simulator, with `parts` in place of the names that it calls.
 
     Its name in the disk cache changes with any compiled source, so it may call into other files.
@@ -60,10 +62,10 @@ def specialised(loop: Function, kind: type, **parts: Callable[..., Any]) -> Func
     """
     copy = FunctionType(loop.__code__, loop.__globals__ | parts)
     _note_source(loop)
-    named = [(each.__module__, each.__qualname__) for each in (kind, *parts.values())]
+    named = [(each.__module__, each.__qualname__) for each in [kind, *parts.values()]]
     digest = sha256(repr([named, sorted(_SOURCES.values())]).encode()).hexdigest()
     copy.__qualname__ = f"{loop.__name__}_{digest[:16]}"
-    return cast(Function, compiled(copy, _nrt=False))
+    return compiled(copy, _nrt=False)
 
 
 def with_update(loop: Function, ours: Callable[..., float], update: Any) -> Function:

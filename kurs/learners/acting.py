@@ -4,7 +4,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from kurs.compiled import compilable
+from kurs.compiled import Index, compilable
 from kurs.learners.q import largest
 from kurs.worlds.collect import Log, record
 from kurs.worlds.dynamics import draw, draw_allowed, reset, step
@@ -68,7 +68,7 @@ def begin(env: Env) -> int:
     tally = env.tally
     tally.left = min(env.horizon, env.most_steps - tally.steps)
     tally.earned, tally.weight, tally.first_action = 0.0, 1.0, -1
-    return reset(env.simulator, tally.run, tally.episode, env.stream)
+    return Index(reset(env.simulator, tally.run, tally.episode, env.stream))
 
 
 @compilable
@@ -90,22 +90,21 @@ def act(env: Env, state: int, action: int) -> tuple[float, int, float]:
     tally.weight *= env.discount
     tally.steps += 1
     tally.left = 0 if ended else tally.left - 1
-    return reward, next_state, 0.0 if ended else env.discount
+    return reward, Index(next_state), 0.0 if ended else env.discount
 
 
 @compilable
 def best_action(row: np.ndarray, stream: np.ndarray) -> int:
     """The action with the largest value. A tie is broken at random."""
-    best, ties, action = largest(row), 0, 0
-    for each in range(len(row)):
-        ties += row[each] == best
-        action = each if row[each] == best else action
-    if ties > 1:
-        for _ in range(int(ties * draw(stream))):  # go back past that many of the tied actions
-            action -= 1
-            while row[action] != best:
-                action -= 1
-    return action
+    best, ties = largest(row), 0
+    for action in range(len(row)):
+        ties += row[action] == best
+    to_pass = ties - 1 - int(ties * draw(stream)) if ties > 1 else 0
+    for action in range(len(row)):
+        to_pass -= row[action] == best
+        if to_pass < 0:
+            break
+    return Index(action)
 
 
 @compilable

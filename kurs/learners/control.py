@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from kurs.compiled import compilable
+from kurs.compiled import Index, compilable
 from kurs.learners.acting import (
     Agent,
     Env,
@@ -13,7 +13,7 @@ from kurs.learners.acting import (
     over,
     step_size_for,
 )
-from kurs.learners.q import largest, q_update
+from kurs.learners.q import double_q_update, largest, q_update
 from kurs.learners.td import td_update
 from kurs.worlds.dynamics import draw
 
@@ -70,11 +70,12 @@ def double_q_learning(env: Env, agent: Agent) -> None:
     while not over(env):
         action = epsilon_greedy(agent, state)  # on agent.q, the mean of the two tables
         reward, next_state, discount = act(env, state, action)
-        coin = int(2 * draw(agent.stream))
+        coin = Index(2 * draw(agent.stream))
         own, other = agent.pair[coin], agent.pair[1 - coin]
-        next_value = other[next_state, best_action(own[next_state], agent.stream)]
+        chosen = best_action(own[next_state], agent.stream)
+        step = state, action, reward, next_state, discount
         step_size = step_size_for(agent, state, action, coin)
-        own[state, action] = td_update(own[state, action], reward, next_value, discount, step_size)
+        own[state, action] = double_q_update(own, other, step, chosen, step_size)
         agent.q[state, action] = (own[state, action] + other[state, action]) / 2
         state = next_state
 

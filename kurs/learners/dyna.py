@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from kurs.compiled import compilable
+from kurs.compiled import Index, compilable
 from kurs.learners.acting import Agent, Env, act, begin, epsilon_greedy, over, step_size_for
 from kurs.learners.q import q_update
 from kurs.worlds.dynamics import draw
@@ -28,7 +28,7 @@ def dyna_q(env: Env, agent: Agent) -> None:
 def plan(env: Env, agent: Agent) -> None:
     """The same update, on a remembered step that is drawn at random."""
     states, actions, rewards, next_states, discounts = agent.memory
-    k = int(env.tally.remembered * draw(agent.stream))
+    k = Index(env.tally.remembered * draw(agent.stream))
     q, state, action, reward = agent.q, states[k], actions[k], rewards[k]
     if agent.method.bonus:  # Dyna-Q+: an action that has long been left alone may have changed
         steps_ago = env.tally.steps - agent.notes[TRIED_AT, state, action]

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from kurs import checks
-from kurs.compiled import compilable, specialised
+from kurs.compiled import Index, compilable, specialised
 from kurs.learners.acting import TALLY, Agent, Env, Memory, Method
 from kurs.worlds.collect import Log
 from kurs.worlds.dynamics import FIRST_RUN, stream_start
@@ -63,7 +63,7 @@ def _go_on(env: Env, agent: Agent, schedule: Schedule, books: Books, first: int,
     """
     tally, taken = env.tally, 0
     while tally.run - first < len(books.returns) and taken < steps:
-        row, episode = tally.run - first, tally.episode
+        row, episode = Index(tally.run - first), Index(tally.episode)
         exploration, step_size = schedule.explorations[episode], schedule.step_sizes[episode]
         here = Env(
             env.simulator, env.stream, env.discount, env.horizon, env.most_steps, tally,
@@ -122,14 +122,16 @@ class Experiment:
     def play(
         self,
         runs: range,
-        watch: Callable[[int, int, int], Any] = lambda *_: None,
+        watch: Callable[[float, int], Any] = lambda *_: None,
         most_steps: int = NO_LIMIT,
         log: Log | None = None,
     ) -> Books:
-        """Now and then, `watch` is told which run and episode come next, and the steps so far."""
+        """Now and then, `watch` is told the share of the episodes that is done, and their steps."""
         world, initial, rows = self.world, self.schedule.initial, len(runs)
         books = Books(
-            *(np.zeros((rows, self.episodes), kind) for kind in (float, np.int32, np.int32)),
+            returns=np.zeros((rows, self.episodes)),
+            lengths=np.zeros((rows, self.episodes), np.int32),
+            first_actions=np.zeros((rows, self.episodes), np.int32),
             values=np.zeros((rows, *initial.shape)),
             counts=np.zeros((rows, *world.layout.allowed.shape), np.int64),
             snapshots=np.tile(initial, (rows, self.snapshots, 1, 1)),
@@ -140,15 +142,15 @@ class Experiment:
             world.simulator(), streams[0], world.discount, world.horizon, most_steps, tally,
             books.counts[0], log or Log.of_size(0),
         )  # fmt: skip
-        kinds = np.int64, np.int64, float, np.int64, float
+        kinds = Index, Index, float, Index, float
         agent = Agent(
             books.values[0], world.layout.allowed, 0.0, 0.0, streams[1], self.method,
             Memory(*(np.empty(self.room, kind) for kind in kinds)),
             *(np.empty((2, *initial.shape), kind) for kind in (float, np.int64, np.int64)),
         )  # fmt: skip
-        go_on = specialised(_go_on, type(env.simulator), one_episode=self.learn)
+        go_on = specialised(_go_on, env.simulator.__class__, one_episode=self.learn)
         taken, steps = 0, max(1, READS_AT_A_TIME // self.reads_per_step)
         while tally.run < runs.stop:
             taken += go_on(env, agent, self.schedule, books, runs.start, steps)
-            watch(int(tally.run), int(tally.episode), taken)
+            watch(float(tally.run - runs.start + tally.episode / self.episodes) / rows, taken)
         return Books(*map(checks.read_only, books))

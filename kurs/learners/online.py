@@ -1,4 +1,4 @@
-"""Learners that act: what may be asked of them, and how much."""
+"""Learners that act: what may be asked of them."""
 
 from collections.abc import Callable
 from typing import Any
@@ -8,8 +8,9 @@ import numpy as np
 from kurs import checks
 from kurs.learners import bandits, control, dyna, n_step
 from kurs.learners.acting import AVERAGE, Method
-from kurs.learners.experiment import NO_LIMIT, Experiment, Schedule
+from kurs.learners.experiment import Experiment, Schedule
 from kurs.learners.runs import OnlineRuns
+from kurs.learners.safeguards.limits import Limits
 from kurs.waiting import showing_progress
 from kurs.worlds.dynamics import SEED
 from kurs.worlds.world import World, check_seed, check_world
@@ -28,8 +29,6 @@ OPTIONS = {
     "n": ["sarsa"], "planning_steps": ["dyna_q"], "memory": ["dyna_q"],
     "bonus": ["dyna_q", "bandit", "blind_bandit"],
 }  # fmt: skip
-MAX_KEPT = 30_000_000  # numbers in one array of the result
-MAX_ONLINE_READS = 30_000_000_000  # table cells read in one call: a minute or two
 
 
 def learn_online(
@@ -77,11 +76,11 @@ def learn_online(
         if given[name] is not None and method not in methods:
             raise ValueError(f"{name} is for the method {' or '.join(methods)}, not for {method}")
     planned = (5 if method == "dyna_q" else 0) if planning_steps is None else planning_steps
+    remembered = "last" if memory is None else memory
     settings = Method(
         n=_rewards_in_a_target(1 if n is None else n),
         planning_steps=checks.whole("planning_steps", planned, 0, 10_000),
-        remembers_all=memory is not None
-        and checks.option("memory", memory, ("last", "all")) == "all",
+        remembers_all=checks.option("memory", remembered, ("last", "all")) == "all",
         bonus=0.0 if bonus is None else checks.number("bonus", bonus, 0),
         policy=np.empty((0, 0)),
     )
@@ -153,45 +152,16 @@ def _schedule(
 
 
 def _play(experiment: Experiment, runs: Any, progress: Any) -> OnlineRuns:
-    world, episodes, reads = experiment.world, experiment.episodes, experiment.reads_per_step
     runs = checks.whole("runs", runs, 1, checks.MAX_STEPS)
     if progress is not None and not callable(progress):
         raise TypeError(f"progress must be a function of the share done, not {progress!r:.60}")
-    kept = {
-        "runs × episodes": runs * episodes,
-        "runs × cells": runs * world.layout.allowed.size,
-        "runs × snapshots × cells": runs * experiment.snapshots * experiment.schedule.initial.size,
-    }
-    for name, numbers in kept.items():
-        checks.whole(name, numbers, 0, MAX_KEPT)
-    if world.horizon * reads > checks.MAX_READS:
-        raise ValueError(
-            f"One episode could read {world.horizon * reads:,} table cells, and the limit is "
-            f"{checks.MAX_READS:,}. Use a shorter horizon, or a smaller n or planning_steps."
-        )
-    most_steps = checks.MAX_STEPS + 1 if experiment.method.remembers_all else NO_LIMIT
-
-    def require_room(steps_a_run: float) -> None:
-        if steps_a_run >= most_steps:
-            raise ValueError(
-                f'memory="all" holds at most {checks.MAX_STEPS:,} steps. Use fewer episodes.'
-            )
-        if runs * steps_a_run * reads > MAX_ONLINE_READS:
-            raise ValueError(
-                f"runs={runs:,} of episodes={episodes:,} would take about "
-                f"{runs * steps_a_run:,.0f} steps or more, and with these settings the limit is "
-                f"{MAX_ONLINE_READS // reads:,}. Use fewer runs or episodes."
-            )
-
-    require_room(episodes * world.shortest_episode)
+    limits = Limits(experiment, runs)
     with showing_progress(progress) as tell:
 
-        def watch(run: int, episode: int, steps: int) -> None:
-            # How long an MDP's episodes are is known only once some have been played.
-            require_room(steps / (run + (episode > 0)))
-            tell((run + episode / episodes) / runs)
+        def watch(share: float, steps: int) -> None:
+            limits.check_pace(share, steps)
+            tell(share)
 
-        books = experiment.play(range(runs), watch, most_steps)
-    if experiment.method.remembers_all:
-        require_room(books.lengths.sum(axis=1).max())
+        books = experiment.play(range(runs), watch, limits.steps_in_a_run)
+    limits.check_memory(books.lengths.sum(axis=1).max())
     return OnlineRuns(experiment, books)

@@ -31,10 +31,10 @@ def largest(row: np.ndarray) -> float:
     n = len(row)
     if 3 <= n <= 6:
         return max(max(row[0], row[1], row[2]), max(row[n - 3], row[n - 2], row[n - 1]))
-    best = row[0]
-    for value in row:
-        best = max(best, value)
-    return best
+    low, high = row[0], row[n - 1]  # from both ends at once, so that neither waits for the other
+    for k in range(1, (n + 1) // 2):
+        low, high = max(low, row[k]), max(high, row[np.uint64(n - 1 - k)])
+    return max(low, high)
 
 
 @compiled
@@ -61,6 +61,16 @@ def q_sweeps(q: np.ndarray, steps: tuple, step_size: float, sweeps: int) -> None
 
 
 @compiled
+def double_q_update(
+    own: np.ndarray, other: np.ndarray, step: tuple, chosen: int, step_size: float
+) -> float:
+    """`chosen` is the best next action in the table `own`. The other table prices it."""
+    state, action, reward, next_state, discount = step
+    target = reward + discount * other[next_state, chosen]
+    return own[state, action] + step_size * (target - own[state, action])
+
+
+@compiled
 def double_q_sweeps(
     tables: np.ndarray, owners: np.ndarray, steps: tuple, step_size: float, sweeps: int
 ) -> None:
@@ -68,10 +78,9 @@ def double_q_sweeps(
     for _ in range(sweeps):
         for t in range(len(states)):
             s, a, after = states[t], actions[t], next_states[t]
-            own, other = owners[t], 1 - owners[t]
-            chosen = tables[own, after].argmax()
-            target = rewards[t] + discounts[t] * tables[other, after, chosen]
-            tables[own, s, a] += step_size * (target - tables[own, s, a])
+            own, other = tables[owners[t]], tables[1 - owners[t]]
+            step = s, a, rewards[t], after, discounts[t]
+            own[s, a] = double_q_update(own, other, step, own[after].argmax(), step_size)
 
 
 def _prepare(

@@ -79,19 +79,16 @@ def random_walk(states: int = 5, left: float = 0.0) -> MDP:
         for state in range(1, end)
         for action, way in enumerate((-1, 1))
     ]
-    horizon, names = (
-        max(LONG_HORIZON, min(25 * end**2, checks.MAX_STEPS)),
-        (N_("left"), N_("right")),
-    )
+    horizon = min(LONG_HORIZON + 5 * end**2, checks.MAX_STEPS)  # 20 times the mean episode
     return MDP.from_outcomes(
-        end + 1, 2, outcomes, 1, {0, end}, end // 2, horizon, action_names=names
+        end + 1, 2, outcomes, 1, {0, end}, end // 2, horizon, action_names=[N_("left"), N_("right")]
     )
 
 
 def maximisation_bias(actions: int = 10) -> MDP:
     """Example 6.7. From A, right ends and left leads to B, whose actions pay −0.1 on average."""
     in_b = range(2, 2 + checks.whole("actions", actions, 1, 1000))
-    outcomes = [(0, 0, 1, 1, 0, False), (0, 1, 1, 2, 0, True)]
+    outcomes = [(0, 0, 1, 1, 0.0, False), (0, 1, 1, 2, 0.0, True)]
     outcomes += [(1, action, 1, 2, -0.1, True) for action in in_b]
     noise = np.zeros((3, 2 + len(in_b)))
     noise[1] = 1

@@ -105,7 +105,7 @@ def collect(
     log = Log.of_size(min(episodes * world.horizon, checks.MAX_STEPS + 1))
     starts, simulator = np.empty(episodes, np.int64), world.simulator()
     out = log, starts, new_stream(seed, 0)
-    steps = specialised(_play, type(simulator))(simulator, behaviour, world.horizon, seed, out)
+    steps = specialised(_play, simulator.__class__)(simulator, behaviour, world.horizon, seed, out)
     if steps > checks.MAX_STEPS:
         raise ValueError(
             f"episodes={episodes:,} would pass the limit of {checks.MAX_STEPS:,} steps in a trace"

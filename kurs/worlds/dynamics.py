@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from kurs.compiled import by_kind, compilable, compiled
+from kurs.compiled import Index, by_kind, compilable, compiled
 
 SEED = 20260218
 DATA_SETS = 500  # their seeds are SEED, SEED + 2, SEED + 4, …
@@ -98,11 +98,11 @@ def draw_allowed(allowed: np.ndarray, stream: np.ndarray) -> int:
         choices += offered
     to_pass = int(choices * draw(stream))
     if choices == len(allowed):
-        return to_pass
+        return Index(to_pass)
     while to_pass or not allowed[action]:
         to_pass -= allowed[action]
         action += 1
-    return action
+    return Index(action)
 
 
 @compiled
@@ -193,16 +193,19 @@ class Subscribers(NamedTuple):
 class Outcomes(NamedTuple):
     model: Model
     noise: np.ndarray  # [state, action]: the spread of a normal draw that is added to the reward
-    start_totals: np.ndarray  # the running total of the chances to start in each state
+    starts: np.ndarray  # the states that an episode can start in
+    start_totals: np.ndarray  # the running total of their chances
 
     def reset(self, run: int, episode: int, stream: np.ndarray) -> int:
-        return int(np.searchsorted(self.start_totals, draw(stream), side="right"))
+        u = draw(stream)
+        place = np.searchsorted(self.start_totals, u, "right") if len(self.starts) > 1 else 0
+        return self.starts[place]
 
     def step(self, state: int, action: int, stream: np.ndarray) -> Step:
-        model, pair = self.model, state * self.noise.shape[1] + action
-        outcome, last = model.first[pair], model.first[pair + 1]
+        model, pair = self.model, Index(state * self.noise.shape[1] + action)
+        outcome, last = Index(model.first[pair]), Index(model.first[pair + 1])
         if last - outcome > 1:
-            outcome += draw_index(model.probability[outcome:last], stream)
+            outcome = Index(outcome + draw_index(model.probability[outcome:last], stream))
         else:
             draw(stream)  # every step takes one draw, but this one need not wait for it
         reward = model.reward[outcome]
@@ -221,7 +224,11 @@ class Arms(NamedTuple):
         return 0
 
     def step(self, state: int, action: int, stream: np.ndarray) -> Step:
-        return self.means[self.problem[0], action] + self.noise * draw_normal(stream), 0, True
+        return (
+            self.means[Index(self.problem[0]), action] + self.noise * draw_normal(stream),
+            0,
+            True,
+        )
 
 
 class Switch(NamedTuple):

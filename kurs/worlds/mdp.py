@@ -132,8 +132,9 @@ class MDP(World):
 
     @cached_property
     def _outcomes(self) -> Outcomes:
-        totals = self.start.cumsum()
-        return Outcomes(self.model, self.noise, totals / totals[-1])
+        starts = np.flatnonzero(self.start)
+        totals = self.start[starts].cumsum()
+        return Outcomes(self.model, self.noise, starts, totals / totals[-1])
 
     @property
     def shortest_episode(self) -> int:

@@ -67,9 +67,8 @@ class Episode:
         number = checks.whole("number", number, 0, checks.MAX_STEPS)
         self._world, self._simulator = world, world.simulator()
         self._stream = dynamics.new_stream(check_seed(seed), number)
-        self._state = int(
-            self._simulator.reset(0, number if played is None else played, self._stream)
-        )
+        played = number if played is None else played
+        self._state = int(self._simulator.reset(0, played, self._stream))
         self.rewards: list[float] = []
         self.terminated = False
 
