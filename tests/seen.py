@@ -15,6 +15,7 @@ KINDS = {
 }  # fmt: skip
 VIRIDIS = colormaps["viridis"](np.linspace(0, 1, 256))[:, :3]
 WARPS = [(np.asarray, np.asarray), (np.sqrt, np.square), (np.log10, lambda x: 10**x)]
+WARPS += [(lambda x: np.abs(x) ** -0.5, lambda y: -(y**-2.0))]
 
 
 def number(text):

@@ -65,6 +65,8 @@ def _board_key(sheets: Sequence[Sheet]) -> list[Key]:
                     if symbol == "G"
                     else _("pit {rewards}", rewards=listed)
                 )
+                if not prizes.any():
+                    text = _("G is the goal") if symbol == "G" else _("P is a pit")
                 key.append(Key("▣", PIT, text) if symbol == "P" else Key("▢", INK, text))
         if (board.symbols == "#").any():
             key.append(Key("▧", GREY, _("wall")))

@@ -10,7 +10,12 @@ from matplotlib.ticker import MaxNLocator
 from kurs.plots.colours import OVERFLOWED, PALETTE
 from kurs.plots.numbers import distinct
 
-WARPS: dict[str, Any] = {"linear": np.asarray, "root": np.sqrt, "log": np.log10}
+WARPS: dict[str, Any] = {
+    "linear": np.asarray,
+    "root": np.sqrt,
+    "log": np.log10,
+    "costs": lambda x: np.abs(x) ** -0.5,  # for returns below 0, which may fall a long way
+}
 SHADES = [*PALETTE, OVERFLOWED]
 
 
@@ -34,7 +39,7 @@ class Axis:
 
     ticks: Sequence[float]
     label: str = ""
-    warp: Literal["linear", "root", "log"] = "linear"
+    warp: Literal["linear", "root", "log", "costs"] = "linear"
     limits: tuple[float, float] | None = None
     names: Sequence[str] | None = None
 

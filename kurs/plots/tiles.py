@@ -166,7 +166,8 @@ class Marks:
 
     def _prize(self, tile: int) -> str:
         assert self.board
-        return brief(self.board.prizes.flat[tile], sign="+")
+        prize = self.board.prizes.flat[tile]  # "+0" would pass for a value
+        return brief(prize, sign="+") if prize else str(self.board.symbols.flat[tile])
 
     def labels(self) -> Iterator[Label]:
         if len(self.shades) > MOST_TO_WRITE_ON:

@@ -22,6 +22,9 @@ def _ruled(ax: Axes, name: str, axis: Axis) -> None:
         getattr(ax, f"set_{name}scale")(
             "function", functions=(lambda x: np.sqrt(np.abs(x)), np.square)
         )
+    elif axis.warp == "costs":
+        both_ways = lambda x: np.maximum(-x, 1e-12) ** -0.5, lambda y: -(np.maximum(y, 1e-12) ** -2)
+        getattr(ax, f"set_{name}scale")("function", functions=both_ways)
     elif axis.warp == "log":
         getattr(ax, f"set_{name}scale")("log")
     getattr(ax, f"set_{name}ticks")(axis.ticks, axis.texts, **PLAIN)
