@@ -103,7 +103,7 @@ class Number:
         return Verbatim(f"{self.working} = {answer}")
 
 
-def _shown(printed: Printed) -> list[str]:
+def what_it_printed(printed: Printed) -> list[str]:
     return [_("It printed:"), Verbatim("\n".join(printed.lines)), *printed.rest] if printed else []
 
 
@@ -157,7 +157,7 @@ class Code:
             expected=trials.brief(trials.attempt(self.reference, case).result),
             result=trials.brief(result),
         )
-        details = [call, difference, *_shown(printed)]
+        details = [call, difference, *what_it_printed(printed)]
         return Feedback(False, said(mistake) or _("Not yet."), details, mistake)
 
     def _first_printing(self, tried: list[trials.Trial]) -> list[str]:
@@ -166,7 +166,7 @@ class Code:
             return []
         (case, trial), *others = calls
         rest = ngettext("{n} more call printed too.", "{n} more calls printed too.", len(others))
-        return [Verbatim(self._call(case)), *_shown(trial.printed), *[rest] * bool(others)]
+        return [Verbatim(self._call(case)), *what_it_printed(trial.printed), *[rest] * bool(others)]
 
     def _first_difference(self, function: Any, tried: list[trials.Trial]) -> int | None:
         for index, (case, trial) in enumerate(zip(self.inputs, tried, strict=True)):

@@ -1,0 +1,78 @@
+"""A student's agent in a lab: what it earns, the table that it learns, and what it prints."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from kurs import SEED, checks
+from kurs.measures.recording import NO_TABLE, Misuse, Step, play
+from kurs.own_code import Printed, contained
+from kurs.plots.panels import Panel, Text, Words, figure
+from kurs.words import _
+from kurs.worlds.world import World, check_seed, check_world
+
+MOST_EPISODES, MOST_RUNS = 100_000, 1000
+
+
+@dataclass(frozen=True, eq=False)
+class AgentRuns:
+    """Only `values` is the agent's word. The environment noted the returns and the counts."""
+
+    returns: np.ndarray  # [run, episode], at the world's discount
+    values: np.ndarray  # [run, state, action]
+    counts: np.ndarray  # [run, state, action]
+    printed: list[Panel]
+
+
+class _Tally:
+    def __init__(self, world: World) -> None:
+        self.discount, self.returns = world.discount, list[float]()
+        self.counts = np.zeros((world.layout.n_states, world.layout.n_actions), int)
+
+    def add(self, steps: list[Step]) -> None:
+        states, actions, rewards, *_rest = zip(*steps, strict=True)
+        np.add.at(self.counts, (states, actions), 1)
+        self.returns.append(self.discount ** np.arange(len(rewards)) @ rewards)
+
+
+def run_agent(
+    agent: Callable[..., Any],
+    world: World,
+    exploration: float,
+    step_size: float,
+    episodes: int,
+    runs: int,
+    seed: int = SEED,
+) -> AgentRuns | None:
+    """None while the agent is still a stub. Its errors pass on, for the lab to show."""
+    if not callable(agent):
+        raise TypeError("agent must be the function itself: its name, with no brackets after it")
+    check_world(world)
+    settings = (
+        checks.whole("episodes", episodes, 1, MOST_EPISODES),
+        checks.rate("exploration", exploration),
+        checks.step_size(step_size),
+    )
+    seed = check_seed(seed)
+    tallies, tables = (
+        [_Tally(world) for _run in range(checks.whole("runs", runs, 1, MOST_RUNS))],
+        [],
+    )
+    with contained(printed := Printed()):
+        for run, tally in enumerate(tallies):
+            # Watching costs time, and an endless loop will show in the first run.
+            table = play(agent, world, *settings, (seed, run), tally.add, watched=not run)
+            if table is None and run:
+                raise Misuse(NO_TABLE)
+            if table is None:
+                return None
+            tables.append(table)
+    lines: list[Words] = [*map(figure, printed.lines), *printed.rest]
+    return AgentRuns(
+        np.array([tally.returns for tally in tallies]),
+        np.array(tables, float),
+        np.array([tally.counts for tally in tallies]),
+        [Text(_("Your agent printed"), lines)] if printed else [],
+    )
