@@ -45,8 +45,9 @@ class WorldEnv(gymnasium.Env):
     def step(self, action: Any) -> tuple[int, float, bool, bool, dict[str, Any]]:
         if (episode := self._episode) is None or episode.over:
             raise ValueError("No episode is under way. Call env.reset() to begin one.")
-        # Agents often pass an array with no dimensions, which the action space allows.
-        reward = episode.step(action[()] if isinstance(action, np.ndarray) else action)
+        if isinstance(action, np.ndarray | bool) and self.action_space.contains(action):
+            action = int(action)  # agents often pass an array with no dimensions
+        reward = episode.step(action)
         cut_off = episode.over and not episode.terminated
         return episode.state, reward, episode.terminated, cut_off, self._info(episode.state)
 

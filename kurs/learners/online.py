@@ -11,6 +11,7 @@ from kurs.learners.acting import AVERAGE, Method
 from kurs.learners.experiment import Experiment, Schedule
 from kurs.learners.runs import OnlineRuns
 from kurs.learners.safeguards.limits import Limits
+from kurs.tracebacks import told_briefly
 from kurs.waiting import showing_progress
 from kurs.worlds.dynamics import SEED
 from kurs.worlds.world import World, check_seed, check_world
@@ -156,7 +157,7 @@ def _play(experiment: Experiment, runs: Any, progress: Any) -> OnlineRuns:
     if progress is not None and not callable(progress):
         raise TypeError(f"progress must be a function of the share done, not {progress!r:.60}")
     limits = Limits(experiment, runs)
-    with showing_progress(progress) as tell:
+    with told_briefly(KeyboardInterrupt), showing_progress(progress) as tell:
 
         def watch(share: float, steps: int) -> None:
             limits.check_pace(share, steps)
