@@ -9,7 +9,7 @@ import joblib
 from kurs import Table
 from tools.warm import warm
 
-PARTS = "computing", "planning", "functions", "labs", "redrawing", "kernels", "classroom"
+PARTS = "computing", "online", "planning", "functions", "labs", "redrawing", "kernels", "classroom"
 
 if unknown := set(sys.argv[1:]) - set(PARTS):
     sys.exit(f"There is no benchmark {min(unknown)!r}. Choose from {', '.join(PARTS)}.")
