@@ -1,0 +1,129 @@
+"""One step of an online run on a board: the move, the two rows that it reads, and the update."""
+
+from collections.abc import Iterator, Mapping
+from functools import partial
+
+import numpy as np
+
+from kurs.measures.moments import Moment
+from kurs.plots import maps, tilings
+from kurs.plots.colours import BLUE, GREY, INK, ORANGE
+from kurs.plots.numbers import brief, shown
+from kurs.plots.panels import Card, Cards, Key, Panel, Phrase, Rows, Text, Words, figure
+from kurs.plots.scales import Scale
+from kurs.plots.tiles import Maps, Sheet
+from kurs.words import _, said
+
+WALKED = "#c9e0f7"
+HEIGHT, CARD = 12.5, 8  # ems
+
+
+def _term(value: float) -> str:
+    return f"({shown(value)})" if value < 0 else shown(value)
+
+
+def path(moment: Moment, title: str) -> Maps:
+    layout = moment.before.layout
+    arrows = np.zeros(layout.allowed.shape, bool)
+    arrows[moment.states, moment.actions] = True
+    ahead = np.arange(layout.n_states) == moment.next_state
+    sheet = Sheet(
+        "", tilings.of_states(layout), ahead.astype(int), arrows.any(axis=1) & ~ahead,
+        dotted=ahead, arrows=arrows, picked=moment.state,
+    )  # fmt: skip
+    key = [Key("▲", INK, _("moves so far")), Key("▣", INK, "s"), Key("●", ORANGE, "s′")]
+    return Maps(title, [sheet], colours=[WALKED, ORANGE], legend=key, height=HEIGHT)
+
+
+def best_cells(moment: Moment, scale: Scale) -> Maps:
+    table = moment.before
+    best = np.arange(len(table.values)), table.greedy()
+    values, counts = table.values[best], table.counts[best]
+    lines = maps.numbers(values, counts, partial(shown, digits=0))
+    sheet = maps.sheet(
+        "", tilings.of_states(table.layout), values, lines, counts, picked=moment.state
+    )
+    return maps.panel(_("Each state's best value"), [sheet], scale, height=HEIGHT)
+
+
+def move(moment: Moment) -> Text:
+    layout = moment.before.layout
+    gaps = {
+        "action": tilings.action_labels(layout)[moment.action],
+        "reward": brief(moment.reward),
+        "state": layout.name(moment.next_state),
+    }
+    title = (
+        _("A greedy move: {action}", **gaps)
+        if moment.greedy
+        else _("An exploring move: {action}", **gaps)
+    )
+    if not moment.discount:
+        outcome = _("It pays {reward} and reaches the goal, so nothing follows.", **gaps)
+    elif moment.next_action is None:
+        outcome = _(
+            "It pays {reward}. The episode is cut off at {state}, which still counts.", **gaps
+        )
+    elif moment.reward < -1:
+        outcome = _("It falls off the cliff, pays {reward} and is back at {state}.", **gaps)
+    else:
+        outcome = _("It pays {reward} and leads to {state}.", **gaps)
+    if moment.next_action is None:
+        return Text(title, [outcome])
+    action = tilings.action_labels(layout)[moment.next_action]
+    if moment.next_greedy:
+        following = _("The next move is greedy: {action}.", action=action)
+    else:
+        following = _("The next move explores: {action}.", action=action)
+    return Text(title, [" ".join([outcome, following])])
+
+
+def rows(moment: Moment, exact: np.ndarray, note: str) -> list[Panel]:
+    """This state's row and the next state's, as they stood before the update."""
+    table, layout = moment.before, moment.before.layout
+
+    def cards(state: int, taken: int | None) -> Iterator[Card]:
+        for action, name in enumerate(tilings.action_labels(layout)):
+            value, samples = shown(table.values[state, action]), table.counts[state, action]
+            lines: list[Words] = [
+                Phrase(name + "\xa0✓" * (action == taken), strong=action == taken),
+                figure(f"{value} (n={samples:,})", BLUE if samples else GREY),
+                _("exact {value}", value=shown(exact[state, action])),
+            ]
+            yield Card(lines, "lit" if action == taken else "boxed")
+
+    title = _("The row of s = {state}, before the update", state=layout.name(moment.state))
+    here = Cards(title, list(cards(moment.state, moment.action)), CARD)
+    title = _("The row of s′ = {state}", state=layout.name(moment.next_state))
+    notes = [" ".join([_("✓ marks the action taken."), note])]
+    if not moment.discount:
+        return [here, Text(title, [_("A terminal state is worth 0.")], notes=notes)]
+    ahead = list(cards(moment.next_state, moment.next_action))
+    return [here, Cards(title, ahead, CARD, notes=notes)]
+
+
+def targets(moment: Moment, names: Mapping[str, str]) -> Rows:
+    """What each method would aim at, with this table and this step."""
+    uses = {
+        "sarsa": _("the next action's"),
+        "expected_sarsa": _("the ε-greedy mean"),
+        "q_learning": _("the largest"),
+    }
+    lines: list[list[Words]] = []
+    for method, name in names.items():
+        own, worked = method == moment.method, "–"
+        if method in moment.next_values:
+            later = moment.next_values[method]
+            worked = f"{brief(moment.reward)} + {_term(later)} = {shown(moment.target(method))}"
+        use = uses[method] if moment.discount else _("none")
+        lines.append([Phrase(said(name), strong=own), use, figure(worked, strong=own)])
+    header = ["", _("value from s′"), _("reward + value")]
+    return Rows(_("The target, by each method"), header, lines, list(names).index(moment.method))
+
+
+def update(moment: Moment) -> Text:
+    old, target = moment.before.values[moment.state, moment.action], moment.target(moment.method)
+    action = tilings.action_labels(moment.before.layout)[moment.action]
+    sum_ = f"{shown(old)} + {moment.step_size:g} × ({shown(target)} − {_term(old)})"
+    title = _("The update of Q(s, {action}): old + α × (target − old)", action=action)
+    return Text(title, [figure(f"{sum_} = {shown(moment.after)}", BLUE, strong=True)])
