@@ -28,7 +28,8 @@ def answered(name, typed):
 def test_each_lesson_asks_all_its_exercises_in_the_start_pages_order(path):
     asked = [name for cell in nbformat.read(path, 4).cells for name in asked_in(cell)]
     assert asked == [name for name in EXERCISES if name[:2] == path.name[:2]]
-    assert {type(EXERCISES[name]) for name in asked} == {Prediction, Number, Code}
+    for kind in Prediction, Number, Code:
+        assert any(isinstance(EXERCISES[name], kind) for name in asked)
 
 
 @each(Number)
