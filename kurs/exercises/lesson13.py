@@ -72,7 +72,7 @@ EXERCISES: dict[str, Exercise] = {
         {
             N_("n = 8, by more than 0.03"): N_(
                 "The longer target forgets the initial values sooner. Once both have forgotten "
-                "them, what is left is noise, and it has more."
+                "them, it is pulled about more by the last few walks."
             ),
             N_("Neither: they are within 0.03"): N_(
                 "A constant step size never stops chasing its targets, so noisier targets leave "
