@@ -84,8 +84,9 @@ class FillingLab(Lab):
         except _Stale:
             return
         except Exception as error:
-            if key == self._wanted:
-                self.fail(error)
+            with self._lock:
+                if key == self._wanted:
+                    self.fail(error)
             return
         with self._lock:
             self._keep(key, learned)
