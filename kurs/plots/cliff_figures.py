@@ -1,0 +1,54 @@
+"""The still pictures of online control."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import numpy as np
+
+from kurs.learners.control import expected_value
+from kurs.measures.routes import routes
+from kurs.plots import tilings
+from kurs.plots.colours import UNSURE
+from kurs.plots.numbers import brief
+from kurs.plots.panels import Card, Cards, Column, Phrase, Rows, figure
+from kurs.plots.picture import Picture
+from kurs.plots.tiles import Maps, Sheet
+from kurs.words import _, said
+from kurs.worlds.board import MOVES
+from kurs.worlds.mdp import MDP
+
+
+def paths(world: MDP, policies: Mapping[str, Any]) -> Picture:
+    """For each policy, the squares and moves that it can come to from the start."""
+    layout, tiling = world.layout, tilings.of_states(world.layout)
+    taken = routes(world, np.array([layout.probabilities(p) for p in policies.values()])).taken
+    sheets = [
+        Sheet(name, tiling, np.zeros(len(used), int), used.any(axis=1), arrows=used)
+        for name, used in zip(policies, taken, strict=True)
+    ]
+    room: Any = {"across": min(3, len(sheets)), "height": 8}
+    return Picture([Maps("", sheets, colours=[UNSURE], **room)], 25 * room["across"])
+
+
+def three_targets(
+    reward: float, next_row: Sequence[float], drawn: str, exploration: float
+) -> Picture:
+    """One step at discount 1, and what each method reads in the next state's row."""
+    row, action = np.array(next_row, float), list(MOVES).index(drawn)
+    cards = [
+        Card([said(move), figure(brief(value), strong=True), *[_("drawn")] * (move == drawn)],
+             "lit" if move == drawn else "boxed")
+        for move, value in zip(MOVES, row, strict=True)
+    ]  # fmt: skip
+    mean = expected_value(row, np.ones(len(row), bool), exploration)
+    reads = [
+        (_("Q-learning"), _("the largest cell"), row.max()),
+        (_("SARSA"), _("the cell of the action drawn"), row[action]),
+        (_("Expected SARSA"), _("the mean over what may be drawn"), mean),
+    ]
+    rows: Any = [
+        [Phrase(name, strong=True), how, figure(brief(later, 4)), figure(brief(reward + later, 4))]
+        for name, how, later in reads
+    ]
+    table = Rows("", [_("method"), _("reads"), _("next value"), _("target")], rows)
+    return Picture([Column(Cards(_("The next state's row"), cards, 4)), Column(table, share=1.7)])
