@@ -167,6 +167,7 @@ def test_the_two_single_runs():
 def test_one_run_often_ranks_them_wrongly():
     (greedy,), (exploring,) = regrets(), regrets(exploration=0.1)
     assert 0.4 < np.mean(greedy < exploring) < 0.5 and 2 < greedy.mean() / exploring.mean() < 2.5
+    assert greedy.std() > greedy.mean() - exploring.mean()
     assert np.mean(greedy < 25) > 0.25 and np.mean(exploring < 25) < 0.01
     assert np.mean(greedy > 800) > 0.2 and np.mean(exploring > 800) < 0.01
 

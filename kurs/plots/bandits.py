@@ -60,7 +60,7 @@ def estimating(learners: Mapping[str, OnlineRuns]) -> Picture:
     for (name, runs), look in zip(learners.items(), LOOKS[::-1], strict=False):
         series.append(Series(pulls, runs.snapshots[0, -len(pulls) :, 0, 0], name, *look))
     title = _("One arm's estimate")
-    return Picture([Curves(title, pull_axis(len(pulls)), Axis.over(rewards), series)])
+    return Picture([Curves(title, pull_axis(len(pulls)), Axis.over(rewards), series, 15)])
 
 
 def _estimates(means: np.ndarray, values: np.ndarray, counts: np.ndarray, bonus: float) -> Curves:
