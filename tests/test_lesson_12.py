@@ -8,12 +8,11 @@ from numpy.testing import assert_allclose
 
 import kurs
 from kurs import book, labs
-from kurs.exercises.agent import my_agent
 from kurs.exercises.lesson12 import EXERCISES, whole_steps
 from kurs.measures.exploring import best_while_exploring
 from kurs.measures.routes import routes
-from kurs.plots import cliff_figures
-from tests.seen import Seen, Sheet, number, seen
+from kurs.plots import control_figures
+from tests.seen import Seen, Sheet, number, numbers, ruler, seen, style
 
 CLIFF, START, GOAL = book.cliff(), 36, 47
 NAMES = {"sarsa": "SARSA", "expected_sarsa": "Expected SARSA", "q_learning": "Q-learning"}
@@ -105,6 +104,16 @@ def test_the_curves_and_scores_are_the_runs(lab, runs):
         assert number(shown) == pytest.approx(np.sort(scored(runs.values, rate))[49], rel=0.005)
     cells = np.mean([kurs.coverage(runs.trace(k)) for k in range(100)], axis=0)
     assert_allclose([int(filled), int(empty), int(thin)], cells, atol=0.51)
+
+
+def test_a_band_holds_the_middle_runs(lab, runs):
+    lab.set(view="Routes")
+    chart = seen(lab)["Return while"]
+    colour = style(chart.key[NAMES[runs.name]], "color")
+    places = numbers(chart.node.find("path", class_="k-band", color=colour)["d"])[1::2] / 10_000
+    edges = ruler(chart.node.select(".k-left span"), "top")(places)
+    low, high = np.quantile(runs.returns.reshape(100, 25, 10).mean(axis=2), [0.1, 0.9], axis=0)
+    assert_allclose(edges, [*low, *high[::-1]], rtol=0.01)
 
 
 def test_the_q_tables_are_one_runs_beside_the_exact_rows(lab, runs):
@@ -214,12 +223,22 @@ def test_her_agent_is_drawn_from_its_own_steps_and_table():
     earned, _exploring, *rest = column(view, "yours")
     assert [earned, *rest] == ["−17.0", "−17.0", "0%", "0%", "17", "131", "0", "5"]
     assert set(view["The greedy routes"].sheets[3].arrows) == {*range(13), 23, 24, 35, 36}
+    assert "its last, run 4" not in view.text and "its last, run 4" in seen(lab, run=5).text
     assert not lab.controls["exploration"].continuous_update
     assert "played only the first" in seen(lab, exploration=1, episodes=70).text
 
 
-def test_the_solution_takes_the_edge():
-    assert column(seen(labs.cliff(my_agent, episodes=120)), "yours")[2] == "−13.0"
+@pytest.mark.parametrize(
+    ("later", "score"),
+    [
+        ("q[next_state].max()", "−13.0"),
+        ("(0.9 * q[next_state].max() + 0.1 * q[next_state].mean())", "−15.0"),
+    ],
+)
+def test_the_solution_takes_the_edge_and_leaves_it_as_expected_sarsa(later, score):
+    names = {"np": np}
+    exec(EXERCISES["agent"].solution.replace("q[next_state].max()", later), names)
+    assert column(seen(labs.cliff(names["my_agent"], episodes=120)), "yours")[2] == score
 
 
 def test_a_stub_an_error_and_a_table_of_nan():
@@ -233,11 +252,11 @@ def test_a_stub_an_error_and_a_table_of_nan():
 
 def test_the_stills():
     table = best_exploring(0.1)
-    (sheet,) = Seen(cliff_figures.paths(CLIFF, {"a": table.argmax(axis=1)}).html()).page.select(
+    (sheet,) = Seen(control_figures.paths(CLIFF, {"a": table.argmax(axis=1)}).html()).page.select(
         ".k-map"
     )
     assert Sheet(sheet).arrows == {state: ways for state, ways in walked(table).items() if ways}
-    text = repr(cliff_figures.three_targets(2, [1, 5, -3, 1], "left", 0.5))
+    text = repr(control_figures.three_targets(2, [1, 5, -3, 1], "left", 0.5))
     assert [line.split(" | ")[-1] for line in text.splitlines()[-3:]] == ["7", "3", "5"]
 
 

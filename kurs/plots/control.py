@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -32,6 +33,19 @@ class Entrant(NamedTuple):
         return min(run, len(self.runs) - 1)
 
 
+def _short_of(entrants: Sequence[Entrant], run: int) -> list[str]:
+    """A note for each that lacks the run which the first shows."""
+    return [
+        _(
+            "“{name}” has fewer runs, so it shows its last, run {run}.",
+            name=each.name,
+            run=each.nearest(run),
+        )
+        for each in entrants
+        if each.nearest(run) != entrants[0].nearest(run)
+    ]
+
+
 def routes(layout: Layout, entrants: Sequence[Entrant], run: int, state: int) -> Maps:
     """Colours for the routes of all the runs, and arrows for the route of one."""
 
@@ -55,7 +69,7 @@ def routes(layout: Layout, entrants: Sequence[Entrant], run: int, state: int) ->
         Key("●", PALETTE[0], _("under {share}%", share=RARE)),
         Key("▶", INK, _("the route of run {run}", run=entrants[0].nearest(run))),
     ]
-    return replace(panel, legend=[*key, *panel.legend])
+    return replace(panel, legend=[*key, *panel.legend], notes=_short_of(entrants, run))
 
 
 def returns(
@@ -65,10 +79,13 @@ def returns(
     bands, lines = [], []
     for name, colour, style, runs in entrants:
         episodes = np.arange(1, runs.returns.shape[1] + 1)
-        points = 25 if style == "dots" else 50
-        band, line = mean_and_spread(episodes, runs.returns, name, colour, style, points)
-        bands += [band] * (style != "dots")
-        lines.append(line)
+        curve = partial(mean_and_spread, episodes, runs.returns, name, colour, style)
+        coarse = curve(25)  # in shorter blocks, one fall more or less makes a band jagged
+        if style == "dots":  # too few runs for a band
+            lines.append(coarse[1])
+        else:
+            bands.append(coarse[0])
+            lines.append(curve(50)[1])
     levels = [
         Series(None, best, _("best {value}", value=number(best)), INK, "level"),
         Series(
@@ -77,8 +94,10 @@ def returns(
         ),
     ]  # fmt: skip
     title = _("Return while learning: mean and middle 80% of runs")
-    notes = [_("The axis is squeezed towards the bottom.")] * (up.warp == "costs")
-    return Curves(title, across, up, [*bands, *levels, *lines], 12.5, notes=notes)
+    note = _("Episodes are averaged in blocks.")
+    if up.warp == "costs":
+        note = _("Episodes are averaged in blocks. Low returns are squeezed.")
+    return Curves(title, across, up, [*bands, *levels, *lines], 12.5, notes=[note])
 
 
 def scores(
@@ -96,7 +115,8 @@ def scores(
         earned = evidence.Score(runs.earned.mean, np.nan_to_num(runs.earned.margin))
         counts = runs.stuck.sum(), runs.passing[state]
         return [
-            figure(str(len(runs))), earned.text(number), middle(runs.exploring), middle(runs.greedy),
+            figure(str(len(runs))), earned.text(number),
+            middle(runs.exploring), middle(runs.greedy),
             *(figure(f"{count / len(runs):.0%}") for count in counts),
             *(figure(f"{cells:,}") for cells in np.array(runs.coverage())),
         ]  # fmt: skip
@@ -129,7 +149,8 @@ def tables(layout: Layout, entrants: Sequence[Entrant], run: int, state: int, sc
             sheets.append(maps.sheet(title, tiling, *shown, runs.possible[:, action], picked=state))
     title = _("The Q tables of run {run}, a map for each move", run=entrants[0].nearest(run))
     height = 24 / layout.n_actions
-    return maps.panel(title, sheets, scale, across=len(entrants), height=height)
+    notes = _short_of(entrants, run)
+    return maps.panel(title, sheets, scale, notes, across=len(entrants), height=height)
 
 
 def state_rows(

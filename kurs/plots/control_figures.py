@@ -8,7 +8,8 @@ import numpy as np
 from kurs.learners.control import expected_value
 from kurs.measures.routes import routes
 from kurs.plots import tilings
-from kurs.plots.colours import UNSURE
+from kurs.plots.colours import BLUE
+from kurs.plots.moments import WALKED
 from kurs.plots.numbers import brief
 from kurs.plots.panels import Card, Cards, Column, Phrase, Rows, figure
 from kurs.plots.picture import Picture
@@ -27,7 +28,7 @@ def paths(world: MDP, policies: Mapping[str, Any]) -> Picture:
         for name, used in zip(policies, taken, strict=True)
     ]
     room: Any = {"across": min(3, len(sheets)), "height": 8}
-    return Picture([Maps("", sheets, colours=[UNSURE], **room)], 25 * room["across"])
+    return Picture([Maps("", sheets, colours=[WALKED], **room)], 25 * room["across"])
 
 
 def three_targets(
@@ -52,3 +53,23 @@ def three_targets(
     ]
     table = Rows("", [_("method"), _("reads"), _("next value"), _("target")], rows)
     return Picture([Column(Cards(_("The next state's row"), cards, 4)), Column(table, share=1.7)])
+
+
+def left_or_right() -> Picture:
+    """The two ways through `book.maximisation_bias`."""
+
+    def move(name: str, pay: str) -> Card:
+        return Card([name, "⟶", Phrase(pay, BLUE, strong=True)], "bare")
+
+    start, end, nothing = Card(["A"], "lit"), Card([_("end")]), _("pays 0")
+    ways = [
+        [start, move(_("right"), nothing), end, *[Card([], "bare")] * 2],
+        [
+            start,
+            move(_("left"), nothing),
+            Card(["B"]),
+            move(_("any of ten"), _("−0.1 on average")),
+            end,
+        ],
+    ]
+    return Picture([Cards("", cards, 10, in_order=True) for cards in ways], 56)
