@@ -4,6 +4,9 @@ No two right agents need take the same steps. So the agent's own steps are repla
 table that it must return, and the row that it had before it at each choice.
 """
 
+# The solution is shown with the stub's own first line.
+# mypy: allow-untyped-defs
+
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cache
@@ -24,7 +27,7 @@ from kurs.words import N_, _, ngettext, said
 from kurs.worlds.mdp import MDP
 
 
-def my_agent(env, episodes, exploration, step_size, discount, rng):  # type: ignore[no-untyped-def]
+def my_agent(env, episodes, exploration, step_size, discount, rng):
     q = np.zeros((env.observation_space.n, env.action_space.n))
     for _episode in range(episodes):
         state, info = env.reset()
@@ -51,7 +54,7 @@ WRONG_WHEN_EXPLORING = N_(
     "at every step. Use the next row's largest value, not that of a next action, as SARSA does."
 )
 MIXED = (1, -2, 3), (-8, -6, -9), (2, 5, -3)  # rewards, [state, action]
-WIDE = (2, -1, 4, 7, 1), (-9, -12, -7, -10, -14), (6, 1, -2, 3, -4)
+WIDE = (2, -1, 4, 7.5, 1), (-9, -12, -7.5, -10, -14), (6, 1.5, -2, 3, -4)
 TIED = (0, 0, -1, 0), (-1, 0, 0, 0), (0, -1, 0, -1)
 MOST_STEPS_SHOWN = 8
 
@@ -63,7 +66,7 @@ class Case(NamedTuple):
     state. With one, it enters an ordinary state, whose row tempts a wrong target.
     """
 
-    rewards: tuple[tuple[int, ...], ...]
+    rewards: tuple[tuple[float, ...], ...]
     ending: float
     horizon: int | None
     discount: float
