@@ -13,6 +13,7 @@ import pytest
 
 from kurs import exercises
 from kurs.exercises import EXERCISES, trials
+from kurs.exercises.kinds import Code
 from tests.mutants import mutants
 from tools import sources
 
@@ -227,11 +228,11 @@ def test_a_right_functions_first_printing_is_shown_with_its_call():
     assert rest == f"{len(EXERCISES['04-code'].inputs) - 1} more calls printed too."
 
 
-@pytest.mark.parametrize("lesson", LESSONS)
-def test_a_stub_can_be_filled_in_as_it_says(lesson):
-    (source,) = sources.SOURCES.glob(f"{lesson}-*.md")
+@pytest.mark.parametrize("name", [name for name, e in EXERCISES.items() if isinstance(e, Code)])
+def test_a_stub_can_be_filled_in_as_it_says(name):
+    (source,) = sources.SOURCES.glob(f"{name[:2]}-*.md")
     cells = [cell.source for cell in sources.read(source).cells if cell.cell_type == "code"]
-    (stub,) = [cell + "\n" for cell in cells if "exercises.check" in cell]
+    (stub,) = [cell + "\n" for cell in cells if f'exercises.check("{name}"' in cell]
     ruff = [sys.executable, "-m", "ruff", "format", "-"]
     assert subprocess.run(ruff, input=stub, capture_output=True, text=True).stdout == stub
 
@@ -240,7 +241,7 @@ def test_a_stub_can_be_filled_in_as_it_says(lesson):
         exec(cell.replace("exercises.check", "card = exercises.check"), names)
         return names["card"].verdict
 
-    solution = ast.parse(EXERCISES[f"{lesson}-code"].solution).body[0]
+    solution = ast.parse(EXERCISES[name].solution).body[0]
     typed = "\n".join(map(ast.unparse, solution.body)).replace("\n", "\n    ")
     told = re.search(r"# Replace the next line with your code.\n    (.+)", stub)
     assert not run(stub).right
