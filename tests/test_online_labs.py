@@ -118,8 +118,8 @@ def test_back_and_next_cross_episodes_and_stop_at_the_ends():
     assert press(lab, "Back").startswith("Episode 1, step 1 of")
     lab.set(episode=200, step=1000)
     assert press(lab, "Next") == f"Episode 200, step {lengths[-1]} of {lengths[-1]}"
-    with pytest.raises(ValueError, match="step must"):
-        lab.set(step=0)
+    with pytest.raises(ValueError, match="episode must"):
+        lab.set(episode=0, step=1000)
     assert lab.settings["step"] == lab.controls["step"].max == lengths[-1]
 
 

@@ -3,7 +3,7 @@
 from functools import lru_cache, partial
 from typing import Any
 
-from kurs import book
+from kurs import book, checks
 from kurs.labs import controls
 from kurs.labs.lab import Lab
 from kurs.measures.exploring import best_while_exploring
@@ -26,13 +26,14 @@ class _SteppingLab(Lab):
     """The slider of steps ends where the episode does. A step beyond that means the last one."""
 
     def set(self, **settings: Any) -> None:
-        step = self.controls["step"]
-        with self.holding():
-            usual, step.max = step.max, HORIZON
+        slider = self.controls["step"]
+        usual = slider.max
+        if checks.whole("step", settings.get("step", 1), 1, HORIZON) > usual:
+            slider.max = HORIZON  # until the episode's length is known
         try:
             super().set(**settings)
         except (TypeError, ValueError):
-            step.max = usual
+            slider.max = usual
             raise
 
     def back(self) -> None:

@@ -68,14 +68,15 @@ def move(moment: Moment) -> Text:
         outcome = _("It falls off the cliff, pays {reward} and is back at {state}.", **gaps)
     else:
         outcome = _("It pays {reward} and leads to {state}.", **gaps)
+    notes = [_("A random draw that lands on a best action counts as greedy here.")]
     if moment.next_action is None:
-        return Text(title, [outcome])
+        return Text(title, [outcome], notes=notes)
     action = tilings.action_labels(layout)[moment.next_action]
     if moment.next_greedy:
         following = _("The next move is greedy: {action}.", action=action)
     else:
         following = _("The next move explores: {action}.", action=action)
-    return Text(title, [" ".join([outcome, following])])
+    return Text(title, [" ".join([outcome, following])], notes=notes)
 
 
 def rows(moment: Moment, exact: np.ndarray, note: str) -> list[Panel]:
