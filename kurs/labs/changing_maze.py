@@ -38,7 +38,7 @@ class Change:
         maze, span = self.stay(episodes)
         sheets = []
         for name, runs in agents.items():
-            q = runs.values_after(runs.lengths[0, :episodes].sum())
+            q = runs.snapshots[0, episodes]
             sheets.append(values_sheet(name, maze, q, mazes.part_of(runs, 0, span)))
         sheets.append(values_sheet(_("Exact"), maze, self.exact[maze]))
         title = ngettext(
@@ -62,11 +62,13 @@ class Change:
         maze, span = self.stay(episodes)
         lengths = [runs.lengths[:, span] for runs in agents.values()]
         found = [each.min(axis=1) == self.shortest[maze] for each in lengths]
+        routes = [route_lengths(maze, runs.snapshots[:, episodes]) for runs in agents.values()]
         total = _("steps since the change") if maze is self.world.after else _("steps so far")
         rows = [
             mazes.means(_("steps in this episode"), [each[:, -1] for each in lengths], 1),
             mazes.means(total, [each.sum(axis=1) for each in lengths]),
             mazes.shares(_("has walked the shortest"), found),
+            mazes.shares(_("route is shortest"), [each == self.shortest[maze] for each in routes]),
         ]
         return mazes.runs_table(episodes, ["", *agents], rows)
 
@@ -86,7 +88,7 @@ def changing_maze(**settings: Any) -> FillingLab:
             kurs.learn_online(
                 changes[change].world, "dyna_q", bonus=weight, planning_steps=planning_steps,
                 exploration=exploration, step_size=1, episodes=EPISODES, runs=runs,
-                progress=progress,
+                snapshots=range(EPISODES + 1), progress=progress,
             )
             for weight in (0, bonus)
         ]  # fmt: skip
