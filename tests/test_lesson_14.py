@@ -159,7 +159,8 @@ def test_the_changing_maze_lab(change, world, episodes):
         assert chart.series(name)[1][shown] == approx(runs.lengths.mean(axis=0)[shown], rel=0.01)
         lengths, shortest = runs.lengths[:, first:], distances(maze)[48]
         expected = lengths[:, -1].mean(), lengths.sum() / 50, 2 * np.sum(lengths.min(1) == shortest)
-        assert [row[place] for row in rows.values()] == approx(expected, abs=0.51)
+        greedy = 2 * sum(walked(maze, q) == shortest for q in runs.values)
+        assert [row[place] for row in rows.values()] == approx([*expected, greedy], abs=0.51)
     assert_exact(maps, maps.sheets[2], maze)
     ends = [distances(each)[48] for each in (world.before, world.after)]
     assert f"shortest: {ends[0]}, then {ends[1]}" in chart.key
@@ -209,12 +210,14 @@ def in_the_maze(planning_steps):
 
 def test_planning_is_not_free():
     says(
-        "about a fifth of the real steps, and about ten times the updates",
+        "under a quarter of the real steps, but over five times the updates",
         "Most of those are wasted in episode 1",
         "After that episode, planning saves updates too.",
+        "One planning step saves on both counts.",
     )
     (plain, plain_first, *_), (real, first, *_) = in_the_maze(0), in_the_maze(50)
-    assert 4 < plain / real < 6 and 8 < 51 * real / plain < 13 and first > real / 2
+    assert real < plain / 4 and 51 * real > 5 * plain and first > real / 2
+    assert 2 * in_the_maze(1)[0] < plain < 6 * in_the_maze(5)[0]
     for steps in 1, 5, 50:
         real, first, *_ = in_the_maze(steps)
         assert (1 + steps) * (real - first) < 0.8 * (plain - plain_first)
@@ -233,8 +236,8 @@ def test_planning_is_not_data():
     assert filled[50] < filled[0] - 15
 
 
-def test_only_a_model_that_promises_too_much_is_found_out():
-    says("a model that promises too much is found out", "A small bonus sends it to look.")
+def test_only_a_model_that_is_too_hopeful_is_found_out():
+    says("a model that is too hopeful is found out", "A small bonus sends it to look.")
     says("A large one keeps it looking, and it neglects the goal.")
 
     def late(world, bonus, planning_steps=10):

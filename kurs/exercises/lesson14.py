@@ -11,6 +11,7 @@ import kurs
 from kurs.exercises.experiments import DATA_SETS
 from kurs.exercises.kinds import Code, Exercise, Number, Prediction
 from kurs.exercises.trials import Case, amount, any_discount
+from kurs.measures.route_lengths import route_lengths
 from kurs.words import N_, _
 
 Step = tuple[int, int, float, int, bool]
@@ -18,22 +19,20 @@ Step = tuple[int, int, float, int, bool]
 
 def planner_or_wanderer() -> tuple[int, str]:
     maze = kurs.book.dyna_maze()
-    best = maze.start @ kurs.value_iteration(maze).values
+    shortest = route_lengths(maze, kurs.value_iteration(maze).q)
 
-    def finds_it(seed: int, exploration: float, planning_steps: int) -> bool:
+    def run(seed: int, exploration: float, planning_steps: int) -> tuple[bool, int]:
         settings: Any = {"exploration": exploration, "planning_steps": planning_steps}
         runs = kurs.learn_online(maze, "dyna_q", episodes=30, runs=1, seed=seed, **settings)
-        return bool(np.isclose(kurs.exact_return(maze, runs[0].greedy()), best))
+        return route_lengths(maze, runs.values[0]) == shortest, runs.lengths.sum()
 
-    found = kurs.over_data_sets(lambda s: [finds_it(s, 0, 50), finds_it(s, 1, 0)], DATA_SETS, "all")
-    planner, wanderer = found.mean(axis=0)
+    found = kurs.over_data_sets(lambda seed: [run(seed, 0, 50), run(seed, 1, 0)], DATA_SETS, "all")
+    (planner, few), (wanderer, many) = found.mean(axis=0)
     measured = _(
         "Over {runs} runs each, the planner finds it in {planner:.0%} and the wanderer in "
-        "{wanderer:.0%}.",
-        runs=DATA_SETS,
-        planner=planner,
-        wanderer=wanderer,
-    )
+        "{wanderer:.0%}. On average they take {few:,.0f} and {many:,.0f} real steps.",
+        runs=DATA_SETS, planner=planner, wanderer=wanderer, few=few, many=many,
+    )  # fmt: skip
     return int(np.digitize(wanderer - planner, [-0.1, 0.1])), measured
 
 
