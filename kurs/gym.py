@@ -35,10 +35,11 @@ class WorldEnv(gymnasium.Env):
         self._number = self._number + 1 if seed is None else 0
         if seed is not None and seed <= LOW_32_BITS:
             self._seeded, self._seed = self._generator(), seed
-        if self._seeded == self._generator() and self._number <= MAX_STEPS:
+        if self._seeded and self._seeded == self._generator() and self._number <= MAX_STEPS:
             self._episode = Episode(self.world, self._number, self._seed)
         else:
-            self._seeded, (drawn, number) = None, self.np_random.integers([LOW_32_BITS, MAX_STEPS])
+            self._seeded = None
+            drawn, number = divmod(int(self.np_random.integers(LOW_32_BITS * MAX_STEPS)), MAX_STEPS)
             self._episode = Episode(self.world, number, drawn, played=self._number)
         return self._episode.state, self._info(self._episode.state)
 
