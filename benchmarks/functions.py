@@ -62,6 +62,7 @@ def calls(states: int, actions: int, steps: int, subscribers: int, side: int) ->
         "Estimate": lambda: kurs.Estimate(trace.rewards).interval,
         "Table": lambda: repr(kurs.Table(range(actions), policy)),
         "collect": record,
+        "mean_coverage": partial(kurs.mean_coverage, kurs.learn_online(world, "sarsa", episodes=9)),
         "learn_online": lambda: kurs.learn_online(world, "sarsa", episodes=steps // 450, runs=10),
         "evaluate_online": lambda: kurs.evaluate_online(mdp, episodes=steps // 1000, runs=2),
         "collect, MDP": lambda: kurs.collect(mdp, policy, 0.3, steps // min(states, 500)),

@@ -13,7 +13,7 @@ from kurs.learners.online import evaluate_online, learn_online
 from kurs.learners.planning import policy_iteration, value_iteration, value_sweeps
 from kurs.learners.q import double_q_learning, mean_rewards, q_learning
 from kurs.learners.td import td_values
-from kurs.measures.coverage import coverage
+from kurs.measures.coverage import coverage, mean_coverage
 from kurs.measures.data_sets import data_set_seed, over_data_sets
 from kurs.measures.endless_data import endless_data_model
 from kurs.measures.ladder import behaviour_value, ladder
@@ -37,7 +37,7 @@ __all__ = [
     "Grid", "Layout", "Table", "Trace", "action_values", "behaviour_value", "book", "collect",
     "coverage", "data_set_seed", "double_q_learning", "endless_data_model", "episode_returns",
     "evaluate_online", "evaluate_policy", "exact_return", "expectation_backup", "hill_climb",
-    "indicator_features", "ladder", "learn_online", "linear_q_learning", "mean_rewards",
-    "monte_carlo", "optimality_backup", "over_data_sets", "policy_iteration", "q_learning",
-    "sampled_return", "td_values", "value_iteration", "value_sweeps",
+    "indicator_features", "ladder", "learn_online", "linear_q_learning", "mean_coverage",
+    "mean_rewards", "monte_carlo", "optimality_backup", "over_data_sets", "policy_iteration",
+    "q_learning", "sampled_return", "td_values", "value_iteration", "value_sweeps",
 ]  # fmt: skip

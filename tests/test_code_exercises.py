@@ -38,6 +38,11 @@ def other_inputs(lesson, rng):
         chances = rng.dirichlet(np.ones(1 + below(4))).tolist()
         return [(p, float(numbers()), below(n), bool(below(2))) for p in chances]
 
+    def steps():
+        return [
+            (*below(2, 2), float(numbers()), below(n + 1), bool(below(2))) for _ in range(below(40))
+        ]
+
     counts = (rng.integers(9, size=n) * rng.integers(2, size=n)).tolist()
     cell = below(n), below(6)
     return {
@@ -51,6 +56,9 @@ def other_inputs(lesson, rng):
         "08": lambda: (numbers(n, 6), *cell, float(numbers()), below(n), discount, step_size),
         "09": lambda: (list(map(tuple, below(3, 1 + below(50), 2))), 8 + n, 1 + below(50)),
         "10": lambda: (numbers(3 * n, n + 1), below(3, n), below(n + 1)),
+        "11": lambda: (numbers(n + 1).tolist(), discount),
+        "13": lambda: (*numbers(2, n).tolist(), rng.dirichlet(np.ones(n)).tolist(), discount),
+        "14": lambda: (steps(), numbers(n + 1, 6), *below(2, 2), discount),
     }[lesson]()  # fmt: skip
 
 

@@ -9,7 +9,7 @@ from pytest import approx
 import kurs
 from kurs import book, exercises, labs
 from kurs.exercises import EXERCISES
-from kurs.measures.route_lengths import route_lengths
+from kurs.measures.routes import route_lengths
 from kurs.plots.mazes import maze_values
 from tests.conftest import ROOT
 from tests.seen import Seen, number, seen

@@ -131,6 +131,12 @@ def test_one_sweep_of_a_runs_trace_learns_what_the_run_learned(world):
     assert len(kurs.Trace(world.layout, *columns, trace.episode_starts)) == len(trace)
 
 
+def test_mean_coverage_is_that_of_the_runs_traces():
+    runs = kurs.learn_online(MDPS["slippery"], "sarsa", episodes=3, runs=7)
+    each = [kurs.coverage(runs.trace(run)) for run in range(7)]
+    assert np.array_equal(kurs.mean_coverage(runs), np.mean(each, axis=0).round())
+
+
 def test_one_step_td_is_one_sweep_too():
     runs = kurs.evaluate_online(MDPS["slippery"], step_size=0.2, episodes=30, runs=2)
     assert np.array_equal(kurs.td_values(runs.trace(-1), 0.2, sweeps=1).values, runs.values[1])

@@ -11,7 +11,7 @@ import kurs
 from kurs.exercises.experiments import DATA_SETS
 from kurs.exercises.kinds import Code, Exercise, Number, Prediction
 from kurs.exercises.trials import Case, amount, any_discount
-from kurs.measures.route_lengths import route_lengths
+from kurs.measures.routes import route_lengths
 from kurs.words import N_, _
 
 Step = tuple[int, int, float, int, bool]

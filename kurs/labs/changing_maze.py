@@ -7,7 +7,7 @@ import kurs
 from kurs.labs import controls, mazes
 from kurs.labs.filling import FillingLab
 from kurs.learners.runs import OnlineRuns
-from kurs.measures.route_lengths import route_lengths
+from kurs.measures.routes import route_lengths
 from kurs.plots import Axis, Column, Curves, Rows, Scale, Series, maps
 from kurs.plots.colours import INK
 from kurs.plots.mazes import values_sheet

@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 
 from kurs import checks
+from kurs.learners.runs import OnlineRuns
 from kurs.plottable import Plottable
 from kurs.tables import Table, Tabular
 from kurs.words import _
@@ -43,3 +44,21 @@ def coverage(trace: Trace) -> Coverage:
         thin=int(np.count_nonzero((samples >= 1) & (samples < WELL_SAMPLED))),
         states=int(np.count_nonzero(trace.met)),
     )
+
+
+def mean_coverage(runs: OnlineRuns) -> Coverage:
+    """The mean over online runs, rounded. Its states are those in which they acted."""
+    checks.instance("runs", runs, OnlineRuns)
+    if runs.counts.ndim != 3:
+        raise ValueError("runs learned state values. Take the coverage of runs.trace(k) instead.")
+    return coverage_of_counts(runs.counts, runs.layout.allowed & runs.layout.acting[:, None])
+
+
+def coverage_of_counts(counts: np.ndarray, possible: np.ndarray) -> Coverage:
+    """`counts` is [run, state, action]."""
+    samples = counts[:, possible]
+    filled, thin, states = (
+        round(int(np.count_nonzero(chosen)) / len(counts))
+        for chosen in (samples, (samples > 0) & (samples < WELL_SAMPLED), counts.any(axis=2))
+    )
+    return Coverage(filled, samples.shape[1] - filled, thin, states)

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from kurs.estimate import Estimate
-from kurs.measures.coverage import WELL_SAMPLED, Coverage
+from kurs.measures.coverage import Coverage, coverage_of_counts
 from kurs.measures.returns import exact_return
 from kurs.measures.routes import routes
 from kurs.worlds.mdp import MDP
@@ -50,9 +50,4 @@ class FinishedRuns:
     def coverage(self, run: int | None = None) -> Coverage:
         """Of one run, or the mean over all of them."""
         counts = self.counts if run is None else self.counts[[run]]
-        samples = counts[:, self.possible]
-        filled, thin, states = (
-            round(np.count_nonzero(chosen) / len(counts))
-            for chosen in (samples, (samples > 0) & (samples < WELL_SAMPLED), counts.any(axis=2))
-        )
-        return Coverage(filled, samples.shape[1] - filled, thin, states)
+        return coverage_of_counts(counts, self.possible)
