@@ -8,7 +8,8 @@ import numpy as np
 from kurs.plots.numbers import brief
 from kurs.plots.panels import Bars, Cards, Curves, Panel, Rows, Text, Words, phrase
 from kurs.plots.tiles import Maps, Sheet
-from kurs.words import _, ngettext
+from kurs.words import _, ngettext, said
+from kurs.worlds.board import MOVES
 
 MOST_TO_LIST = 30  # tiles
 
@@ -34,13 +35,21 @@ def curves_text(panel: Curves) -> Iterator[str]:
             )
 
 
+def _marks(sheet: Sheet) -> list[str]:
+    """What is written on the tiles, or else which way their arrows point."""
+    if sheet.texts or sheet.arrows is None or not (board := sheet.tiling.board):
+        return [lines[0] for lines in sheet.texts.values()]
+    ways = {move: said(word) for word, move in MOVES.items()}
+    return [ways.get(board.moves[move], str(move)) for move in sheet.arrows.nonzero()[1]]
+
+
 def sheet_text(panel: Maps, sheet: Sheet) -> str:
     name, values = sheet.title or panel.title, sheet.coloured
     if 0 < len(sheet.texts) <= MOST_TO_LIST:
         tiles = (f"{sheet.tiling.name(t)}: {' '.join(lines)}" for t, lines in sheet.texts.items())
         return f"{name}. {'; '.join(tiles)}."
     if not panel.scale:
-        tally = Counter(lines[0] for lines in sheet.texts.values()).most_common()
+        tally = Counter(_marks(sheet)).most_common()
         parts = (
             ngettext("{mark} in {n:,} state", "{mark} in {n:,} states", n, mark=m) for m, n in tally
         )
