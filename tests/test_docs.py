@@ -85,3 +85,10 @@ def test_the_guides_answers_and_plans():
     assert [sum(map(int, re.findall(r" (\d+)(?:,|\.$)", plan))) for plan in plans] == [45] * len(
         LESSONS[1:]
     )
+
+
+def test_the_workshop_takes_three_hours_and_the_half_term_has_every_lesson():
+    workshop, weeks = re.findall(r"### (?:A three-hour|Half a).*?(?=\n##)", GUIDE, re.S)
+    assert sum(map(int, re.findall(r"^\| (\d+) ", workshop, re.M))) == 180
+    pairs = re.findall(r"^\| \d \| (\d\d), (\d\d)", weeks, re.M)
+    assert [n for pair in pairs for n in pair] == [path.name[:2] for path in LESSONS[1:]]
