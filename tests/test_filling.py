@@ -1,6 +1,6 @@
 """A lab that draws a few runs at once, and the rest when the hand rests."""
 
-from threading import Event
+from threading import Event, Timer
 
 import numpy as np
 import pytest
@@ -58,6 +58,19 @@ def test_work_for_a_setting_that_was_left_is_dropped(lab):
     lab.go.set()
     stale.join(), lab.wait()
     assert "rate 3 from 50 runs" in seen(lab).text and (2, 50) not in lab.finished
+
+
+def test_the_text_form_waits_for_a_move_that_came_meanwhile(lab, monkeypatch):
+    lab.controls["rate"].value = 2
+    assert lab.begun.wait(30)
+    monkeypatch.setattr(filling, "REST", 0.3)
+
+    def move_again():
+        lab.controls["rate"].value = 3
+        lab.go.set()
+
+    Timer(0.1, move_again).start()
+    assert "rate 3 from 50 runs" in repr(lab)
 
 
 def test_set_and_save_have_all_the_runs(lab, tmp_path):

@@ -103,7 +103,11 @@ class FillingLab(Lab):
 
     def wait(self) -> None:
         """Return when the picture has all its runs."""
-        if filler := self._filler:
+        while True:  # another thread may move a control meanwhile, and so start another filler
+            with self._lock:
+                filler = self._filler
+            if not (filler and filler.is_alive()):
+                return
             filler.join()
 
     def save(self, path: str | Path) -> Path:
