@@ -6,17 +6,18 @@ import unicodedata
 from kurs.words import _, ngettext
 
 MAX_LENGTH = 60
-_SPELLINGS = str.maketrans({"−": "-", "–": "-", "—": "-", "⁄": "/", "،": ","})
+_SPELLINGS = str.maketrans({"−": "-", "–": "-", "—": "-", "⁄": "/", "،": ",", "٪": "%"})
 _GROUPED = r"[1-9]\d{0,2}(?P<group>[,. '’\u066c])\d{3}(?:(?P=group)\d{3})*"
 _NUMBER = re.compile(
     rf"(?P<sign>[+-]?) ?(?P<whole>{_GROUPED}|\d*)"
     r"(?:(?P<point>[.,\u066b])(?P<decimals>\d*))?(?P<power>[eE][+-]?\d{1,2})?"
 )
+_PERCENT = re.compile(r"(?P<before>[^%]+?) ?%|% ?(?P<after>[^%]+)")  # Turkish writes %84
 _MIXED = re.compile(r"(?P<sign>[+-]?) ?(?P<units>\d+) (?P<top>\d\d?)/(?P<bottom>\d+)")
 
 
 def read_number(text: str, *, whole: bool = False) -> float:
-    """Read `0.84`, `0,84`, `.84`, `−2`, `1 458`, `5/6`, `1½`, `= 3` or other scripts' digits.
+    """Read `0.84`, `0,84`, `.84`, `−2`, `1 458`, `5/6`, `1½`, `84%` or other scripts' digits.
 
     `1,458` has two readings, so it raises a ValueError that asks which was meant. If the number
     is known to be `whole`, it has only one, and `1.458` has the same.
@@ -34,6 +35,8 @@ def read_number(text: str, *, whole: bool = False) -> float:
     if (mixed := _MIXED.fullmatch(plain)) and int(mixed["top"]) < int(mixed["bottom"]):
         size = int(mixed["units"]) + int(mixed["top"]) / int(mixed["bottom"])
         return -size if mixed["sign"] == "-" else size
+    if share := _PERCENT.fullmatch(plain):
+        return _read_decimal(share["before"] or share["after"], typed, False) / 100
     top, slash, bottom = plain.partition("/")
     value = _read_decimal(top.strip(), typed, whole)
     divisor = _read_decimal(bottom.strip(), typed, whole) if slash else 1
