@@ -70,7 +70,8 @@ def option(name: str, value: Any, known: Collection[str]) -> str:
 def instance(name: str, value: Any, *kinds: type) -> None:
     if not isinstance(value, kinds):
         wanted = " or ".join(kind.__name__ for kind in kinds)
-        raise TypeError(f"{name} must be of type {wanted}, not {type(value).__name__}")
+        refusal = f"{name} must be of type {wanted}, not {type(value).__name__}"
+        raise TypeError(f"{refusal}. {value.instead}" if hasattr(value, "instead") else refusal)
 
 
 def numeric(name: str, values: Any, kinds: str = "biuf") -> np.ndarray:

@@ -63,7 +63,8 @@ def specialised(loop: Any, kind: Any, **parts: Any) -> Callable[..., Any]:
     copy = FunctionType(loop.__code__, loop.__globals__ | parts)
     _note_source(loop)
     named = [(each.__module__, each.__qualname__) for each in [kind, *parts.values()]]
-    digest = sha256(repr([named, sorted(_SOURCES.values())]).encode()).hexdigest()
+    texts = [*sorted(_SOURCES.values()), linecache.getlines(kind.step.__code__.co_filename)]
+    digest = sha256(repr([named, texts]).encode()).hexdigest()
     copy.__qualname__ = f"{loop.__name__}_{digest[:16]}"
     return compiled(copy, _nrt=False)
 

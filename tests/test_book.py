@@ -119,3 +119,14 @@ def test_a_changing_world_changes_at_its_episode_in_every_run():
     assert kurs.collect(world, [1, 1], episodes=5).rewards.tolist() == paid
     with pytest.raises(ValueError, match="the same states"):
         kurs.Changing(world.before, book.cliff(), 3)
+    renamed = [kurs.MDP([[[1], [1]]], [[1, 0]], action_names=list(n)) for n in ("ab", "ba")]
+    with pytest.raises(ValueError, match="and names"):
+        kurs.Changing(*renamed, 3)
+    with pytest.raises(TypeError, match="Use its .before or its .after"):
+        kurs.exact_return(world, [1, 1])
+
+
+def test_a_run_is_scored_on_its_own_problem():
+    bandit = kurs.Bandit([[0, 3], [5, 1]], noise=0)
+    runs = kurs.learn_online(bandit, "bandit", runs=3)
+    assert [kurs.exact_return(bandit.problem(k), runs.policy(k)) for k in range(3)] == [3, 5, 3]

@@ -1,5 +1,9 @@
 """Online learning as a user meets it: mistakes, limits, progress, results and Gymnasium."""
 
+import subprocess
+import sys
+from inspect import getsource
+
 import gymnasium
 import numpy as np
 import pytest
@@ -11,7 +15,7 @@ from kurs import book, waiting
 from kurs.gym import WorldEnv
 from kurs.learners import experiment
 from kurs.learners.safeguards import limits
-from tests.test_online import lumpy
+from tests.test_online import Counter, Counting, lumpy
 
 CLIFF, CREW = book.cliff(), kurs.FieldVisits()
 
@@ -28,6 +32,7 @@ CLIFF, CREW = book.cliff(), kurs.FieldVisits()
         ({"exploration": [0.1, 0.2]}, r"exploration must have shape \(500,\)"),
         ({"exploration": lambda k: 1 - k / 100}, r"exploration\[101\] is -0.01"),
         ({"exploration": lambda k: None}, "exploration must be an array of numbers"),
+        ({"exploration": [[1], [1, 0]]}, "exploration must have rows of equal length"),
         ({"step_size": 0}, "step_size must be above 0"),
         ({"step_size": lambda k: 1 - k / 499}, "step_size must be above 0"),
         ({"step_size": float("nan")}, "step_size must be"),
@@ -80,6 +85,17 @@ def test_a_slow_start_is_not_taken_for_too_much_work(monkeypatch):
     assert kurs.learn_online(CLIFF, "sarsa", runs=1, episodes=20_000).lengths.sum() * 6 == needed
 
 
+def test_nor_is_one_long_first_episode(monkeypatch):
+    settings = {"planning_steps": 50, "runs": 1, "episodes": 200}
+    needed = kurs.learn_online(book.dyna_maze(), "dyna_q", **settings).lengths.sum()
+    monkeypatch.setattr(experiment, "READS_AT_A_TIME", 1000)
+    monkeypatch.setattr(limits, "MAX_ONLINE_READS", 256 * int(needed))
+    assert kurs.learn_online(book.dyna_maze(), "dyna_q", **settings).lengths.sum() == needed
+    monkeypatch.setattr(limits, "MAX_ONLINE_READS", 200 * int(needed))
+    with pytest.raises(ValueError, match="Use fewer runs"):
+        kurs.learn_online(book.dyna_maze(), "dyna_q", **settings)
+
+
 def test_a_memory_that_fills_is_refused(monkeypatch):
     monkeypatch.setattr(kurs.checks, "MAX_STEPS", 3000)
     with pytest.raises(ValueError, match="at most 3,000 steps"):
@@ -117,6 +133,8 @@ def test_the_result_prints_plots_and_converts():
     assert np.array_equal(runs[-1], runs.values[39])
     ax = runs.plot(Figure().add_subplot())
     assert ax.lines[0].get_ydata()[-20:].mean() == pytest.approx(late.mean())
+    kurs.learn_online(CLIFF, "sarsa", n=4, runs=2).plot(ax)
+    assert [text.get_text() for text in ax.get_legend().texts] == ["sarsa", "n_step_sarsa, n=4"]
     with pytest.raises(ValueError, match="run must be a whole number from -40 to 39"):
         runs.trace(40)
     with pytest.raises(ValueError, match="read-only"):
@@ -180,3 +198,13 @@ def test_mistakes_in_the_loop_are_named():
     assert env.step(np.array(1))[:4] == (2, 0, True, False)
     with pytest.raises(ValueError, match=r"Call env.reset\(\)"):
         env.step(0)
+
+
+def test_no_stale_loop_runs_after_a_simulator_is_edited(tmp_path):
+    source = "import numpy as np, kurs\nfrom typing import NamedTuple\n"
+    source += "from kurs.worlds.world import World\n" + getsource(Counter) + getsource(Counting)
+    program = "import kurs, mine; print(kurs.collect(mine.Counting(), [1]).rewards.max())"
+    for pay in "1.0", "7.25":
+        (tmp_path / "mine.py").write_text(source.replace("1.0 *", f"{pay} *"))
+        done = subprocess.run([sys.executable, "-c", program], cwd=tmp_path, capture_output=True)
+        assert done.stdout.decode().strip() == pay, done.stderr

@@ -1,6 +1,6 @@
 """Learners that act: what may be asked of them."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import Any
 
 import numpy as np
@@ -128,7 +128,7 @@ def _rewards_in_a_target(n: Any) -> int:
 def _per_episode(name: str, given: Any, episodes: int) -> np.ndarray:
     if callable(given):
         given = [given(episode) for episode in range(episodes)]
-    if np.ndim(given) == 0:
+    if isinstance(given, str) or not isinstance(given, Iterable):
         return checks.read_only(np.full(episodes, checks.rate(name, given)))
     return checks.shape(name, checks.array(name, given, 0, 1), (episodes,))
 

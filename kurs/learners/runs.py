@@ -35,7 +35,9 @@ class OnlineRuns(Tabular, Plottable):
 
     @property
     def name(self) -> str:
-        return self._experiment.learn.__name__
+        n, planned = self._experiment.method[:2]
+        options = f", n={n}" * (n > 1) + f", planning_steps={planned}" * (planned > 0)
+        return self._experiment.learn.__name__ + options
 
     def _shaped(self, tables: np.ndarray) -> np.ndarray:
         """State values lose their one column, and a blind bandit's one row serves every state."""

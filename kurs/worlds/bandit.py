@@ -15,7 +15,8 @@ class Bandit(MDP):
     """An episode is one pull. It pays the arm's mean, plus normal noise with the spread `noise`.
 
     `means` has one number for each arm, or one row for each of several problems. Online run k then
-    plays problem k, and starts again from the first after the last. All else sees problem 0.
+    plays problem k, and starts again from the first after the last. The exact methods and
+    `collect` see problem 0, so score run k on `problem(k)`.
     """
 
     def __init__(self, means: Any, noise: float = 1.0) -> None:
@@ -27,6 +28,11 @@ class Bandit(MDP):
         vars(self).update(vars(MDP.from_outcomes(1, len(pulls), pulls, 1, horizon=1, noise=noise)))
 
     means = property(lambda self: self._means, doc="[problem, arm]")
+
+    def problem(self, run: int) -> "Bandit":
+        """The one that this run plays, alone."""
+        number = checks.whole("run", run, 0, checks.MAX_STEPS) % len(self.means)
+        return Bandit(self.means[number], self._spread)
 
     def simulator(self) -> Arms:
         return Arms(self.means, self._spread, np.zeros(1, np.int64))

@@ -18,12 +18,15 @@ class Changing(World):
     Score a policy on either of the two. A square where their maps differ is drawn as free.
     """
 
+    instead = "Use its .before or its .after."  # said where only an MDP will do
+
     def __init__(self, before: MDP, after: MDP, at: int) -> None:
         checks.instance("before", before, MDP)
         checks.instance("after", after, MDP)
         old, new = before.layout, after.layout
-        if old.state_shape != new.state_shape or not np.array_equal(old.allowed, new.allowed):
-            raise ValueError("before and after must have the same states and allowed actions")
+        names = [(each.state_shape, each.state_names, each.action_names) for each in (old, new)]
+        if names[0] != names[1] or not np.array_equal(old.allowed, new.allowed):
+            raise ValueError("before and after must have the same states, actions and names")
         if (before.discount, before.horizon) != (after.discount, after.horizon):
             raise ValueError("before and after must have the same discount and horizon")
         self._worlds, self._at = (before, after), checks.whole("at", at, 0, checks.MAX_STEPS)

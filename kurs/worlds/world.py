@@ -67,7 +67,7 @@ class Episode:
         number = checks.whole("number", number, 0, checks.MAX_STEPS)
         self._world, self._simulator = world, world.simulator()
         self._stream = dynamics.new_stream(check_seed(seed), number)
-        played = number if played is None else played
+        played = number if played is None else checks.whole("played", played, 0, 2**62)
         self._state = int(self._simulator.reset(0, played, self._stream))
         self.rewards: list[float] = []
         self.terminated = False

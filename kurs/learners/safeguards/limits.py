@@ -5,6 +5,7 @@ from kurs.learners.experiment import NO_LIMIT, Experiment
 
 MAX_KEPT = 30_000_000  # numbers in one array of the result
 MAX_ONLINE_READS = 30_000_000_000  # table cells read in one call: a minute or two
+FIRST_EPISODES = 1000
 
 
 class Limits:
@@ -36,8 +37,10 @@ class Limits:
     def check_pace(self, share: float, steps: int) -> None:
         """A learner's first episodes are its longest, so they alone do not set the pace."""
         self.check_memory(steps / (int(share * self._runs) + 1))
-        if share * self._runs >= 1 or steps * self._reads > MAX_ONLINE_READS / 100:
-            self._check_steps(steps / share)
+        settled = share * self._runs * self._episodes >= FIRST_EPISODES
+        lasted = steps * self._reads > MAX_ONLINE_READS / 100
+        telling = share * self._runs >= 1 or (settled and lasted)
+        self._check_steps(steps / share if telling else steps)
 
     def _check_steps(self, steps: float) -> None:
         if steps * self._reads > MAX_ONLINE_READS:
