@@ -203,7 +203,7 @@ def test_the_sums_of_ucb():
         assert runs.counts[run, 0, means.argmin()] < 10
 
 
-@claim(11, "The sample average settles on the true mean. The constant step never settles")
+@claim(11, "stays near the true mean. The constant step never settles")
 def test_two_step_sizes():
     watch = {"episodes": 200, "snapshots": range(201), "runs": 200}
     steps = {"average": "average", "constant": 0.1}
@@ -249,6 +249,9 @@ def test_a_bandit_for_each_state():
     cost = np.mean(earned[0] - earned[1])
     assert 0.6 < cost < 1.1 and np.mean(final[1] - final[0]) < 0.6 * cost
     assert final.max() < ladder.found_by_search
+    randomly = crews(exploration=1)
+    assert np.mean([kurs.exact_return(WORLD, q.greedy()) for q in randomly]) < ladder.best_pay_now
+    assert all(kurs.mean_coverage(runs).empty > kurs.mean_coverage(randomly).empty for runs in both)
     assert crews(exploration=0, initial=-3).mean_return().mean < ladder.hand_rule
 
 

@@ -277,6 +277,13 @@ def test_the_two_scores_rank_the_methods_in_opposite_orders(seed):
 
 
 @SEEDS
+@pytest.mark.parametrize(("step_size", "route"), [(0.5, -17), (0.1, -15)])
+def test_sarsas_route_depends_on_its_step_size(seed, step_size, route):
+    runs = kurs.learn_online(CLIFF, "sarsa", step_size=step_size, seed=seed)
+    assert np.mean(scored(runs.values, 0) == route) > 0.6
+
+
+@SEEDS
 def test_fading_exploration_leaves_the_detours(seed):
     fading = 0.1 * np.maximum(0, 1 - np.arange(500) / 400)
     for method in "sarsa", "expected_sarsa":

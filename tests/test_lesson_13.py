@@ -165,6 +165,17 @@ def test_with_plenty_of_data_a_longer_target_gains_the_smaller_part():
     assert whole.interval[0] < four.interval[1] < kurs.ladder().found_by_search - 0.3
 
 
+def test_that_gain_needs_the_optimistic_start():
+    world, fading = kurs.FieldVisits(), np.linspace(1, 0, 20_000, endpoint=False)
+
+    def from_zero(n, step_size):
+        settings = {"exploration": 0.4 * fading, "step_size": step_size * fading, "seed": 2}
+        runs = kurs.learn_online(world, "sarsa", n=n, episodes=20_000, runs=20, **settings)
+        return np.mean([kurs.exact_return(world, q.greedy()) for q in runs])
+
+    assert from_zero(1, 0.3) > max(from_zero(4, step_size) for step_size in (0.03, 0.1, 0.3))
+
+
 def test_with_300_episodes_longer_targets_lose_at_any_step_size():
     sizes = 0.03, 0.1, 0.3, 0.6, 1
     one, four, whole = (max(score("sarsa", n, 300, a).mean for a in sizes) for n in (1, 4, 30))

@@ -212,7 +212,7 @@ def test_planning_is_not_free():
     says(
         "under a quarter of the real steps, but over five times the updates",
         "Most of those are wasted in episode 1",
-        "After that episode, planning saves updates too.",
+        "After it, planning saves updates too.",
         "One planning step saves on both counts.",
     )
     (plain, plain_first, *_), (real, first, *_) = in_the_maze(0), in_the_maze(50)
@@ -237,7 +237,7 @@ def test_planning_is_not_data():
 
 
 def test_only_a_model_that_is_too_hopeful_is_found_out():
-    says("a model that is too hopeful is found out", "A small bonus sends it to look.")
+    says("walks into the new wall, and so corrects it", "A small bonus sends it to look.")
     says("A large one keeps it looking, and it neglects the goal.")
 
     def late(world, bonus, planning_steps=10):
@@ -251,9 +251,9 @@ def test_only_a_model_that_is_too_hopeful_is_found_out():
     assert min(late(blocked, 0.003), late(shortcut, 0.003)) > 50
 
 
-def crews(planning_steps, memory, exploration=0.2):
+def crews(planning_steps, memory, exploration=0.2, initial=0):
     settings = {"planning_steps": planning_steps, "memory": memory, "exploration": exploration}
-    runs = learned(WORLD, episodes=300, runs=50, seed=FRESH, **settings)
+    runs = learned(WORLD, episodes=300, runs=50, seed=FRESH, initial=initial, **settings)
     return np.array([kurs.exact_return(WORLD, q.greedy()) for q in runs]), runs.counts
 
 
@@ -265,7 +265,7 @@ def test_planning_gains_nothing_in_the_field_visits():
     says(
         "do clear harm, although those crews filled the most cells",
         "Remembering every step mends this at 40 planning steps. At 5 it does worse",
-        "None of the four is clearly better than no planning.",
+        "none of the four is clearly better than no planning.",
     )
     plain, _ = crews(0, "last")
     found = {
@@ -277,6 +277,12 @@ def test_planning_gains_nothing_in_the_field_visits():
     assert clearly_above(scores[40, "all"] - 3, scores[40, "last"])
     assert clearly_above(scores[5, "last"], scores[5, "all"])
     assert max(found, key=lambda key: np.count_nonzero(found[key][1])) == (40, "last")
+
+
+@pytest.mark.parametrize("steps", [5, 40])
+def test_from_a_start_at_20_remembering_every_step_wins(steps):
+    says('Add `"initial": 20` to `settings`, and it wins at both.')
+    assert clearly_above(*(crews(steps, memory, initial=20)[0] for memory in ("all", "last")))
 
 
 def test_the_last_outcomes_lose_on_the_same_steps():

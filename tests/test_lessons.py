@@ -80,9 +80,8 @@ def test_every_figure_in_the_prose_is_computed(path):
         left = left.removeprefix("(" * (left.count("(") - left.count(")")))
         assert round(value(left), decimals(right)) == value(right), f"{left} = {right}"
         known.add(abs(value(right)))
-    figures = {
-        n for n in re.findall(NUMBER, re.sub(r"\(\d(,\d)+\)", "", prose(path))) if len(n) > 2
-    }
+    without_states_and_sections = re.sub(r"\(\d(,\d)+\)|§[\d.]+", "", prose(path))
+    figures = {n for n in re.findall(NUMBER, without_states_and_sections) if len(n) > 2}
     assert not {n for n in figures if all(round(k, decimals(n)) != value(n) for k in known)}
 
 

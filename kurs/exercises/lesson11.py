@@ -82,7 +82,8 @@ EXERCISES: dict[str, Exercise] = {
     "regret": Number(
         N_(
             "Four arms have true means 2, 1.5, 0.5 and −1. An ε-greedy learner with ε = 0.2 has "
-            "learned them exactly, and keeps them. What is its mean regret over the next 100 pulls?"
+            "learned them exactly, and keeps them. On average, how much regret does it add up in "
+            "the next 100 pulls?"
         ),
         100 * 0.2 * GAPS.mean(),
         "100 × 0.2 × (0 + 0.5 + 1.5 + 3) / 4",

@@ -125,7 +125,7 @@ EXERCISES: dict[str, Exercise] = {
             "value first change? The first episode is number 1."
         ),
         ceil(20 / 3),
-        "1 + (20 − 2) / 3",
+        N_("The news goes back 3 states an episode. After 18 of the 20, one more: 18 / 3 + 1"),
         {
             N_("By then the news has gone back 18 states, and it has 20 to go."): 6,
             N_("That is one-step TD. Each episode now takes the news further."): 20,

@@ -126,8 +126,9 @@ EXERCISES: dict[str, Exercise] = {
     "bonus": Number(
         N_(
             "A move is remembered as paying 0 and leading to a square whose best cell is 0.6. The "
-            "best move in its own row is worth 0.62. Hold those two values fixed, with γ = 0.95 "
-            "and κ = 0.001. After how many steps untried does its planning target reach 0.62?"
+            "best move from the square where it starts is worth 0.62. Hold those two values "
+            "fixed, with γ = 0.95 and κ = 0.001. After how many steps untried does its planning "
+            "target reach 0.62?"
         ),
         round(((0.62 - 0.95 * 0.6) / 0.001) ** 2),
         "((0.62 − 0.95 × 0.6) / 0.001)²",

@@ -83,7 +83,7 @@ def _many_runs(ours: Summary, usual: Summary) -> list:
     heading = ngettext("The mean of {n:,} run", "The mean of {n:,} runs", ours.runs)
     note = _(
         "A band holds the middle 80% of runs. Each point covers 10 pulls. "
-        "The orange dashes are for exploration 0.1 with the sample average."
+        "When a slider moves, orange dashes keep exploration 0.1 with the sample average."
     )
     return [Text(heading, [], notes=[note]), *columns]
 

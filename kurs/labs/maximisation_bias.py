@@ -36,7 +36,7 @@ def _episodes() -> Axis:
     return Axis(range(0, EPISODES + 1, 100), _("episode"))
 
 
-def _going_left(learned: list[Learned], exploration: float) -> Curves:
+def _going_left(learned: list[Learned], exploration: float, episodes: int) -> Curves:
     axis, least = Axis((0, 25, 50, 75, 100)), 100 * exploration / 2
     series = [
         Series(
@@ -44,6 +44,8 @@ def _going_left(learned: list[Learned], exploration: float) -> Curves:
         )
         for (name, colour, style), each in zip(METHODS.values(), learned, strict=True)
     ]
+    # A dot on each curve says where the table below was read.
+    series += [Series([episodes], [s.y[episodes - 1]], "", s.colour, "dots") for s in series]
     best = _("best at this exploration: {share:g}%", share=least)
     title = ngettext(
         "Going left, in % of {n:,} run", "Going left, in % of {n:,} runs", len(learned[0].went_left)
@@ -143,7 +145,7 @@ def maximisation_bias(**settings: Any) -> Lab:
         row = _row_of_b(table, exact[B].max(), step_size, title)
         table_of_all = _all_runs(learned, exact[A, LEFT], episodes)
         return [
-            Column(_going_left(learned, exploration), table_of_all, share=1.5),
+            Column(_going_left(learned, exploration, episodes), table_of_all, share=1.5),
             Column(_estimates(learned, exact[A, LEFT], step_size), row, share=1.5),
         ]
 

@@ -58,18 +58,10 @@ def three_targets(
 def left_or_right() -> Picture:
     """The two ways through `book.maximisation_bias`."""
 
-    def move(name: str, pay: str) -> Card:
-        return Card([name, "⟶", Phrase(pay, BLUE, strong=True)], "bare")
+    def move(name: str, arrow: str, pay: str) -> Card:
+        return Card([name, arrow, Phrase(pay, BLUE, strong=True)], "bare")
 
-    start, end, nothing = Card(["A"], "lit"), Card([_("end")]), _("pays 0")
-    ways = [
-        [start, move(_("right"), nothing), end, *[Card([], "bare")] * 2],
-        [
-            start,
-            move(_("left"), nothing),
-            Card(["B"]),
-            move(_("any of ten"), _("−0.1 on average")),
-            end,
-        ],
-    ]
-    return Picture([Cards("", cards, 10, in_order=True) for cards in ways], 56)
+    end, nothing = Card([_("end")]), _("pays 0")
+    leftwards = move(_("any of ten"), "⟵", _("−0.1 on average")), Card(["B"])
+    choice = move(_("left"), "⟵", nothing), Card(["A"], "lit"), move(_("right"), "⟶", nothing)
+    return Picture([Cards("", [end, *leftwards, *choice, end], 8, in_order=True)], 64)
