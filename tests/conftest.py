@@ -2,11 +2,13 @@ import json
 from pathlib import Path
 
 import pytest
+from playwright.sync_api import expect
 
 import kurs
 from tools.browser import chromium, find_chromium
 from tools.firefox import find_firefox, firefox
 
+expect.set_options(timeout=60_000)
 ROOT = Path(__file__).parents[1]
 LESSONS = sorted((ROOT / "lessons").glob("[0-9]*.ipynb"))
 REFERENCE = json.loads((ROOT / "tests/reference.json").read_text(encoding="utf-8"))

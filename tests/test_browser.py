@@ -20,7 +20,6 @@ CHANGED = "([box, before]) => box.innerHTML != before"
 DRAWN = """() => [...document.querySelectorAll('.kurs-slides-shown :is(img, .kurs-lab)')]
     .every(part => part.complete || part.querySelector('.k-head'))"""
 OVERFLOW = "box => [box.scrollWidth - box.clientWidth, box.scrollHeight - box.clientHeight]"
-expect.set_options(timeout=60_000)
 
 
 @pytest.fixture(scope="module")

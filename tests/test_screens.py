@@ -58,7 +58,6 @@ FAULTS = """lab => {
         meet(a, b) && faults.push(`overlap: ${words} and ${other}`)));
     return faults;
 }"""
-expect.set_options(timeout=60_000)
 
 
 @pytest.fixture(scope="module")

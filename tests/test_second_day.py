@@ -16,7 +16,6 @@ from tools.browser import handle, jupyter, notebook, show_cell, write_notebook
 
 VIEW = "application/vnd.jupyter.widget-view+json"
 LESSON, MAP = "01-returns.ipynb", "S . +5\n. # P"
-expect.set_options(timeout=60_000)
 
 
 def menu(page, top, item, confirm=None):
