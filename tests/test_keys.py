@@ -38,7 +38,6 @@ NOTEBOOK = """() => {
     const cells = content.widgets.map(({ model }) => [model.type, model.executionCount]);
     return [cells, content.activeCellIndex, content.mode, !!document.querySelector('.jp-Dialog')];
 }"""
-expect.set_options(timeout=30_000)
 
 
 @pytest.fixture(scope="module")

@@ -24,7 +24,6 @@ from tools.browser import handle, jupyter, notebook, show_cell, write_notebook
 
 both_labs = pytest.mark.parametrize("make", [labs.td, labs.q_table])
 WORLD = kurs.FieldVisits()
-expect.set_options(timeout=60_000)
 
 
 def in_a_notebook(call):

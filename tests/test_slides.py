@@ -35,7 +35,6 @@ LABS = {
     "number": "exercises.ask('07-update')",
     "code": "exercises.check('04-code', lambda *arguments: 0)",
 }
-expect.set_options(timeout=60_000)
 
 
 def cell(name, mark=None, source=None, make=new_markdown_cell, **metadata):
