@@ -75,7 +75,7 @@ def showing_progress(tell: Callable[[float], Any] | None) -> Iterator[Callable[[
 
     def report(share: float) -> None:
         nonlocal due, shown
-        if monotonic() >= due:
+        if share < 1 and monotonic() >= due:
             due, shown = monotonic() + 0.5, True
             done = _("{share:.0%} done.", share=share)
             write(f"{done} {_how_to_stop()}" if in_a_cell else done)

@@ -121,8 +121,9 @@ def test_progress_rises_to_one_and_can_stop_even_a_single_run():
 def test_a_terminal_sees_progress_after_a_wait(terminal, wait, shown, monkeypatch, capsys):
     monkeypatch.setattr(waiting, "LONG", wait)
     monkeypatch.setattr("sys.stderr.isatty", lambda: terminal)
-    kurs.learn_online(CREW, "q_learning", runs=2)
-    assert capsys.readouterr().err == "\r100% done.\033[K\r\033[K" * shown
+    monkeypatch.setattr(experiment, "READS_AT_A_TIME", 1)
+    kurs.learn_online(CREW, "q_learning", runs=2, episodes=1)
+    assert capsys.readouterr().err == "\r50% done.\033[K\r\033[K" * shown
 
 
 def test_the_result_prints_plots_and_converts():
