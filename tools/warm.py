@@ -2,6 +2,7 @@
 
 import kurs
 from kurs import book
+from kurs.learners.q import largest
 from kurs.worlds.examples import SLIPPERY_MAP, SMALL_MAP
 
 
@@ -40,7 +41,8 @@ def warm_online() -> None:
     for world, methods in pairs:
         for method in methods.split():
             kurs.learn_online(world, method, episodes=1, runs=1)
-    kurs.learn_online(crew, "sarsa", n=2, episodes=1, runs=1)
+    runs = kurs.learn_online(crew, "sarsa", n=2, episodes=1, runs=1)
+    largest(runs.values[0, 0])  # a row that is read-only is another type
     kurs.evaluate_online(bias, episodes=1, runs=1)
     for played in book.testbed(1), kurs.Grid(SMALL_MAP, slip=0.2):  # these steps run uncompiled
         kurs.Episode(played).step(0)
