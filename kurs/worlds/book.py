@@ -128,6 +128,7 @@ def recycling_robot(
     wait: float = 1.0,
     *,
     discount: float = 0.9,
+    horizon: int = 100,
 ) -> MDP:
     """Example 3.3, which gives no numbers. A search that drains a low battery costs 3."""
     high, low = checks.rate("stays_high", stays_high), checks.rate("stays_low", stays_low)
@@ -136,7 +137,7 @@ def recycling_robot(
         [[[high, 1 - high], [1, 0], [0, 0]], [[1 - low, low], [0, 1], [1, 0]]],
         [[[search] * 2, [wait] * 2, [-np.inf] * 2], [[-3, search], [wait] * 2, [0, 0]]],
         discount,
-        horizon=100,
+        horizon=horizon,
         state_names=[N_("high"), N_("low")],
         action_names=[N_("search"), N_("wait"), N_("recharge")],
     )
