@@ -49,6 +49,7 @@ class Behaviour(NamedTuple):
     sure: np.ndarray  # the policy as one action a state, or empty if it leaves any to chance
     allowed: np.ndarray
     exploration: float
+    overall: np.ndarray  # the chances with exploration mixed in
     exploring: np.ndarray  # the two streams that it draws from
     choosing: np.ndarray
 
@@ -62,11 +63,9 @@ def _choose(behaviour: Behaviour, state: int) -> int:
     return draw_index(behaviour.chances[state], behaviour.choosing)
 
 
-def _play(
-    simulator: Any, behaviour: Behaviour, horizon: int, seed: int, out: tuple[Log, Any, Any]
-) -> int:
+def _play(simulator: Any, behaviour: Behaviour, horizon: int, seed: int, out: tuple) -> int:
     """Fill the log and the episodes' starts, until either is full. Gives the number of steps."""
-    log, starts, stream = out
+    log, probabilities, starts, stream = out
     t = 0
     for episode in range(len(starts)):
         starts[episode] = t
@@ -76,6 +75,7 @@ def _play(
             action = _choose(behaviour, state)
             reward, next_state, ended = step(simulator, state, action, stream)
             record(log, t, state, action, reward, next_state, ended)
+            probabilities[t] = behaviour.overall[state, action]
             state, t = next_state, t + 1
             if ended:
                 break
@@ -101,10 +101,12 @@ def collect(
 
     sure = chances.argmax(axis=1) if np.count_nonzero(chances) == len(chances) else np.empty(0, int)
     streams = new_stream(seed, EXPLORING), new_stream(seed, CHOOSING)
-    behaviour = Behaviour(chances, sure, world.layout.allowed, exploration, *streams)
+    overall = world.layout.exploring(chances, exploration)
+    behaviour = Behaviour(chances, sure, world.layout.allowed, exploration, overall, *streams)
     log = Log.of_size(min(episodes * world.horizon, checks.MAX_STEPS + 1))
     starts, simulator = np.empty(episodes, np.int64), world.simulator()
-    out = log, starts, new_stream(seed, 0)
+    probabilities = np.empty(len(log.states))
+    out = log, probabilities, starts, new_stream(seed, 0)
     steps = specialised(_play, simulator.__class__)(simulator, behaviour, world.horizon, seed, out)
     if steps > checks.MAX_STEPS:
         raise ValueError(
@@ -112,10 +114,11 @@ def collect(
         )
     if steps < len(log.states):
         log = Log(*(column[:steps].copy() for column in log))  # to let the unused room go
-    return trace_of(world, log, starts)
+        probabilities = probabilities[:steps].copy()
+    return trace_of(world, log, starts, checks.read_only(probabilities))
 
 
-def trace_of(world: World, log: Log, starts: np.ndarray) -> Trace:
+def trace_of(world: World, log: Log, starts: np.ndarray, probabilities: Any = None) -> Trace:
     """The simulator's steps need no checks, which would add a third to the time."""
     states, actions, rewards, next_states, ended = log
     discounts = np.full(len(ended), world.discount)
@@ -127,5 +130,5 @@ def trace_of(world: World, log: Log, starts: np.ndarray) -> Trace:
     }  # fmt: skip
     trace = Trace.__new__(Trace)
     vars(trace).update({name: checks.read_only(values) for name, values in arrays.items()})
-    vars(trace)["layout"] = world.layout
+    vars(trace).update(layout=world.layout, probabilities=probabilities)
     return trace

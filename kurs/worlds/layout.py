@@ -126,7 +126,7 @@ class Layout:
     @property
     def random_policy(self) -> np.ndarray:
         """The same chance for each action that is allowed."""
-        return self.allowed / self.allowed.sum(axis=1, keepdims=True)
+        return self.allowed / self._choices
 
     def require_allowed(self, name: str, states: np.ndarray, actions: np.ndarray) -> None:
         if self.restricted and not (fine := self.allowed[states, actions]).all():
@@ -170,7 +170,14 @@ class Layout:
             if self.restricted:
                 self.require_allowed("policy", *np.nonzero(given * ~self.allowed))
             chances = given / totals[:, None]
+        return self.exploring(chances, exploration)
+
+    def exploring(self, chances: np.ndarray, exploration: float) -> np.ndarray:
+        """The chances when a random allowed action sometimes replaces the chosen one."""
         if not exploration:
             return chances
-        choices = self.allowed.sum(axis=1, keepdims=True)
-        return (1 - exploration) * chances + exploration / choices * self.allowed
+        return (1 - exploration) * chances + exploration / self._choices * self.allowed
+
+    @cached_property
+    def _choices(self) -> np.ndarray:
+        return self.allowed.sum(axis=1, keepdims=True)

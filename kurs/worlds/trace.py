@@ -1,6 +1,6 @@
 """A trace is the record of some episodes. It is all that a learner sees of a world."""
 
-from dataclasses import KW_ONLY, dataclass
+from dataclasses import KW_ONLY, dataclass, replace
 from functools import cached_property
 from typing import Any
 
@@ -9,7 +9,9 @@ import numpy as np
 from kurs import checks
 from kurs.tables import Table, Tabular
 from kurs.words import _
+from kurs.worlds.dynamics import SEED
 from kurs.worlds.layout import Layout
+from kurs.worlds.world import check_seed
 
 
 @dataclass(frozen=True, repr=False, eq=False)
@@ -24,6 +26,7 @@ class Trace(Tabular):
     terminated : True for each terminal step, if `discounts` does not show them
     terminal : states known to end an episode, as for `MDP`. By default, the layout's.
     reward_range : the least and the most that a step could have paid, if that is known
+    probabilities : the chance that each step's action had of being taken, if that is known
     """
 
     layout: Layout
@@ -37,6 +40,7 @@ class Trace(Tabular):
     terminated: Any = None
     terminal: Any = None
     reward_range: Any = None
+    probabilities: Any = None
 
     def __post_init__(self) -> None:
         checks.instance("layout", self.layout, Layout)
@@ -58,6 +62,11 @@ class Trace(Tabular):
         if self.reward_range is not None:
             limits = checks.array("reward_range", self.reward_range, -1e13, 1e13)
             self._keep("reward_range", checks.shape("reward_range", limits, (2,)))
+        if self.probabilities is not None:
+            chances = checks.array("probabilities", self.probabilities, 0, 1)
+            self._keep("probabilities", checks.shape("probabilities", chances, (len(self),)))
+            if not chances.all():
+                raise ValueError(f"probabilities[{chances.argmin()}] is 0, yet that step was taken")
         self._find_the_ends()
         self._check_the_episodes()
 
@@ -110,6 +119,11 @@ class Trace(Tabular):
         return self.states[self.episode_starts]
 
     @property
+    def lengths(self) -> np.ndarray:
+        """The number of steps in each episode."""
+        return np.diff(self.episode_starts, append=len(self))
+
+    @property
     def cut_off(self) -> np.ndarray:
         """True for each episode that was stopped while later rewards still counted."""
         return self.discounts[np.append(self.episode_starts[1:], len(self)) - 1] > 0
@@ -153,6 +167,27 @@ class Trace(Tabular):
         n_states, n_actions = self.layout.n_states, self.layout.n_actions
         cells = self.states * n_actions + self.actions
         return np.bincount(cells, amounts, n_states * n_actions).reshape(n_states, n_actions)
+
+    def split(self, share: float = 0.5, *, seed: int = SEED) -> tuple["Trace", "Trace"]:
+        """Deal whole episodes at random into two traces. The first gets `share` of them."""
+        episodes = len(self.episode_starts)
+        first = round(checks.rate("share", share) * episodes)
+        if not 0 < first < episodes:
+            raise ValueError(
+                f"Each part needs an episode, but share={share:g} puts {first:,} of {episodes:,} "
+                "in the first. If the log is one long run, number its weeks or months as episodes."
+            )
+        # RandomState draws the same numbers in every version of NumPy.
+        places = np.random.RandomState(check_seed(seed)).permutation(episodes)
+        return self._part(places < first), self._part(places >= first)
+
+    def _part(self, episodes: np.ndarray) -> "Trace":
+        kept, lengths = episodes.repeat(self.lengths), self.lengths[episodes]
+        names = "states", "actions", "rewards", "next_states", "discounts", "terminated"
+        columns = {name: getattr(self, name)[kept] for name in names}
+        chances = None if self.probabilities is None else self.probabilities[kept]
+        starts = lengths.cumsum() - lengths
+        return replace(self, **columns, episode_starts=starts, probabilities=chances)
 
     def table(self, steps: int = 6) -> Table:
         name, actions = self.layout.name, self.layout.action_names
