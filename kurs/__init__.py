@@ -28,6 +28,7 @@ from kurs.worlds.dynamics import SEED
 from kurs.worlds.field_visits import WEAR, FieldVisits
 from kurs.worlds.grid import Grid
 from kurs.worlds.layout import Layout
+from kurs.worlds.logs.reading import read_log
 from kurs.worlds.mdp import MDP
 from kurs.worlds.trace import Trace
 from kurs.worlds.world import Episode
@@ -39,5 +40,5 @@ __all__ = [
     "evaluate_online", "evaluate_policy", "exact_return", "expectation_backup", "hill_climb",
     "indicator_features", "ladder", "learn_online", "linear_q_learning", "mean_coverage",
     "mean_rewards", "monte_carlo", "optimality_backup", "over_data_sets", "policy_iteration",
-    "q_learning", "sampled_return", "td_values", "value_iteration", "value_sweeps",
+    "q_learning", "read_log", "sampled_return", "td_values", "value_iteration", "value_sweeps",
 ]  # fmt: skip

@@ -2,6 +2,7 @@
 
 from dataclasses import KW_ONLY, dataclass, replace
 from functools import cached_property
+from os import PathLike
 from typing import Any
 
 import numpy as np
@@ -188,6 +189,12 @@ class Trace(Tabular):
         chances = None if self.probabilities is None else self.probabilities[kept]
         starts = lengths.cumsum() - lengths
         return replace(self, **columns, episode_starts=starts, probabilities=chances)
+
+    def save(self, path: str | PathLike) -> None:
+        """Write a CSV file, with one row for each step, that `read_log` reads back whole."""
+        from kurs.worlds.logs.saving import save  # which imports this file
+
+        save(self, path)
 
     def table(self, steps: int = 6) -> Table:
         name, actions = self.layout.name, self.layout.action_names

@@ -1,0 +1,1 @@
+"""Logs: traces as tables that people keep. pandas is loaded only when one is read or saved."""

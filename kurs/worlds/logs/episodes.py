@@ -1,0 +1,111 @@
+"""Putting a log's rows into episodes, in which each step starts where the last one led."""
+
+import re
+from typing import NamedTuple
+
+import numpy as np
+
+from kurs.worlds.logs.labels import Numbered, natural, require_one_spelling
+from kurs.worlds.logs.sheet import Sheet, tidy
+from kurs.worlds.logs.values import numbers
+
+_WHOLE = re.compile(r"(\d{1,18})(?:[.,]00?)?")
+
+
+class Order(NamedTuple):
+    rows: np.ndarray  # the sheet's rows, episode by episode
+    last: np.ndarray  # True where one of these is the last of its episode
+
+
+class Steps(NamedTuple):
+    rows: np.ndarray  # the row of each step
+    next_states: np.ndarray
+    terminated: np.ndarray
+    episode_starts: np.ndarray
+
+
+def _episodes(sheet: Sheet) -> np.ndarray:
+    """A number for each row, which rises with its episode's label."""
+    cells = sheet.cells("episode")
+    if "".join(cells.texts).isdecimal() and max(map(len, cells.texts)) <= 18:
+        return cells.spread(list(map(int, cells.texts)), -1)
+    labels = [
+        str(int(whole[1])) if (whole := _WHOLE.fullmatch(text)) else text
+        for text in map(tidy, cells.texts)
+    ]
+    require_one_spelling(sheet, {"episode": labels})
+    ranks = {label: i for i, label in enumerate(sorted(dict.fromkeys(labels), key=natural))}
+    return cells.spread([ranks[label] for label in labels], -1)
+
+
+def order(sheet: Sheet, terminated: np.ndarray, closing: np.ndarray) -> Order:
+    episodes = _episodes(sheet) if "episode" in sheet else np.zeros(len(sheet), int)
+    if "step" in sheet:
+        steps = numbers(sheet, "step", -np.inf, np.inf)
+        unused = "To take the rows as they come, pass columns={'step': None}."
+        sheet.refuse(np.isnan(steps), f"the step is empty. {unused}")
+        rows = np.lexsort((steps, episodes))
+        if (twice := (np.diff(steps[rows]) == 0) & (np.diff(episodes[rows]) == 0)).any():
+            one, other = rows[twice.argmax() :][:2]
+            raise sheet.error(other, f"{sheet.row(one)} has the same episode and step. {unused}")
+    else:
+        rows = np.argsort(episodes, kind="stable")
+    if "episode" in sheet:
+        return Order(rows, np.append(np.diff(episodes[rows]) != 0, True))
+    ends = (terminated | closing)[rows]
+    return Order(rows, np.append(ends[:-1] & ~closing[rows[1:]], True))
+
+
+def chain(
+    sheet: Sheet, ordered: Order, labels: Numbered, terminated: np.ndarray, closing: np.ndarray
+) -> Steps:
+    """A closing row has no action and no reward. It says only where its episode stopped."""
+    rows, last = ordered
+    states, stated, ended, closes = (
+        column[rows] for column in (labels.states, labels.next_states, terminated, closing)
+    )
+    first, following = np.roll(last, 1), np.roll(states, -1)
+    if (wrong := closes & (first | ~last | (stated >= 0))).any():
+        raise sheet.error(rows[wrong].min(), "the action and the reward are empty.")
+    if (wrong := ~last & (stated >= 0) & (stated != following)).any():
+        raise _broken(sheet, *rows[wrong.argmax() :][:2])
+    next_states = np.where(last, stated, following)
+    ended |= np.roll(ended & closes, -1) | labels.layout.terminal[next_states] & (next_states >= 0)
+    if (wrong := ended & ~last & ~np.roll(closes, -1)).any():
+        end, after = rows[wrong.argmax() :][:2]
+        why = "is terminated" if terminated[end] else "leads to a terminal state of the layout"
+        raise sheet.error(
+            after,
+            f"this episode has already ended, since {sheet.row(end)} {why}. "
+            "If a new one starts here, give it a label of its own.",
+        )
+    unsaid = np.flatnonzero((next_states < 0) & ~closes)
+    # Nothing after a terminated step counts, so any state can stand for its next one.
+    next_states[unsaid] = states[unsaid] if labels.end < 0 else labels.end
+    kept, lost = ~closes, unsaid[~ended[unsaid]]
+    kept[lost] = False
+    if len(lost):
+        _tell_of(sheet, rows[lost], kept.any())
+    return Steps(rows[kept], next_states[kept], ended[kept], np.flatnonzero(first[kept]))
+
+
+def _broken(sheet: Sheet, before: int, after: int) -> ValueError:
+    return sheet.error(
+        after,
+        f"the state is {sheet.typed('state', after)}, but the step before it, in "
+        f"{sheet.row(before)}, led to {sheet.typed('next_state', before)}. Is a row missing or "
+        "out of order? If a new episode starts here, give it a label of its own.",
+    )
+
+
+def _tell_of(sheet: Sheet, lost: np.ndarray, any_left: bool) -> None:
+    """A learner would take a made-up next state, worth 0, for the end of all rewards."""
+    cause = "the episode stops here without being terminated, and has no next state."
+    advice = "Fill in next_state, or end the episode with a row that has only its last state."
+    if not any_left:
+        raise sheet.error(lost.min(), f"{cause} That leaves no step to learn from. {advice}")
+    sheet.warn(
+        f"{sheet.source}, {sheet.row(lost.min())}: {cause} So this row only says where the step "
+        f"before it led, and its action and reward are not used. Rows like this: {len(lost):,} of "
+        f"{len(sheet):,}. {advice}"
+    )

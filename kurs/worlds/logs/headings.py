@@ -1,0 +1,95 @@
+"""Which of a table's columns is which."""
+
+import re
+import unicodedata
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from kurs import checks
+
+NEEDED = "episode", "state", "action", "reward", "terminated"
+OPTIONAL = "next_state", "probability", "step"
+KNOWN = *NEEDED, *OPTIONAL, "discount"
+WITHOUT = {
+    "episode": "If each row follows on from the one above, or from a terminated one",
+    "terminated": "If no step ends its episode for good",
+}
+SAVED = "kurs"  # heads the column in which `Trace.save` describes the layout
+
+Wanted = dict[str, Any]  # our name: their heading, or None if they say that there is none
+
+
+def plain(heading: Any) -> str:
+    """Only the letters and digits, so that `Next State` is `next_state`. İ and ı count as i."""
+    lower = unicodedata.normalize("NFKC", str(heading)).casefold().replace("ı", "i")
+    return re.sub(r"[\W_]", "", lower) or lower.strip()
+
+
+def wanted(columns: Mapping[Any, Any] | None) -> Wanted:
+    """Check `columns`. Pairs that are the other way round, as in pandas' `rename`, are turned."""
+    checks.instance("columns", {} if columns is None else columns, Mapping)
+    pairs, ours = list((columns or {}).items()), {plain(name): name for name in KNOWN}
+    if strange := [key for key, _ in pairs if plain(key) not in ours]:
+        pairs = [(value, key) for key, value in pairs]
+        if any(plain(key) not in ours for key, _ in pairs):
+            raise ValueError(
+                f"columns must map names from {', '.join(KNOWN)} to your headings, "
+                f"as in {{'state': 'Stock'}}. {strange[0]!r} is not one of these names."
+            )
+    given = {ours[plain(key)]: heading for key, heading in pairs}
+    for name in "state", "action", "reward":
+        if given.get(name, name) is None:
+            raise ValueError(f"columns cannot leave out {name}: every step has one")
+    return given
+
+
+def likeness(cells: Sequence[str], given: Wanted) -> tuple[int, int]:
+    """How much a row looks like the header: the headings that it has, then its filled cells."""
+    sought = {plain(given.get(name) or name) for name in KNOWN}
+    filled = [cell for cell in cells if cell.strip()]
+    return len(sought & set(map(plain, filled))), len(filled)
+
+
+def places(headings: Sequence[Any], given: Wanted, where: str) -> dict[str, int]:
+    """The place of each of our columns among the headings. `where` names the header."""
+    keys = list(map(plain, headings))
+    described = {key: i for i, key in enumerate(keys) if re.fullmatch(rf"{SAVED}\d*", key)}
+    # In a shop's own log, a column headed "discount" is something else.
+    usual = KNOWN if described else NEEDED + OPTIONAL
+    taken = {plain(heading) for heading in given.values()}
+    sought = {name: name for name in usual if plain(name) not in taken} | given
+    found: dict[str, int] = {}
+    for name, heading in sought.items():
+        alike = [i for i, key in enumerate(keys) if heading is not None and key == plain(heading)]
+        if name in given:
+            alike = [i for i in alike if headings[i] == heading] or alike
+        if len(alike) > 1:
+            raise ValueError(
+                f"{where}: columns {alike[0] + 1} and {alike[1] + 1} are both headed "
+                f"{heading!r}. Rename the one that is not the {name}."
+            )
+        if alike:
+            found[name] = alike[0]
+    asked = [
+        name for name in KNOWN if given.get(name, name if name in NEEDED else None) is not None
+    ]
+    if missing := [name for name in asked if name not in found]:
+        raise ValueError(f"{where}: {_lacking(missing, headings, given)}")
+    if len(set(found.values())) < len(found):
+        raise ValueError(f"columns gives one heading to two names: {given}")
+    if "episode" not in found and "step" not in given:
+        found.pop("step", None)  # it would start again in each episode
+    return found | described
+
+
+def _lacking(missing: list[str], headings: Sequence[Any], given: Wanted) -> str:
+    names = " or ".join(repr(given.get(name, name)) for name in missing)
+    listed = ", ".join(f"{heading!r:.40}" for heading in headings[:20]) or "missing"
+    example = ", ".join(f"{name!r}: 'your heading'" for name in missing)
+    advice = "".join(
+        f" {WITHOUT[name]}, pass columns={{{name!r}: None}}." for name in missing if name in WITHOUT
+    )
+    return (
+        f"there is no column {names}. The headings are {listed}. "
+        f"To use another, pass columns={{{example}}}.{advice}"
+    )

@@ -1,0 +1,170 @@
+"""From the labels of states and actions to their numbers in a layout."""
+
+import re
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from kurs import checks
+from kurs.worlds.layout import Layout
+from kurs.worlds.logs.saving import unescaped
+from kurs.worlds.logs.sheet import Sheet, tidy
+from kurs.worlds.logs.values import number
+
+COLUMNS = "state", "action", "next_state"
+END = "(end)"
+ROOM = {"state": 1000, "action": 20}  # whole numbers below these always keep their numbers
+_NUMERAL = re.compile(r"[+\-−]?(0|(?!0)\d+)((?P<mark>[.,٫])\d+)?([eE][+-]\d\d)?")  # not 007
+_DIGITS = re.compile(r"(\d+)")
+
+
+class Numbered(NamedTuple):
+    """A number for each row, or -1 for an empty cell."""
+
+    layout: Layout
+    states: np.ndarray
+    actions: np.ndarray
+    next_states: np.ndarray
+    end: int  # where a terminated step with no next state goes, or -1 if there is no such state
+
+
+def natural(text: str) -> tuple:
+    """Sorts "week 2" before "week 10"."""
+    parts: list = _DIGITS.split(text.casefold())
+    parts[1::2] = map(float, parts[1::2])
+    return parts, text
+
+
+def require_one_spelling(sheet: Sheet, labels: dict[str, list[str]], advice: str = "") -> None:
+    """Low and low may be one label or two, so neither is assumed."""
+    for dotted in "i", "ı":  # in Turkish, I is the capital of ı
+        met: dict[str, tuple[str, str, int]] = {}
+        for name, texts in labels.items():
+            for code, text in enumerate(texts):
+                key = " ".join(text.replace("İ", "i").replace("I", dotted).casefold().split())
+                other, column, place = met.setdefault(key, (text, name, code))
+                if other != text:
+                    raise sheet.error(
+                        sheet.cells(name).first(code),
+                        f"the {name} {text!r:.60} differs only in capitals or spaces from "
+                        f"{other!r:.60} in {sheet.row(sheet.cells(column).first(place))}. "
+                        f"Spell them alike.{advice}",
+                    )
+
+
+def _texts(sheet: Sheet, name: str) -> list[str]:
+    texts = sheet.cells(name).texts
+    return list(map(unescaped, texts)) if sheet.saved else texts
+
+
+def _is_numeral(sheet: Sheet, text: str) -> bool:
+    """Where decimals have a point, 1,2 is a pair of coordinates."""
+    found, decimal = _NUMERAL.fullmatch(text), sheet.decimal or sheet.usual_decimal
+    return found is not None and not (found["mark"] == "," and decimal == ".")
+
+
+def _as_number(sheet: Sheet, name: str, code: int, text: str) -> str:
+    """One spelling for 3, 3.0 and 3,0. Other text is unchanged."""
+    if not _is_numeral(sheet, text):
+        return text
+    if text.lstrip("+-").isdecimal():  # a long one would lose digits as a float
+        return str(int(text))
+    try:
+        return repr(number(sheet, text) + 0.0).removesuffix(".0")
+    except ValueError as error:
+        raise sheet.error(sheet.cells(name).first(code), f"the {name} {error}") from None
+
+
+def _in_order(sheet: Sheet, columns: Sequence[str]) -> tuple[list[str], dict[str, list[str]], int]:
+    """All the names, the name for each column's texts, and how many come first as 0, 1, 2…"""
+    labels = {name: list(map(tidy, _texts(sheet, name))) for name in columns}
+    numerals = set()
+    if all(_is_numeral(sheet, text) for text in labels[columns[0]]):
+        for name, texts in labels.items():
+            labels[name] = [_as_number(sheet, name, *each) for each in enumerate(texts)]
+            numerals |= {labels[name][i] for i, x in enumerate(texts) if _is_numeral(sheet, x)}
+    words = set().union(*labels.values()) - numerals
+    if words:
+        require_one_spelling(sheet, labels, " If they do differ, pass a layout that names both.")
+    names, size = sorted(numerals, key=lambda text: (float(text), text)), 0
+    room = max(ROOM[columns[0]], 2 * len(names))
+    if names and all(map(str.isdecimal, names)) and int(names[-1]) < room:
+        size = int(names[-1]) + 1
+        names = list(map(str, range(size)))
+    return names + sorted(words, key=natural), labels, size
+
+
+def _require_room(sheet: Sheet, states: int, actions: int) -> None:
+    if states * actions > checks.MAX_CELLS:
+        raise ValueError(
+            f"{sheet.source} has {states:,} states and {actions:,} actions, and a table holds at "
+            f"most {checks.MAX_CELLS:,} cells. If one is a measurement, group it into a few ranges."
+        )
+
+
+def by_labels(sheet: Sheet, needs_end: bool) -> Numbered:
+    """Make a layout of the labels that the log holds."""
+    _require_room(sheet, len(sheet.cells("state").texts), len(sheet.cells("action").texts))
+    states, state_labels, own_numbers = _in_order(sheet, ("state", "next_state"))
+    actions, action_labels, _ = _in_order(sheet, ("action",))
+    met, taken = set().union(*state_labels.values()), set(action_labels["action"])
+    end = END
+    while end in met:
+        end = f"({end})"
+    states += [end] * needs_end
+    _require_room(sheet, len(states), len(actions))
+    layout = Layout(
+        (len(states),),
+        tuple(actions),
+        allowed=np.tile([action in taken for action in actions], (len(states), 1)),
+        terminal=np.array([state not in met for state in states]),
+        state_names=None if own_numbers == len(states) else tuple(states),
+    )
+    labels, columns = state_labels | action_labels, []
+    for name in COLUMNS:
+        known = _numbers(actions if name == "action" else states)
+        columns.append(sheet.cells(name).spread([known[text] for text in labels[name]], -1))
+    return Numbered(
+        layout, columns[0], columns[1], columns[2], len(states) - 1 if needs_end else -1
+    )
+
+
+def _numbers(names: Iterable[str]) -> dict[str, int]:
+    return {name: i for i, name in enumerate(names)}
+
+
+def _loosely(text: str) -> str:
+    return "".join(tidy(text).casefold().split())
+
+
+def _look_up(sheet: Sheet, name: str, names: Sequence[str]) -> np.ndarray:
+    """By the exact name, or else by the only one like it, or else by number."""
+    exact, loose, found = _numbers(names), dict[str, int | None](), []
+    for i, each in enumerate(map(_loosely, names)):
+        loose[each] = None if each in loose else i
+    # Where names are numbers, such as 1 to 5, a 0 is a mistake and not the first of them.
+    by_number = {} if any(map(str.isdecimal, names)) else _numbers(map(str, range(len(names))))
+    for code, text in enumerate(_texts(sheet, name)):
+        place = exact.get(text, exact.get(tidy(text), loose.get(_loosely(text))))
+        if place is None:
+            numeral = _as_number(sheet, name, code, tidy(text))
+            place = exact.get(numeral, by_number.get(numeral))
+        if place is None:
+            listed = ", ".join(map(repr, names[:12])) + ", …" * (len(names) > 12)
+            cause = f"the {name} {text!r:.60} is not in the layout, which has {listed}."
+            raise sheet.error(sheet.cells(name).first(code), cause)
+        found.append(place)
+    return sheet.cells(name).spread(found, -1)
+
+
+def by_layout(sheet: Sheet, layout: Layout) -> Numbered:
+    """Number the labels as a layout does."""
+    names = layout.state_names or list(map(layout.name, range(layout.n_states)))
+    states, next_states = _look_up(sheet, "state", names), _look_up(sheet, "next_state", names)
+    actions = _look_up(sheet, "action", layout.action_names)
+    if layout.restricted and (wrong := ~layout.allowed[states, actions] & (actions >= 0)).any():
+        action, state = (sheet.typed(name, int(wrong.argmax())) for name in ("action", "state"))
+        sheet.refuse(wrong, f"the layout does not allow the action {action} in the state {state}.")
+    ends = np.flatnonzero(layout.terminal)
+    return Numbered(layout, states, actions, next_states, int(ends[0]) if len(ends) == 1 else -1)

@@ -1,0 +1,144 @@
+"""From a table of recorded steps to a trace."""
+
+import os
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from kurs import checks
+from kurs.worlds.layout import Layout
+from kurs.worlds.logs import episodes, headings, labels, saving, values
+from kurs.worlds.logs.files import read_file
+from kurs.worlds.logs.sheet import Sheet
+from kurs.worlds.trace import Trace
+
+DISCOUNT = 0.9
+
+
+def read_log(
+    source: Any,
+    discount: float | None = None,
+    *,
+    columns: Mapping[Any, Any] | None = None,
+    layout: Layout | None = None,
+    decimal: str | None = None,
+    encoding: str = "utf-8",
+) -> Trace:
+    """Read a CSV file or a data frame that has one row for each step.
+
+    Its columns are episode, state, action, reward and terminated, and optionally next_state,
+    probability (of the action taken) and step (the order within an episode).
+
+    Parameters
+    ----------
+    discount : by default that of a file from `Trace.save`, or else 0.9
+    columns : your headings, as in {"state": "Stock"}. None says that there is no such column.
+    layout : a world's layout, to number the states and actions as that world does
+    decimal : "," or ".", if the numbers do not show which is the decimal mark
+    encoding : the file's encoding
+    """
+    if discount is not None:
+        checks.rate("discount", discount)
+    if layout is not None:
+        checks.instance("layout", layout, Layout)
+    if decimal is not None:
+        checks.option("decimal", decimal, (",", "."))
+    sheet = _sheet(source, headings.wanted(columns), decimal, encoding)
+    saved = saving.description(sheet)
+    values.settle_decimal(sheet)
+    rewards, closing = _rewards(sheet)
+    terminated = values.flags(sheet, closing)
+    order = episodes.order(sheet, terminated, closing)
+
+    numbered = labels.by_layout(sheet, layout) if layout else _as_saved(sheet, saved.layout)
+    if numbered is None:
+        unsaid = terminated & ~closing & (sheet.cells("next_state").codes < 0)
+        numbered = labels.by_labels(sheet, needs_end=bool(unsaid[order.rows[order.last]].any()))
+    steps = episodes.chain(sheet, order, numbered, terminated, closing)
+    if len(steps.rows) > checks.MAX_STEPS:
+        raise sheet.too_long()
+    return Trace(
+        numbered.layout,
+        numbered.states[steps.rows],
+        numbered.actions[steps.rows],
+        rewards[steps.rows],
+        steps.next_states,
+        _discounts(sheet, steps) if discount is None else discount,
+        steps.episode_starts,
+        terminated=steps.terminated,
+        terminal=saved.terminal if numbered.layout == saved.layout else None,
+        reward_range=saved.reward_range,
+        probabilities=_probabilities(sheet, steps),
+    )
+
+
+def _sheet(source: Any, given: headings.Wanted, decimal: str | None, encoding: str) -> Sheet:
+    import pandas as pd
+
+    if isinstance(source, str | os.PathLike):
+        return read_file(Path(source).expanduser(), given, decimal, encoding)
+    if not isinstance(source, pd.DataFrame):
+        raise TypeError(f"source must be a path or a pandas DataFrame, not {type(source).__name__}")
+    name = "The data frame"
+    sheet = Sheet(source, headings.places(list(source.columns), given, name), name)
+    sheet.decimal = decimal
+    return sheet
+
+
+def _rewards(sheet: Sheet) -> tuple[np.ndarray, np.ndarray]:
+    """Each row's reward, and whether the row has neither that nor an action."""
+    no_action = sheet.cells("action").codes < 0
+    if len(sheet) - no_action.sum() - len(sheet.cells("episode").texts) > checks.MAX_STEPS:
+        raise sheet.too_long()
+    for name in "state", "episode":
+        if name in sheet:
+            cause = (
+                f"the {name} is empty. Fill it in, or delete the row if it is a total or a note."
+            )
+            sheet.refuse(sheet.cells(name).codes < 0, cause)
+    rewards = values.numbers(sheet, "reward", -checks.LARGEST_NUMBER, checks.LARGEST_NUMBER)
+    no_reward = np.isnan(rewards)
+    sheet.refuse(no_reward & ~no_action, "the reward is empty. If nothing was earned, type 0.")
+    sheet.refuse(no_action & ~no_reward, "the action is empty.")
+    return rewards, no_action
+
+
+def _as_saved(sheet: Sheet, layout: Layout | None) -> labels.Numbered | None:
+    """A file that was edited since it was saved may have outgrown its layout."""
+    try:
+        return labels.by_layout(sheet, layout) if layout else None
+    except ValueError as error:
+        sheet.warn(f"{error} So the saved layout is not used, and all labels are numbered afresh.")
+        return None
+
+
+def _refuse(sheet: Sheet, steps: episodes.Steps, wrong: np.ndarray, cause: str) -> None:
+    if wrong.any():
+        sheet.refuse(np.isin(np.arange(len(sheet)), steps.rows[wrong]), cause)
+
+
+def _discounts(sheet: Sheet, steps: episodes.Steps) -> Any:
+    if "discount" not in sheet:
+        return DISCOUNT
+    discounts, going = values.numbers(sheet, "discount", 0, 1)[steps.rows], ~steps.terminated
+    empty = np.isnan(discounts)
+    known = discounts[going & ~empty]
+    if not len(known) or known.min() == known.max():
+        return known[0] if len(known) else DISCOUNT
+    _refuse(sheet, steps, going & empty, "the discount is empty, and the other rows' differ.")
+    _refuse(sheet, steps, going & (discounts == 0), "the discount is 0, but terminated is not set.")
+    return np.where(going, discounts, 0)
+
+
+def _probabilities(sheet: Sheet, steps: episodes.Steps) -> np.ndarray | None:
+    if "probability" not in sheet:
+        return None
+    chances = values.numbers(sheet, "probability", 0, 1)[steps.rows]
+    if np.isnan(chances).all():
+        return None
+    unused = "To do without this column, pass columns={'probability': None}."
+    _refuse(sheet, steps, np.isnan(chances), f"the probability is empty. {unused}")
+    _refuse(sheet, steps, chances == 0, f"the probability is 0, yet the action was taken. {unused}")
+    return chances

@@ -1,0 +1,96 @@
+"""A log's numbers, and its yes and no."""
+
+import re
+from collections.abc import Iterable
+from contextlib import suppress
+
+import numpy as np
+
+from kurs.numerals import read_number
+from kurs.worlds.logs.headings import plain
+from kurs.worlds.logs.sheet import Sheet, tidy
+
+NUMBERS = "reward", "probability", "discount", "step"
+# Spreadsheets write TRUE and FALSE in their own language.
+YES = "true t yes y evet doğru نعم صحيح صواب wahr vrai verdadero"
+NO = "false f no n hayır yanlış لا خطأ falsch faux falso"
+_ANSWERS = {plain(word): float(words is YES) for words in (YES, NO) for word in words.split()}
+_TWO_WAYS = re.compile(r"(?<![\d.,])(?!0)\d{1,3}([.,])\d{3}(?![\d.,])")
+_SIMPLE = re.compile(r"[+-]?\d+([.,]\d+)?([eE][+-]?\d+)?")
+
+
+def marks_shown(texts: Iterable[str]) -> set[str]:
+    """The decimal marks that some number proves: 0,5 and 1.458,25 do, but 1,458 does not."""
+    shown = set()
+    for text in texts:
+        mark = "," if text.rfind(",") > text.rfind(".") else "."
+        if mark not in shown and text.count(mark) == 1 and not _TWO_WAYS.search(text):
+            shown.add(mark)
+    return shown
+
+
+def settle_decimal(sheet: Sheet) -> None:
+    """Take the decimal mark from all the numbers. If they show both, it stays unknown."""
+    if sheet.decimal is None:
+        typed = [name for name in NUMBERS if name in sheet and not _is_numeric(sheet, name)]
+        shown = marks_shown(text for name in typed for text in sheet.cells(name).texts)
+        sheet.decimal = shown.pop() if len(shown) == 1 else None
+        if shown or sheet.decimal:
+            sheet.usual_decimal = sheet.decimal
+
+
+def number(sheet: Sheet, text: str) -> float:
+    text = tidy(text)
+    if doubt := _TWO_WAYS.search(text):
+        mark, at = doubt[1], doubt.start(1)
+        large = text[:at] + text[at + 1 :]
+        small = f"{text[:at]}.{text[at + 1 : doubt.end()]}0{text[doubt.end() :]}"
+        if sheet.decimal is None and mark != sheet.usual_decimal:
+            raise ValueError(
+                f"“{text}” can be {read_number(large):g} or {read_number(small):g}, and the other "
+                "numbers do not show which. Pass the decimal mark: decimal=',' or decimal='.'."
+            )
+        text = small if sheet.decimal in (mark, None) else large
+    return float(text.replace(",", ".")) if _SIMPLE.fullmatch(text) else read_number(text)
+
+
+def _is_numeric(sheet: Sheet, name: str) -> bool:
+    return sheet.column(name).dtype.kind in "biuf"
+
+
+def numbers(sheet: Sheet, name: str, low: float, high: float) -> np.ndarray:
+    """A column of numbers, with NaN for an empty cell."""
+    if name in sheet and _is_numeric(sheet, name):
+        values = sheet.column(name).to_numpy(float, na_value=np.nan)
+    else:
+        cells, read = sheet.cells(name), []
+        try:
+            for text in cells.texts:
+                read.append(number(sheet, text))
+        except ValueError as error:
+            spare = f" To do without this column, pass columns={{{name!r}: None}}."
+            cause = f"the {name} {error}" + spare * (name != "reward")
+            raise sheet.error(cells.first(len(read)), cause) from None
+        values = cells.spread(read, np.nan)
+    if (wrong := (values < low) | (values > high)).any():
+        value = values[wrong.argmax()]
+        sheet.refuse(wrong, f"the {name} must be from {low:g} to {high:g}, not {value:g}.")
+    return values
+
+
+def flags(sheet: Sheet, closing: np.ndarray) -> np.ndarray:
+    """The terminated column. An empty cell is a no, in a column that marks only the yeses."""
+    cells, read = sheet.cells("terminated"), []
+    for code, text in enumerate(cells.texts):
+        answer = _ANSWERS.get(plain(text))
+        with suppress(ValueError):
+            answer = read_number(text)
+        if answer not in (0, 1):
+            raise sheet.error(
+                cells.first(code),
+                f"terminated must be TRUE or FALSE, 1 or 0, or yes or no, not {text!r:.60}.",
+            )
+        read.append(answer)
+    if 0 in read:
+        sheet.refuse((cells.codes < 0) & ~closing, "terminated is empty. Type TRUE or FALSE.")
+    return cells.spread(read, False)
