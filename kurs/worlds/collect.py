@@ -130,5 +130,5 @@ def trace_of(world: World, log: Log, starts: np.ndarray, probabilities: Any = No
     }  # fmt: skip
     trace = Trace.__new__(Trace)
     vars(trace).update({name: checks.read_only(values) for name, values in arrays.items()})
-    vars(trace).update(layout=world.layout, probabilities=probabilities)
+    vars(trace).update(layout=world.layout, probabilities=probabilities, horizon=world.horizon)
     return trace

@@ -28,6 +28,7 @@ class Trace(Tabular):
     terminal : states known to end an episode, as for `MDP`. By default, the layout's.
     reward_range : the least and the most that a step could have paid, if that is known
     probabilities : the chance that each step's action had of being taken, if that is known
+    horizon : the steps after which any episode would have been cut off, if that is known
     """
 
     layout: Layout
@@ -42,6 +43,7 @@ class Trace(Tabular):
     terminal: Any = None
     reward_range: Any = None
     probabilities: Any = None
+    horizon: int | None = None
 
     def __post_init__(self) -> None:
         checks.instance("layout", self.layout, Layout)
@@ -68,6 +70,9 @@ class Trace(Tabular):
             self._keep("probabilities", checks.shape("probabilities", chances, (len(self),)))
             if not chances.all():
                 raise ValueError(f"probabilities[{chances.argmin()}] is 0, yet that step was taken")
+        if self.horizon is not None:
+            steps = checks.whole("horizon", self.horizon, self.lengths.max(), checks.MAX_STEPS)
+            object.__setattr__(self, "horizon", steps)
         self._find_the_ends()
         self._check_the_episodes()
 
@@ -180,9 +185,11 @@ class Trace(Tabular):
             )
         # RandomState draws the same numbers in every version of NumPy.
         places = np.random.RandomState(check_seed(seed)).permutation(episodes)
-        return self._part(places < first), self._part(places >= first)
+        return self.part(places < first), self.part(places >= first)
 
-    def _part(self, episodes: np.ndarray) -> "Trace":
+    def part(self, episodes: np.ndarray) -> "Trace":
+        """The episodes for which a mask is True."""
+        episodes = checks.mask("episodes", episodes, self.episode_starts.shape)
         kept, lengths = episodes.repeat(self.lengths), self.lengths[episodes]
         names = "states", "actions", "rewards", "next_states", "discounts", "terminated"
         columns = {name: getattr(self, name)[kept] for name in names}
