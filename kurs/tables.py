@@ -17,12 +17,18 @@ def as_text(value: Any, digits: int = 3) -> str:
 
 
 class Table:
-    """Rows under a header. Floats show `digits` decimals."""
+    """Rows under a header. Floats show `digits` decimals. `notes` are sentences to go below."""
 
     def __init__(
-        self, header: Sequence[Any], rows: Iterable[Sequence[Any]], title: str = "", digits: int = 3
+        self,
+        header: Sequence[Any],
+        rows: Iterable[Sequence[Any]],
+        title: str = "",
+        digits: int = 3,
+        *,
+        notes: Iterable[str] = (),
     ) -> None:
-        self.title = said(title)
+        self.title, self.notes = said(title), [said(note) for note in notes]
         self.header = [as_text(name, digits) for name in header]
         self.rows = [[as_text(value, digits) for value in row] for row in rows]
 
@@ -30,7 +36,7 @@ class Table:
         rows = [self.header, *self.rows]
         widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
         lines = ["  ".join(map(str.rjust, row, widths)) for row in rows]
-        return "\n".join([self.title, *lines] if self.title else lines)
+        return "\n".join([self.title] * bool(self.title) + lines + self.notes)
 
     def _repr_html_(self) -> str:
         # From right to left, a number keeps its sign in front only if it is set apart.
@@ -42,9 +48,10 @@ class Table:
 
         title = f"<p{way}><b>{escape(self.title)}</b></p>" if self.title else ""
         head, body = line("th", self.header), "\n".join(line("td", row) for row in self.rows)
+        notes = "".join(f"<p{way}>{escape(note)}</p>" for note in self.notes)
         return (
             f'{title}<table{way} style="font-size: 15px; margin-left: 0">'
-            f"<thead>{head}</thead><tbody>\n{body}\n</tbody></table>"
+            f"<thead>{head}</thead><tbody>\n{body}\n</tbody></table>{notes}"
         )
 
 
