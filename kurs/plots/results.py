@@ -6,7 +6,7 @@ import numpy as np
 from matplotlib.axes import Axes
 
 from kurs.estimate import Estimate
-from kurs.learners.results import Values
+from kurs.learners.results import ActionValues, Values
 from kurs.learners.runs import OnlineRuns
 from kurs.measures.coverage import WELL_SAMPLED, Coverage
 from kurs.measures.ladder import Ladder
@@ -17,7 +17,12 @@ from kurs.plots.numbers import suited_to
 from kurs.plots.paper import axes, sheets
 from kurs.plots.runs import mean_and_spread
 from kurs.plots.scales import Scale
-from kurs.words import _, said
+from kurs.words import N_, _, said
+from kurs.worlds.policy import Policy
+
+
+class _Chances(ActionValues):
+    quantity = N_("chance")
 
 
 def _values(ax: Axes, result: Values) -> None:
@@ -50,6 +55,10 @@ def plot(result: Any, ax: Axes | None) -> Axes:
     match result:
         case Values():
             _values(ax, result)
+        case Policy():
+            chances = np.asarray(result)
+            samples = np.where(chances > 0, result.samples[:, None], 0)
+            _values(ax, _Chances(result.layout, chances, samples))
         case OnlineRuns():
             band, mean = mean_and_spread(np.arange(result.returns.shape[1]) + 1, result.returns)
             # No colour is given, so that several results can share the axes.

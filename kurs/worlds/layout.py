@@ -10,6 +10,7 @@ import numpy as np
 
 from kurs import checks
 from kurs.worlds.board import Board
+from kurs.worlds.policy import Policy
 
 
 @dataclass(frozen=True, eq=False)
@@ -128,6 +129,11 @@ class Layout:
         """The same chance for each action that is allowed."""
         return self.allowed / self._choices
 
+    def filled_in(self, weights: np.ndarray) -> np.ndarray:
+        """Scale each row to sum to 1. An empty row becomes the random policy's."""
+        totals = weights.sum(axis=1, keepdims=True)
+        return np.divide(weights, totals, out=self.random_policy, where=totals > 0)
+
     def require_allowed(self, name: str, states: np.ndarray, actions: np.ndarray) -> None:
         if self.restricted and not (fine := self.allowed[states, actions]).all():
             state, action = states[fine.argmin()], actions[fine.argmin()]
@@ -153,6 +159,8 @@ class Layout:
         """Check a policy and spell it out as the chance of each action in each state."""
         exploration = checks.rate("exploration", exploration)
         table = (self.n_states, self.n_actions)
+        if isinstance(policy, Policy):
+            policy = policy.renumbered(self)
         if isinstance(policy, Mapping) or checks.has_names(policy):
             policy = self.actions(policy)
         given = checks.shape("policy", checks.numeric("policy", policy), table[:1], table)
