@@ -12,11 +12,13 @@ from kurs.learners.monte_carlo import episode_returns, monte_carlo
 from kurs.learners.online import evaluate_online, learn_online
 from kurs.learners.planning import policy_iteration, value_iteration, value_sweeps
 from kurs.learners.q import double_q_learning, mean_rewards, q_learning
+from kurs.learners.safe import safe_policy
 from kurs.learners.td import td_values
 from kurs.measures.coverage import coverage, mean_coverage
 from kurs.measures.data_sets import data_set_seed, over_data_sets
 from kurs.measures.endless_data import endless_data_model
 from kurs.measures.ladder import behaviour_value, ladder
+from kurs.measures.logged import logged_return
 from kurs.measures.returns import exact_return, sampled_return
 from kurs.measures.search import hill_climb
 from kurs.tables import Table
@@ -38,7 +40,8 @@ __all__ = [
     "Grid", "Layout", "Table", "Trace", "action_values", "behaviour_value", "book", "collect",
     "coverage", "data_set_seed", "double_q_learning", "endless_data_model", "episode_returns",
     "evaluate_online", "evaluate_policy", "exact_return", "expectation_backup", "hill_climb",
-    "indicator_features", "ladder", "learn_online", "linear_q_learning", "mean_coverage",
-    "mean_rewards", "monte_carlo", "optimality_backup", "over_data_sets", "policy_iteration",
-    "q_learning", "read_log", "sampled_return", "td_values", "value_iteration", "value_sweeps",
+    "indicator_features", "ladder", "learn_online", "linear_q_learning", "logged_return",
+    "mean_coverage", "mean_rewards", "monte_carlo", "optimality_backup", "over_data_sets",
+    "policy_iteration", "q_learning", "read_log", "safe_policy", "sampled_return", "td_values",
+    "value_iteration", "value_sweeps",
 ]  # fmt: skip

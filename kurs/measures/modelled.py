@@ -1,0 +1,88 @@
+"""A policy's return in the model from the counts, and how far it may be out."""
+
+from functools import cached_property
+
+import numpy as np
+from scipy.special import stdtrit
+
+from kurs.estimate import ENOUGH
+from kurs.learners.counted import Counted
+from kurs.measures.judgement import MOST_UNKNOWN
+from kurs.measures.memory import has_memory
+from kurs.words import N_
+
+LUCK = 1.5  # standard errors: about what the best of ten equal actions gains by chance
+
+MEMORY = N_("The past predicts more than the state does, so the counts are no model.")
+UNTRIED = N_("The policy often takes actions that the log never tried.")
+ENDLESS = N_("The policy's episodes may never end. Give a horizon.")
+THIN = N_("The policy rests on too few samples.")
+UNPAID = N_("The log holds no reward but 0.")
+
+
+class Modelled:
+    """Each cell's mean reward counts as often as the policy uses the cell. So does its error."""
+
+    method = "model"
+
+    def __init__(self, model: Counted, chances: np.ndarray, horizon: int | None) -> None:
+        self.model, self.chances, self.horizon = model, chances, horizon
+        self.uses, self.unfinished = model.uses(chances, horizon)
+        self.mean = float((self.uses * model.rewards).sum())
+        self.unknown = float(
+            self.uses[model.counts == 0].sum()
+        )  # the weight that untried cells get
+        self.untried = self.unknown / float(self.uses.sum())
+        tried = self.uses * (model.counts > 0)
+        squares = (tried**2 / np.maximum(model.counts, 1)).sum()
+        self.effective_steps = float(tried.sum() ** 2 / squares) if squares else 0.0
+        self.effective_episodes = self.effective_steps / float(model.trace.lengths.mean())
+
+    @cached_property
+    def doubts(self) -> list[str]:
+        found = {
+            MEMORY: has_memory(self.model),
+            UNTRIED: self.unknown > MOST_UNKNOWN,
+            ENDLESS: self.unfinished > 0,
+            THIN: self.effective_steps < ENOUGH,
+            UNPAID: not self.model.trace.rewards.any(),
+        }
+        return [doubt for doubt, holds in found.items() if holds]
+
+    @cached_property
+    def q(self) -> np.ndarray:
+        return self.model.tables(self.chances, self.horizon)[-1]
+
+    @cached_property
+    def values(self) -> np.ndarray:
+        return (self.chances * self.q).sum(axis=1)
+
+    @property
+    def _ahead(self) -> np.ndarray:
+        return self.values * (self.horizon != 1)
+
+    @cached_property
+    def margin(self) -> float:
+        """For 95%, from the noise in the cells and in the starts. It takes the state as Markov."""
+        model = self.model
+        # The extra sample stands for a rare outcome that a cell has not yet shown.
+        surprise = max(model.trace.stake, np.ptp(self._ahead[model.visits > 0])) / 2
+        variance = (self.uses**2 * model.variances(self._ahead, surprise**2)).sum()
+        starts = self.values[model.trace.start_states]
+        others = max(len(starts) - 1, 1)
+        return float(np.sqrt(4 * variance + stdtrit(others, 0.975) ** 2 * starts.var() / others))
+
+    @cached_property
+    def luck(self) -> float:
+        """How much of the mean may be luck, if the policy was chosen on these very samples.
+
+        A cell may owe its place to luck if it beats its state's average, and a rival is near.
+        """
+        counts, q, variances = self.model.counts, self.q, self.model.variances(self._ahead)
+        usual = (counts * q).sum(axis=1) / np.maximum(self.model.visits, 1)
+        reach = np.where(counts > 0, q + 2 * np.sqrt(variances), -np.inf)
+        best, second = np.sort(reach, axis=1)[:, [-1, -min(2, q.shape[1])]].T[:, :, None]
+        rival = np.where(reach == best, second, best)
+        lead = np.maximum(q - rival, 0)
+        most = np.maximum(LUCK * np.sqrt(variances) - lead / 2, 0)
+        return float((self.uses * np.clip(q - usual[:, None], 0, most)).sum())
