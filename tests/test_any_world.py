@@ -132,9 +132,7 @@ def test_a_trace_alone_claims_nothing_that_needs_a_world(make):
     lab = make(trace=trace)
     view = seen(lab, step_size=0.3, sweeps=3)
     assert not {"exploration", "data_set", "episodes"} & set(lab.controls)
-    assert not re.search(
-        "exact|random|best", view.text.replace("there is no exact return", ""), re.I
-    )
+    assert not re.search("exact|random|best", view.text, re.I)
     learned = (kurs.td_values if make is labs.td else kurs.q_learning)(trace, 0.3, 3)
     assert view["State high"].rows[make is labs.q_table][1] == f"{np.ravel(learned.values)[0]:.2f}"
 

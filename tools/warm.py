@@ -12,6 +12,7 @@ def warm() -> None:
     for learn in kurs.td_values, kurs.monte_carlo, kurs.double_q_learning, kurs.linear_q_learning:
         learn(trace)
     kurs.exact_return(world, kurs.q_learning(trace).greedy())
+    kurs.logged_return(trace, kurs.safe_policy(trace), "doubly_robust")
     kurs.ladder()
     episode = kurs.Episode(world)
     episode.step(world.hand_rule[episode.state])

@@ -14,10 +14,12 @@ import numpy as np
 import kurs
 from kurs import checks
 from kurs.labs import controls
+from kurs.measures.judgement import LoggedReturn
 from kurs.plots import evidence
 from kurs.plots.evidence import Score
+from kurs.plots.judged import judged_returns
 from kurs.plots.numbers import Format, suited_to
-from kurs.plots.panels import Panel, Text, Words
+from kurs.plots.panels import Panel, Words
 from kurs.plots.scales import Axis, Scale
 from kurs.words import _, ngettext
 
@@ -84,7 +86,18 @@ class Study:
         return [steps]
 
     def scores(self, policies: Mapping[str, np.ndarray | None], notes: list[Words]) -> Panel:
-        return Text(_("No score"), [_("With no world, there is no exact return."), *notes])
+        """A policy of None is that of a table which overflowed."""
+        found = {
+            name: None if policy is None else kurs.logged_return(self.trace(), policy)
+            for name, policy in policies.items()
+        }
+        logged, safe = self._log_scores
+        return judged_returns(logged, {_("safe policy"): safe} | found, self.number, notes)
+
+    @cached_property
+    def _log_scores(self) -> tuple[kurs.Estimate, LoggedReturn]:
+        trace = self.trace()
+        return kurs.episode_returns(trace), kurs.logged_return(trace, kurs.safe_policy(trace))
 
     def _typical(self, learn: Any) -> list[Any]:
         results = []
@@ -164,7 +177,6 @@ class WorldStudy(Study):
         raise NotImplementedError
 
     def scores(self, policies: Mapping[str, np.ndarray | None], notes: list[Words]) -> Panel:
-        """A policy of None is that of a table which overflowed."""
         found = {
             name: Score(np.nan)
             if policy is None
