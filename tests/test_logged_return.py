@@ -181,6 +181,18 @@ def test_the_share_of_untried_decisions():
     assert "never tried." in repr(result)
 
 
+def test_the_interval_allows_for_where_episodes_happen_to_start():
+    trace = log_of([[(s, 0, 10 * s, 2, True)] for s in (0, 1) * 200])
+    assert width(kurs.logged_return(trace, [0, 0, 0])) == pytest.approx(2 * 1.96 * 5 / 20, rel=0.1)
+
+
+def test_episodes_that_follow_the_policy_do_not_speak_for_those_that_cannot():
+    """Half the episodes start where the policy's action was never open to the behaviour."""
+    trace = log_of([[(s, 0, k % 3, 2, True)] for k in range(100) for s in (0, 1)])
+    result = kurs.logged_return(trace, [0, 1, 0])
+    assert result.effective_samples == 100 and not result.can_tell
+
+
 def test_a_little_that_is_untried_widens_the_interval_by_what_it_could_cost():
     trace = pulls([1, 3] * 500, [], reward_range=(-100, 3))
     result = kurs.logged_return(trace, [[0.95, 0.05]] * 2)

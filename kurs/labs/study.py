@@ -46,6 +46,7 @@ class Study:
         self.layout, self._trace = layout, trace
         self.td, self.q = lru_cache(4)(kurs.td_values), lru_cache(4)(kurs.q_learning)
         self.coverage = lru_cache(2)(kurs.coverage)
+        self._score = lru_cache(8)(lambda policy: self.score(np.frombuffer(policy, np.int64)))
 
     @staticmethod
     def of(trace: kurs.Trace) -> "Study":
@@ -85,14 +86,20 @@ class Study:
         steps = ngettext("The trace has {n:,} step.", "The trace has {n:,} steps.", len(trace))
         return [steps]
 
-    def scores(self, policies: Mapping[str, np.ndarray | None], notes: list[Words]) -> Panel:
+    def score(self, policy: np.ndarray) -> Any:
+        return kurs.logged_return(self.trace(), policy)
+
+    def _scored(self, policies: Mapping[str, np.ndarray | None], overflowed: Any) -> dict[str, Any]:
         """A policy of None is that of a table which overflowed."""
-        found = {
-            name: None if policy is None else kurs.logged_return(self.trace(), policy)
+        return {
+            name: overflowed if policy is None else self._score(policy.astype(np.int64).tobytes())
             for name, policy in policies.items()
         }
+
+    def scores(self, policies: Mapping[str, np.ndarray | None], notes: list[Words]) -> Panel:
         logged, safe = self._log_scores
-        return judged_returns(logged, {_("safe policy"): safe} | found, self.number, notes)
+        found = {_("safe policy"): safe} | self._scored(policies, None)
+        return judged_returns(logged, found, self.number, notes)
 
     @cached_property
     def _log_scores(self) -> tuple[kurs.Estimate, LoggedReturn]:
@@ -151,7 +158,6 @@ class WorldStudy(Study):
         super().__init__(world.layout)
         self.world, self.policy = world, world.layout.probabilities(policy)
         self.episodes = 300
-        self._score = lru_cache(4)(lambda policy: self.score(np.frombuffer(policy, np.int64)))
         self._traces = lru_cache(4)(lambda *data: kurs.collect(world, self.policy, *data))
 
     def data_controls(self, exploration: float) -> dict[str, Any]:
@@ -177,10 +183,5 @@ class WorldStudy(Study):
         raise NotImplementedError
 
     def scores(self, policies: Mapping[str, np.ndarray | None], notes: list[Words]) -> Panel:
-        found = {
-            name: Score(np.nan)
-            if policy is None
-            else self._score(policy.astype(np.int64).tobytes())
-            for name, policy in policies.items()
-        }
+        found = self._scored(policies, Score(np.nan))
         return evidence.ladder(self.score_title, self.rungs, found, self.number, notes)

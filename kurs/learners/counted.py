@@ -140,16 +140,20 @@ def _back_up(
     """Fill the tables by expectation backups, and give the number filled."""
     first, next_state, weight = links
     n_states, n_actions = rewards.shape
-    values, made = np.zeros(n_states), 0
+    values, made, settled = np.zeros(n_states), 0, False
     for sweep in range(horizon):
         made = min(made + 1, len(tables))
         q = tables[made - 1]
+        kept = made < len(tables) or settled or sweep == horizon - 1
         for state in range(n_states):
             for action in range(n_actions):
-                cell, total = state * n_actions + action, rewards[state, action]
-                for k in range(first[cell], first[cell + 1]):
-                    total += weight[k] * values[next_state[k]]
-                q[state, action] = total
+                if kept or chances[state, action] > 0:
+                    cell, total = state * n_actions + action, rewards[state, action]
+                    for k in range(first[cell], first[cell + 1]):
+                        total += weight[k] * values[next_state[k]]
+                    q[state, action] = total
+        if settled:
+            break
         change, size, worst = 0.0, 0.0, np.inf
         for state in range(n_states):
             if not unknown[state]:
@@ -161,8 +165,7 @@ def _back_up(
         for state in range(n_states):
             if unknown[state]:
                 values[state] = worst
-        if change <= NEGLIGIBLE * size and sweep > 0:
-            break
+        settled = change <= NEGLIGIBLE * size
     return made
 
 
