@@ -1,8 +1,11 @@
 """Every public function on a small and a large input, to show what is slow or scales badly."""
 
 from collections.abc import Callable, Iterator
+from copy import copy
 from functools import partial
 from inspect import isfunction, unwrap
+from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any
 
 import numpy as np
@@ -34,7 +37,7 @@ def scattered(states: int, actions: int) -> Callable[[], kurs.MDP]:
     return partial(kurs.MDP.from_outcomes, states, actions, rows, 0.97, {0}, allowed=allowed)
 
 
-def calls(states: int, actions: int, steps: int, subscribers: int, side: int) -> Work:
+def calls(states: int, actions: int, steps: int, subscribers: int, side: int, folder: Path) -> Work:
     """A call of each function, with every input at one size."""
     build = scattered(states, actions)
     mdp, world = build(), kurs.FieldVisits(kurs.WEAR[-subscribers:], discount=0.85, horizon=45)
@@ -46,6 +49,8 @@ def calls(states: int, actions: int, steps: int, subscribers: int, side: int) ->
         kurs.coverage, kurs.double_q_learning, kurs.episode_returns, kurs.linear_q_learning,
         kurs.mean_rewards, kurs.monte_carlo, kurs.q_learning, kurs.td_values,
     ]  # fmt: skip
+    logged = kurs.collect(mdp, policy, 0.3, steps // min(states, 500))
+    trace.save(folder / f"{steps}.csv")
     names = tuple(map(str, range(states)))
     few = kurs.FieldVisits(kurs.WEAR[: subscribers - 2])
     return {learn.__name__: partial(learn, trace) for learn in learners} | {
@@ -62,6 +67,13 @@ def calls(states: int, actions: int, steps: int, subscribers: int, side: int) ->
         "Estimate": lambda: kurs.Estimate(trace.rewards).interval,
         "Table": lambda: repr(kurs.Table(range(actions), policy)),
         "collect": record,
+        # A copy, since what is worked out from a trace is kept for the next call.
+        "safe_policy": lambda: kurs.safe_policy(copy(trace)),
+        "logged_return": lambda: kurs.logged_return(copy(trace), rule),
+        "logged_return, MDP": lambda: kurs.logged_return(copy(logged), policy),
+        "Trace.split": trace.split,
+        "Trace.save": partial(trace.save, folder / f"{steps}.csv"),
+        "read_log": partial(kurs.read_log, folder / f"{steps}.csv"),
         "mean_coverage": partial(kurs.mean_coverage, kurs.learn_online(world, "sarsa", episodes=9)),
         "learn_online": lambda: kurs.learn_online(world, "sarsa", episodes=steps // 450, runs=10),
         "evaluate_online": lambda: kurs.evaluate_online(mdp, episodes=steps // 1000, runs=2),
@@ -94,7 +106,12 @@ FIRST_CALLS: Work = {"ladder": unwrap(kurs.ladder), "behaviour_value": unwrap(_b
 
 
 def measure() -> Iterator[Row]:
-    small, large = calls(12, 3, 2000, 3, 6), calls(1500, 20, 400_000, 6, 100)
+    with TemporaryDirectory() as name:
+        folder = Path(name)
+        yield from _rows(calls(12, 3, 2000, 3, 6, folder), calls(1500, 20, 400_000, 6, 100, folder))
+
+
+def _rows(small: Work, large: Work) -> Iterator[Row]:
     public = {name for name in kurs.__all__ if isfunction(unwrap(getattr(kurs, name)))}
     if untimed := public - {*small, *FIRST_CALLS}:
         raise LookupError(f"benchmarks/functions.py does not time {', '.join(sorted(untimed))}")

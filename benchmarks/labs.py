@@ -69,3 +69,10 @@ def measure() -> Iterator[Row]:
             lab = make(world=world)
             opening = perf_counter() - start
             yield Row(f"{make.__name__}, {size}", f"opens in {opening:.2f} s; {_cost(lab)[1]}")
+    for size, world in worlds.items():
+        trace = kurs.collect(world, world.random_policy, episodes=100_000 // world.horizon)
+        start = perf_counter()
+        lab = labs.dashboard(trace=trace)
+        opening = perf_counter() - start
+        name = f"dashboard, a log of {len(trace):,} steps, {size}"
+        yield Row(name, f"opens in {opening:.2f} s; {_cost(lab)[1]}")
