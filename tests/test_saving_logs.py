@@ -1,5 +1,7 @@
 """A saved trace reads back whole, and is a file that a spreadsheet or pandas can use."""
 
+import csv
+import random
 from pathlib import Path
 
 import gymnasium
@@ -80,3 +82,150 @@ def test_files_of_the_first_format_still_read():
     layout = kurs.Grid("S #\n. G").layout
     walk = kurs.Trace(layout, [0, 2], [2, 1], [0, 1], [2, 3], 0.9, [0])
     assert_same(kurs.read_log(LOGS / "saved-1-grid.csv"), walk)
+
+
+def test_the_first_format_is_still_what_is_written(path):
+    by_hand().save(path)
+    assert path.read_bytes() == (LOGS / "saved-1.csv").read_bytes()
+
+
+def cells(path):
+    with path.open(encoding="utf-8-sig", newline="") as file:
+        return list(csv.reader(file))
+
+
+def rewrite(path, rows, **style):
+    with path.open("w", encoding="utf-8", newline="") as file:
+        csv.writer(file, **style).writerows(rows)
+
+
+def test_pandas_alone_reads_the_steps(path):
+    by_hand().save(str(path))
+    log = pd.read_csv(path)
+    assert log.episode.tolist() == [0, 0, 1, 1] and log.terminated.tolist() == [0, 1, 0, 0]
+    assert log.state[0] == "düşük" and log.reward[0] == -1.5
+    assert kurs.read_log(log).layout == by_hand().layout
+
+
+PIECES = [
+    *"=+-@'\"\t\r\n ,;|#<>\\\xa0\u200f\ufeff\x1a", "", "A1", "a1", "NA", "nan", "None", "TRUE",
+    "007", "3", "3.0", "1,458", "ı", "İ", "é", "e\u0301", "مرتفع", "state", "(end)", "😀",
+]  # fmt: skip
+
+
+def awkward_trace(seed):
+    words, rng = random.Random(seed), np.random.default_rng(seed)
+    states, actions = (
+        sorted({"".join(words.choices(PIECES, k=words.randint(1, 3))) for _ in range(count)})
+        for count in (8, 4)
+    )
+    layout = kurs.Layout((len(states),), actions, state_names=states)
+    steps = int(rng.integers(1, 15))
+    walk, ends = rng.integers(len(states), size=steps + 1), rng.random(steps) < 0.3
+    return kurs.Trace(
+        layout, walk[:-1], rng.integers(len(actions), size=steps),
+        rng.normal(size=steps) * 10.0 ** rng.integers(-200 if seed % 2 else 0, 11, steps), walk[1:],
+        rng.random(steps if seed % 3 else None), np.flatnonzero(np.append(True, ends[:-1])),
+        terminated=ends, probabilities=1 - rng.random(steps) if seed % 5 else None,
+    )  # fmt: skip
+
+
+def test_awkward_labels_come_back_unchanged_and_are_never_formulas(path):
+    for seed in range(150):
+        trace = awkward_trace(seed)
+        trace.save(path)
+        assert_same(kurs.read_log(path), trace)
+        header, *rows = cells(path)
+        assert [float(row.pop(header.index("reward"))) for row in rows] == trace.rewards.tolist()
+        assert not [cell for row in rows for cell in row if cell.startswith(tuple("=+-@\t\r"))]
+
+
+@pytest.mark.parametrize("steps", [1, 2, 9])
+def test_a_large_layout_is_cut_into_cells_that_excel_can_hold(path, steps):
+    names = [f"durum şu {state}" for state in range(5000)]
+    layout = kurs.Layout((5000,), ("go",), state_names=names)
+    trace = kurs.Trace(layout, range(steps), [0] * steps, [1] * steps, range(1, steps + 1), 1, [0])
+    trace.save(path)
+    rows = cells(path)
+    assert len(rows) == steps + 1 and max(len(cell) for row in rows for cell in row) <= 32_767
+    assert_same(kurs.read_log(path), trace)
+
+
+def test_saved_again_by_a_turkish_spreadsheet(path):
+    by_hand().save(path)
+    header, *rows = cells(path)
+    rows = [[cell.replace(".", ",") for cell in row[:-1]] + row[-1:] for row in rows]
+    rewrite(path, [header, *rows[2:], *rows[:2]], delimiter=";")
+    assert_same(kurs.read_log(path), by_hand())
+
+
+def test_a_discount_that_is_given_wins(path):
+    by_hand().save(path)
+    assert kurs.read_log(path, 0.7).discounts.tolist() == [0.7, 0, 0.7, 0.7]
+
+
+@pytest.fixture
+def rows(path):
+    layout = kurs.Layout((3,), ("=go", "stay"), state_names=("z", "unmet", "a"))
+    kurs.Trace(layout, [0, 2], [0, 1], [1, 2], [2, 0], [0.5, 0], [0]).save(path)
+    return cells(path)
+
+
+def test_rows_that_are_edited_or_added_keep_the_layout_and_the_discount(path, rows):
+    rows[2][5] = "no"
+    rewrite(path, [*rows, [0, "Z", "=go", 5, "unmet", "no"]])
+    trace = kurs.read_log(path)
+    assert trace.next_states.tolist() == [2, 0, 1] and trace.discounts.tolist() == [0.5] * 3
+
+
+def test_a_new_label_is_kept_and_pointed_out(path, rows):
+    rewrite(path, [*rows, [1, "new", "stay", 5, "a", 0]])
+    with pytest.warns(UserWarning, match="row 4: the state 'new' is not in the layout.*afresh"):
+        trace = kurs.read_log(path)
+    assert trace.layout.state_names == ("a", "new", "z") and trace.rewards.tolist() == [1, 2, 5]
+    assert trace.layout.action_names == ("=go", "stay")
+
+
+@pytest.mark.parametrize("left", ["", "part 1 of 2 <{}>", 'part 1 of 1 <{"format":1}>', "a note"])
+def test_the_steps_outlive_a_damaged_description(path, rows, left):
+    rows[1][-1] = left
+    rewrite(path, rows)
+    with pytest.warns(UserWarning, match="no longer holds the layout"):
+        trace = kurs.read_log(path)
+    assert trace.layout.state_names == ("a", "z") and trace.discounts.tolist() == [0.5, 0]
+
+
+def test_a_later_format_is_refused(path, rows):
+    rows[1][-1] = rows[1][-1].replace('"format":1', '"format":2')
+    rewrite(path, rows)
+    with pytest.raises(ValueError, match="newer kurs"):
+        kurs.read_log(path)
+
+
+@pytest.mark.parametrize(("discount", "cause"), [("", "is empty"), ("0", "is 0")])
+def test_a_discount_that_cannot_be_known(path, discount, cause):
+    by_hand().save(path)
+    rows = cells(path)
+    rows[3][7] = discount
+    rewrite(path, rows)
+    with pytest.raises(ValueError, match=f"row 4: the discount {cause}"):
+        kurs.read_log(path)
+
+
+@pytest.mark.parametrize("name", ["half a letter \ud83d", "null \0"])
+def test_a_save_that_fails_leaves_the_old_file(path, name):
+    by_hand().save(path)
+    with pytest.raises(ValueError):
+        kurs.Trace(kurs.Layout((1,), (name,)), [0], [0], [1], [0], 1, [0]).save(path)
+    assert list(path.parent.iterdir()) == [path]
+    assert_same(kurs.read_log(path), by_hand())
+
+
+def test_bad_paths(tmp_path):
+    for name in "log.xlsx", "lesson.ipynb", ".":
+        with pytest.raises(ValueError, match="must name a CSV file"):
+            by_hand().save(tmp_path / name)
+    with pytest.raises(FileNotFoundError, match="no folder"):
+        by_hand().save(tmp_path / "nowhere/log.csv")
+    with pytest.raises(TypeError, match="path"):
+        by_hand().save(None)

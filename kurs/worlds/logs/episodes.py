@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from kurs.worlds.logs.labels import Numbered, natural, require_one_spelling
-from kurs.worlds.logs.sheet import Sheet, tidy
+from kurs.worlds.logs.sheet import Sheet, are_whole, tidy
 from kurs.worlds.logs.values import numbers
 
 _WHOLE = re.compile(r"(\d{1,18})(?:[.,]00?)?")
@@ -19,6 +19,7 @@ class Order(NamedTuple):
 
 class Steps(NamedTuple):
     rows: np.ndarray  # the row of each step
+    states: np.ndarray
     next_states: np.ndarray
     terminated: np.ndarray
     episode_starts: np.ndarray
@@ -26,16 +27,16 @@ class Steps(NamedTuple):
 
 def _episodes(sheet: Sheet) -> np.ndarray:
     """A number for each row, which rises with its episode's label."""
+    if are_whole(sheet.column("episode")):
+        return sheet.column("episode").to_numpy(float)
     cells = sheet.cells("episode")
-    if "".join(cells.texts).isdecimal() and max(map(len, cells.texts)) <= 18:
-        return cells.spread(list(map(int, cells.texts)), -1)
     labels = [
         str(int(whole[1])) if (whole := _WHOLE.fullmatch(text)) else text
         for text in map(tidy, cells.texts)
     ]
     require_one_spelling(sheet, {"episode": labels})
     ranks = {label: i for i, label in enumerate(sorted(dict.fromkeys(labels), key=natural))}
-    return cells.spread([ranks[label] for label in labels], -1)
+    return cells.numbered([ranks[label] for label in labels])
 
 
 def order(sheet: Sheet, terminated: np.ndarray, closing: np.ndarray) -> Order:
@@ -51,7 +52,8 @@ def order(sheet: Sheet, terminated: np.ndarray, closing: np.ndarray) -> Order:
     else:
         rows = np.argsort(episodes, kind="stable")
     if "episode" in sheet:
-        return Order(rows, np.append(np.diff(episodes[rows]) != 0, True))
+        episodes = episodes[rows]
+        return Order(rows, np.append(episodes[:-1] != episodes[1:], True))
     ends = (terminated | closing)[rows]
     return Order(rows, np.append(ends[:-1] & ~closing[rows[1:]], True))
 
@@ -62,7 +64,7 @@ def chain(
     """A closing row has no action and no reward. It says only where its episode stopped."""
     rows, last = ordered
     states, stated, ended, closes = (
-        column[rows] for column in (labels.states, labels.next_states, terminated, closing)
+        column.take(rows) for column in (labels.states, labels.next_states, terminated, closing)
     )
     first, following = np.roll(last, 1), np.roll(states, -1)
     if (wrong := closes & (first | ~last | (stated >= 0))).any():
@@ -70,7 +72,9 @@ def chain(
     if (wrong := ~last & (stated >= 0) & (stated != following)).any():
         raise _broken(sheet, *rows[wrong.argmax() :][:2])
     next_states = np.where(last, stated, following)
-    ended |= np.roll(ended & closes, -1) | labels.layout.terminal[next_states] & (next_states >= 0)
+    unsaid = (next_states < 0) & ~closes
+    ended |= np.roll(ended & closes, -1)
+    ended |= labels.layout.terminal.take(next_states) & (next_states >= 0)
     if (wrong := ended & ~last & ~np.roll(closes, -1)).any():
         end, after = rows[wrong.argmax() :][:2]
         why = "is terminated" if terminated[end] else "leads to a terminal state of the layout"
@@ -79,14 +83,20 @@ def chain(
             f"this episode has already ended, since {sheet.row(end)} {why}. "
             "If a new one starts here, give it a label of its own.",
         )
-    unsaid = np.flatnonzero((next_states < 0) & ~closes)
-    # Nothing after a terminated step counts, so any state can stand for its next one.
-    next_states[unsaid] = states[unsaid] if labels.end < 0 else labels.end
-    kept, lost = ~closes, unsaid[~ended[unsaid]]
-    kept[lost] = False
-    if len(lost):
-        _tell_of(sheet, rows[lost], kept.any())
-    return Steps(rows[kept], next_states[kept], ended[kept], np.flatnonzero(first[kept]))
+    if unsaid.any():
+        # Nothing after a terminated step counts, so any state can stand for its next one.
+        next_states = np.where(
+            unsaid, states if labels.end < 0 else np.int32(labels.end), next_states
+        )
+    lost = unsaid & ~ended
+    kept = ~closes & ~lost
+    if lost.any():
+        sheet.warn(_about(sheet, rows[lost], kept.any()))
+    if not kept.all():
+        rows, states, next_states, ended, first = (
+            column[kept] for column in (rows, states, next_states, ended, first)
+        )
+    return Steps(rows, states, next_states, ended, np.flatnonzero(first))
 
 
 def _broken(sheet: Sheet, before: int, after: int) -> ValueError:
@@ -98,13 +108,13 @@ def _broken(sheet: Sheet, before: int, after: int) -> ValueError:
     )
 
 
-def _tell_of(sheet: Sheet, lost: np.ndarray, any_left: bool) -> None:
+def _about(sheet: Sheet, lost: np.ndarray, any_left: bool) -> str:
     """A learner would take a made-up next state, worth 0, for the end of all rewards."""
     cause = "the episode stops here without being terminated, and has no next state."
     advice = "Fill in next_state, or end the episode with a row that has only its last state."
     if not any_left:
         raise sheet.error(lost.min(), f"{cause} That leaves no step to learn from. {advice}")
-    sheet.warn(
+    return (
         f"{sheet.source}, {sheet.row(lost.min())}: {cause} So this row only says where the step "
         f"before it led, and its action and reward are not used. Rows like this: {len(lost):,} of "
         f"{len(sheet):,}. {advice}"

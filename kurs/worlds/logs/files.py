@@ -3,14 +3,15 @@
 import csv
 import re
 import warnings
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from contextlib import suppress
 from itertools import islice
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple, TextIO
+from statistics import median
+from typing import TYPE_CHECKING, NamedTuple
 
 from kurs.worlds.logs import headings
-from kurs.worlds.logs.sheet import MAX_ROWS, Cells, Sheet
+from kurs.worlds.logs.sheet import MAX_ROWS, Cells, Sheet, are_whole
 from kurs.worlds.logs.values import NUMBERS, marks_shown
 
 if TYPE_CHECKING:
@@ -21,10 +22,10 @@ TOP = 100  # the header is sought in this many lines
 AS_CSV = "Save it as “CSV UTF-8”"
 
 
-class Header(NamedTuple):
+class Row(NamedTuple):
     cells: list[str]
     separator: str
-    row: int  # as a spreadsheet counts
+    number: int  # as a spreadsheet counts
     lines: int  # up to its end: a quoted cell can span lines
 
 
@@ -36,8 +37,7 @@ def read_file(path: Path, given: headings.Wanted, decimal: str | None, encoding:
     if not path.is_file():
         raise FileNotFoundError(f"There is no file {path.absolute()}")
     try:
-        with path.open(encoding=encoding, newline="") as file:
-            return _read(file, path.name, given, decimal)
+        return _sheet(_File(path, encoding, given), decimal)
     except UnicodeError:
         raise ValueError(
             f"{path.name} is not {encoding} text. {AS_CSV}, or name its encoding, as in "
@@ -45,79 +45,103 @@ def read_file(path: Path, given: headings.Wanted, decimal: str | None, encoding:
         ) from None
 
 
-def _rows(lines: list[str], separator: str) -> Iterator[Header]:
+def _rows(lines: list[str], separator: str) -> Iterator[Row]:
     reader = csv.reader(lines, delimiter=separator, skipinitialspace=True)
     with suppress(csv.Error):  # a cell without end: the wrong separator, or for pandas to report
-        for row, cells in enumerate(reader, 1):
-            yield Header(cells, separator, row, reader.line_num)
+        for number, cells in enumerate(reader, 1):
+            yield Row(cells, separator, number, reader.line_num)
 
 
-def _read(file: TextIO, name: str, given: headings.Wanted, decimal: str | None) -> Sheet:
-    top = [line.lstrip("\ufeff") for line in islice(file, TOP)]
-    if not "".join(top).strip():
-        raise ValueError(f"{name} is empty")
-    rows = [row for separator in SEPARATORS for row in _rows(top, separator)]
-    header = max(rows, key=lambda row: headings.likeness(row.cells, given), default=None)
-    if header is None or "\0" in "".join(top):
-        raise UnicodeError
-    places = headings.places(header.cells, given, f"{name}, row {header.row}")
-    below = [row.cells for row in _rows(top[header.lines :], header.separator)]
-    numeric = [places[column] for column in NUMBERS if column in places]
-    shown = marks_shown(row[i] for row in below for i in numeric if i < len(row))
-    likely = decimal or (min(shown) if shown else "." if header.separator == "," else None)
+class _File:
+    """The header is the row, split at whichever separator, that has the most of our headings."""
 
-    # Rows may end in spare separators, so there is room for more cells than headings.
-    width = max(map(len, [header.cells, *below]))
-    kinds = dict.fromkeys(places.values(), "category")
-    kinds |= {places[column]: "object" for column in ("episode", *NUMBERS) if column in places}
-    frame = None
-    if likely:  # this is quick, and fails if any number is not plainly written with that mark
-        with suppress(ValueError):
-            frame = _body(file, name, header, width, kinds | dict.fromkeys(numeric, "f8"), likely)
-    plainly = frame is not None
-    if frame is None:
-        frame = _body(file, name, header, width, kinds, ".")
-    headed = max(i for i, cell in enumerate(header.cells, 1) if cell.strip())
-    for place in range(headed, width):
-        if (spare := Cells.of(frame[place])).texts:
-            raise _too_wide(name, frame.index[spare.first(0)], header)
-    sheet = Sheet(frame, places, name)
-    sheet.decimal = likely if plainly else decimal
-    sheet.usual_decimal = "." if header.separator == "," else None
+    def __init__(self, path: Path, encoding: str, given: headings.Wanted) -> None:
+        self.path, self.encoding = path.absolute(), encoding
+        with path.open(encoding=encoding, newline="") as file:
+            top = [line.lstrip("\ufeff") for line in islice(file, TOP)]
+        if not "".join(top).strip():
+            raise ValueError(f"{path.name} is empty")
+        rows = [row for separator in SEPARATORS for row in _rows(top, separator)]
+        if not rows or "\0" in "".join(top):
+            raise UnicodeError
+        self.header = header = rows[headings.likeliest([row.cells for row in rows], given)]
+        self.places = headings.places(header.cells, given, f"{path.name}, row {header.number}")
+        self.below = [row.cells for row in _rows(top, header.separator)][header.number :]
+        # Rows may end in spare separators, so there is room for more cells than headings.
+        self.width = max(map(len, [header.cells, *self.below]))
+        self.above = top[: header.lines]
+        self.huge = path.stat().st_size > MAX_ROWS * median(map(len, top))
+
+    def sample(self, *names: str) -> list[str]:
+        places = [self.places[name] for name in names if name in self.places]
+        return [row[i] for row in self.below for i in places if i < len(row)]
+
+    def read(self, numeric: Collection[str] = (), decimal: str = ".") -> "DataFrame":
+        """All the rows. Our columns are text, except for those that must be `numeric`."""
+        import pandas as pd
+
+        kinds = {
+            place: "f8" if name in numeric else "O" if name in ("episode", *NUMBERS) else "category"
+            for name, place in self.places.items()
+        }
+        # Before 3.1, pandas by default rounds floats loosely and lets some too-wide rows pass.
+        old = tuple(map(int, pd.__version__.split(".")[:2])) < (3, 1)
+        exactly = {"float_precision": "round_trip", "low_memory": False} if old else {}
+        # pandas uses all cores only on a path, but miscounts rows to skip that hold " or a bare \r.
+        by_path = '"' not in "".join(self.above[:-1]) and all(x[-1] == "\n" for x in self.above)
+        skipped = self.header.number * by_path
+        try:
+            with (
+                self.path.open(encoding=self.encoding, newline="") as file,
+                warnings.catch_warnings(action="ignore", category=pd.errors.DtypeWarning),
+            ):
+                for _ in self.above:
+                    file.readline()
+                frame = pd.read_csv(
+                    self.path if by_path else file, encoding=self.encoding, compression=None,
+                    sep=self.header.separator, skiprows=skipped, names=range(self.width),
+                    dtype=kinds, decimal=decimal, keep_default_na=False, na_values=[""],
+                    skipinitialspace=True, skip_blank_lines=False, **exactly,
+                    nrows=MAX_ROWS + 1 if self.huge else None,  # a limit keeps it to one core
+                )  # fmt: skip
+        except pd.errors.ParserError as error:
+            raise self._explained(str(error), self.header.number - skipped) from None
+        frame.index += self.header.number + 1
+        headed = max(i for i, cell in enumerate(self.header.cells, 1) if cell.strip())
+        for place in range(headed, self.width):
+            if (spare := Cells.of(frame[place])).texts:
+                raise self._too_wide(frame.index[spare.first(0)])
+        return frame
+
+    def _explained(self, error: str, unseen: int) -> ValueError:
+        if line := re.search(r"fields in line (\d+)", error):
+            return self._too_wide(unseen + int(line[1]))
+        if line := re.search(r"inside string starting at row (\d+)", error):
+            where = f"{self.path.name}, row {unseen + int(line[1]) + 1}"
+            return ValueError(f'{where}: a " opens a cell and is never closed.')
+        return ValueError(f"{self.path.name} cannot be read as CSV: {error}")
+
+    def _too_wide(self, row: int) -> ValueError:
+        return ValueError(
+            f"{self.path.name}, row {row}: there are more cells than headings. Put quotes around a "
+            f"cell that holds {self.header.separator!r}, or give the extra column a heading."
+        )
+
+
+def _plainly(file: _File, decimal: str) -> "DataFrame | None":
+    """The quick way. It gives up if any number in the file is not written with just that mark."""
+    counted = "".join(file.sample("episode")).isdecimal()
+    with suppress(ValueError):
+        frame = file.read(NUMBERS + ("episode",) * counted, decimal)
+        if not counted or are_whole(frame[file.places["episode"]]):
+            return frame
+    return None
+
+
+def _sheet(file: _File, decimal: str | None) -> Sheet:
+    usual = "." if file.header.separator == "," else None
+    likely = decimal or min(marks_shown(file.sample(*NUMBERS)), default=usual)
+    frame = _plainly(file, likely) if likely else None
+    sheet = Sheet(file.read() if frame is None else frame, file.places, file.path.name)
+    sheet.decimal, sheet.usual_decimal = decimal if frame is None else likely, usual
     return sheet
-
-
-def _body(
-    file: TextIO, name: str, header: Header, width: int, kinds: dict[int, str], decimal: str
-) -> "DataFrame":
-    import pandas as pd
-
-    # Before 3.1, pandas gets a float's last digit right only when asked to.
-    old = tuple(map(int, pd.__version__.split(".")[:2])) < (3, 1)
-    exactly = {"float_precision": "round_trip"} if old else {}
-    file.seek(0)
-    for _ in range(header.lines):
-        file.readline()
-    try:
-        with warnings.catch_warnings(action="ignore", category=pd.errors.DtypeWarning):
-            frame = pd.read_csv(
-                file, sep=header.separator, names=range(width), dtype=kinds, decimal=decimal,
-                keep_default_na=False, na_values=[""], skipinitialspace=True,
-                skip_blank_lines=False, nrows=MAX_ROWS + 1, **exactly,
-            )  # fmt: skip
-    except pd.errors.ParserError as error:
-        if line := re.search(r"fields in line (\d+)", str(error)):
-            raise _too_wide(name, header.row + int(line[1]), header) from None
-        if line := re.search(r"inside string starting at row (\d+)", str(error)):
-            row = header.row + int(line[1]) + 1
-            raise ValueError(f'{name}, row {row}: a " opens a cell and is never closed') from None
-        raise ValueError(f"{name} cannot be read as CSV: {error}") from None
-    frame.index = pd.RangeIndex(header.row + 1, header.row + 1 + len(frame))
-    return frame
-
-
-def _too_wide(name: str, row: int, header: Header) -> ValueError:
-    return ValueError(
-        f"{name}, row {row}: there are more cells than headings. Put quotes around a label or "
-        f"number that holds {header.separator!r}, or give the extra column a heading."
-    )

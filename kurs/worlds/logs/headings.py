@@ -43,11 +43,12 @@ def wanted(columns: Mapping[Any, Any] | None) -> Wanted:
     return given
 
 
-def likeness(cells: Sequence[str], given: Wanted) -> tuple[int, int]:
-    """How much a row looks like the header: the headings that it has, then its filled cells."""
+def likeliest(rows: list[list[str]], given: Wanted) -> int:
+    """The first row with the most of our headings, and of such rows the most filled cells."""
     sought = {plain(given.get(name) or name) for name in KNOWN}
-    filled = [cell for cell in cells if cell.strip()]
-    return len(sought & set(map(plain, filled))), len(filled)
+    filled = [list(filter(str.strip, cells)) for cells in rows]
+    scores = [(len(sought.intersection(map(plain, cells))), len(cells)) for cells in filled]
+    return scores.index(max(scores))
 
 
 def places(headings: Sequence[Any], given: Wanted, where: str) -> dict[str, int]:

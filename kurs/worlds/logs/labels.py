@@ -124,7 +124,7 @@ def by_labels(sheet: Sheet, needs_end: bool) -> Numbered:
     labels, columns = state_labels | action_labels, []
     for name in COLUMNS:
         known = _numbers(actions if name == "action" else states)
-        columns.append(sheet.cells(name).spread([known[text] for text in labels[name]], -1))
+        columns.append(sheet.cells(name).numbered([known[text] for text in labels[name]]))
     return Numbered(
         layout, columns[0], columns[1], columns[2], len(states) - 1 if needs_end else -1
     )
@@ -155,7 +155,7 @@ def _look_up(sheet: Sheet, name: str, names: Sequence[str]) -> np.ndarray:
             cause = f"the {name} {text!r:.60} is not in the layout, which has {listed}."
             raise sheet.error(sheet.cells(name).first(code), cause)
         found.append(place)
-    return sheet.cells(name).spread(found, -1)
+    return sheet.cells(name).numbered(found)
 
 
 def by_layout(sheet: Sheet, layout: Layout) -> Numbered:

@@ -54,16 +54,17 @@ def read_log(
 
     numbered = labels.by_layout(sheet, layout) if layout else _as_saved(sheet, saved.layout)
     if numbered is None:
-        unsaid = terminated & ~closing & (sheet.cells("next_state").codes < 0)
-        numbered = labels.by_labels(sheet, needs_end=bool(unsaid[order.rows[order.last]].any()))
+        unsaid = terminated & ~closing & sheet.empty("next_state")
+        needs_end = unsaid.any() and unsaid[order.rows[order.last]].any()
+        numbered = labels.by_labels(sheet, bool(needs_end))
     steps = episodes.chain(sheet, order, numbered, terminated, closing)
     if len(steps.rows) > checks.MAX_STEPS:
         raise sheet.too_long()
     return Trace(
         numbered.layout,
-        numbered.states[steps.rows],
-        numbered.actions[steps.rows],
-        rewards[steps.rows],
+        steps.states,
+        numbered.actions.take(steps.rows),
+        rewards.take(steps.rows),
         steps.next_states,
         _discounts(sheet, steps) if discount is None else discount,
         steps.episode_starts,
@@ -89,15 +90,13 @@ def _sheet(source: Any, given: headings.Wanted, decimal: str | None, encoding: s
 
 def _rewards(sheet: Sheet) -> tuple[np.ndarray, np.ndarray]:
     """Each row's reward, and whether the row has neither that nor an action."""
-    no_action = sheet.cells("action").codes < 0
-    if len(sheet) - no_action.sum() - len(sheet.cells("episode").texts) > checks.MAX_STEPS:
-        raise sheet.too_long()
+    no_action = sheet.empty("action")
     for name in "state", "episode":
         if name in sheet:
             cause = (
                 f"the {name} is empty. Fill it in, or delete the row if it is a total or a note."
             )
-            sheet.refuse(sheet.cells(name).codes < 0, cause)
+            sheet.refuse(sheet.empty(name), cause)
     rewards = values.numbers(sheet, "reward", -checks.LARGEST_NUMBER, checks.LARGEST_NUMBER)
     no_reward = np.isnan(rewards)
     sheet.refuse(no_reward & ~no_action, "the reward is empty. If nothing was earned, type 0.")

@@ -24,6 +24,14 @@ def tidy(text: str) -> str:
     return text.strip()
 
 
+def are_whole(column: "Series") -> bool:
+    """Whether the cells that are not empty hold whole numbers, which a float keeps exactly."""
+    if column.dtype.kind not in "iuf":
+        return False
+    values = column.to_numpy(float, na_value=np.nan)
+    return not ((values > np.floor(values)) | (values >= 2**53) | (values <= -(2**53))).any()
+
+
 class Cells(NamedTuple):
     """A column that holds each different text once, so that work is done once for each."""
 
@@ -32,20 +40,30 @@ class Cells(NamedTuple):
 
     @staticmethod
     def of(column: "Series") -> "Cells":
-        try:
-            codes, values = column.factorize()
-        except TypeError:  # lists and arrays
-            codes, values = column.map(str, na_action="ignore").factorize()
-        texts = list(map(str, values.tolist()))
-        filled = np.fromiter(map(bool, map(tidy, texts)), bool, len(texts))
-        if filled.all():
-            return Cells(texts, codes)
-        kept = Cells(texts, codes).spread(np.where(filled, filled.cumsum() - 1, -1), -1)
-        return Cells([texts[i] for i in np.flatnonzero(filled)], kept)
+        if column.dtype != "category":
+            try:
+                codes, values = column.factorize()
+            except TypeError:  # lists and arrays
+                codes, values = column.map(str, na_action="ignore").factorize()
+        else:
+            codes, values = column.array.codes, column.array.categories
+        cells = Cells(list(map(str, values.tolist())), codes)
+        used = np.zeros(len(values) + 1, bool)
+        used[codes] = True
+        kept = used[:-1] & np.fromiter(map(bool, map(tidy, cells.texts)), bool, len(values))
+        if kept.all():
+            return cells
+        texts = [cells.texts[code] for code in np.flatnonzero(kept)]
+        return Cells(texts, cells.numbered(np.where(kept, kept.cumsum() - 1, -1)))
 
     def spread(self, values: Any, empty: Any) -> np.ndarray:
         """From a value for each text to a value for each row."""
-        return np.append(np.asarray(values, type(empty)), empty)[self.codes]
+        return np.append(np.asarray(values, type(empty)), empty).take(self.codes)
+
+    def numbered(self, numbers: Any) -> np.ndarray:
+        """Likewise, with -1 for an empty cell. The narrowest integers are the quickest."""
+        kind = np.min_scalar_type(-1 - int(np.max(numbers, initial=0)))
+        return self.spread(numbers, kind.type(-1))
 
     def first(self, code: Any) -> int:
         return int((self.codes == code).argmax())
@@ -61,11 +79,12 @@ class Sheet:
         self.saved = any(name.startswith(SAVED) for name in places)
         if len(frame) > MAX_ROWS:
             raise self.too_long()
-        blank = np.flatnonzero(Cells.of(frame.iloc[:, places["action"]]).codes < 0)
+        self._frame, self._cells = frame, dict[str, Cells]()
+        blank = np.flatnonzero(self.empty("action"))
         for place in range(frame.shape[1]):
             blank = blank[Cells.of(frame.iloc[blank, place]).codes < 0]
-        self._frame = frame.iloc[np.delete(np.arange(len(frame)), blank)] if len(blank) else frame
-        self._cells: dict[str, Cells] = {}
+        if len(blank):
+            self._frame, self._cells = frame.iloc[np.delete(np.arange(len(frame)), blank)], {}
         if not len(self):
             raise ValueError(f"{source} has headings but no rows")
 
@@ -81,9 +100,17 @@ class Sheet:
     def cells(self, name: str) -> Cells:
         """A column that is not there is an empty one."""
         if name not in self._cells:
-            empty = Cells([], np.broadcast_to(-1, len(self)))
+            empty = Cells([], np.full(len(self), -1, np.int8))
             self._cells[name] = Cells.of(self.column(name)) if name in self else empty
         return self._cells[name]
+
+    def is_numeric(self, name: str) -> bool:
+        return name in self and self.column(name).dtype.kind in "biuf"
+
+    def empty(self, name: str) -> np.ndarray:
+        if self.is_numeric(name):
+            return self.column(name).isna().to_numpy()
+        return self.cells(name).codes < 0
 
     def typed(self, name: str, i: int) -> str:
         return f"{tidy(str(self.column(name).iloc[i]))!r:.60}"

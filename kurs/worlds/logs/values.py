@@ -16,6 +16,7 @@ YES = "true t yes y evet doğru نعم صحيح صواب wahr vrai verdadero"
 NO = "false f no n hayır yanlış لا خطأ falsch faux falso"
 _ANSWERS = {plain(word): float(words is YES) for words in (YES, NO) for word in words.split()}
 _TWO_WAYS = re.compile(r"(?<![\d.,])(?!0)\d{1,3}([.,])\d{3}(?![\d.,])")
+_CURRENCY = re.compile("[$€£₺¥₹]")
 _SIMPLE = re.compile(r"[+-]?\d+([.,]\d+)?([eE][+-]?\d+)?")
 
 
@@ -32,7 +33,7 @@ def marks_shown(texts: Iterable[str]) -> set[str]:
 def settle_decimal(sheet: Sheet) -> None:
     """Take the decimal mark from all the numbers. If they show both, it stays unknown."""
     if sheet.decimal is None:
-        typed = [name for name in NUMBERS if name in sheet and not _is_numeric(sheet, name)]
+        typed = [name for name in NUMBERS if not sheet.is_numeric(name)]
         shown = marks_shown(text for name in typed for text in sheet.cells(name).texts)
         sheet.decimal = shown.pop() if len(shown) == 1 else None
         if shown or sheet.decimal:
@@ -40,7 +41,10 @@ def settle_decimal(sheet: Sheet) -> None:
 
 
 def number(sheet: Sheet, text: str) -> float:
-    text = tidy(text)
+    """As `read_number`, but by the sheet's decimal mark, and also as money is shown: ($5)."""
+    text = _CURRENCY.sub("", tidy(text)).strip()
+    if text.startswith("(") and text.endswith(")"):
+        text = f"-{text[1:-1]}"
     if doubt := _TWO_WAYS.search(text):
         mark, at = doubt[1], doubt.start(1)
         large = text[:at] + text[at + 1 :]
@@ -54,13 +58,9 @@ def number(sheet: Sheet, text: str) -> float:
     return float(text.replace(",", ".")) if _SIMPLE.fullmatch(text) else read_number(text)
 
 
-def _is_numeric(sheet: Sheet, name: str) -> bool:
-    return sheet.column(name).dtype.kind in "biuf"
-
-
 def numbers(sheet: Sheet, name: str, low: float, high: float) -> np.ndarray:
     """A column of numbers, with NaN for an empty cell."""
-    if name in sheet and _is_numeric(sheet, name):
+    if sheet.is_numeric(name):
         values = sheet.column(name).to_numpy(float, na_value=np.nan)
     else:
         cells, read = sheet.cells(name), []
@@ -91,6 +91,6 @@ def flags(sheet: Sheet, closing: np.ndarray) -> np.ndarray:
                 f"terminated must be TRUE or FALSE, 1 or 0, or yes or no, not {text!r:.60}.",
             )
         read.append(answer)
-    if 0 in read:
+    if "terminated" in sheet and set(read) != {1}:
         sheet.refuse((cells.codes < 0) & ~closing, "terminated is empty. Type TRUE or FALSE.")
     return cells.spread(read, False)
