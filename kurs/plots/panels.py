@@ -127,6 +127,43 @@ class Bars(Panel):
         return self.legend
 
 
+class Interval(NamedTuple):
+    """A dot on a line. The line is dotted if its ends are infinite, and a NaN mean has no dot."""
+
+    label: Words
+    mean: float
+    ends: tuple[float, float]
+    text: Words = ""
+
+    @property
+    def endless(self) -> bool:
+        return bool(np.isinf(self.ends).all())
+
+    def marks(self, axis: Axis) -> list[tuple[float, str]]:
+        """Places and signs. An end beyond the axis is an arrow, and a mean there is left out."""
+        low, high = axis.ends
+        ends = [
+            (low, "◀") if end < low else (high, "▶") if end > high else (end, "|")
+            for end in self.ends
+        ]
+        return [*dict.fromkeys(ends), *[(self.mean, "●")] * bool(low <= self.mean <= high)]
+
+
+@dataclass(frozen=True, eq=False)
+class Intervals(Panel):
+    """Named intervals, one above another, and a dashed line through them all at `exact`."""
+
+    axis: Axis
+    intervals: Sequence[Interval]
+    exact: float
+    legend: Sequence[Key] = ()
+    step: float = 3  # from one row to the next
+
+    @property
+    def key(self) -> Sequence[Key]:
+        return self.legend
+
+
 @dataclass(frozen=True, eq=False)
 class Rows(Panel):
     """A table. The first cell of a row names it."""

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from kurs.plots.numbers import brief
-from kurs.plots.panels import Bars, Cards, Curves, Panel, Rows, Text, Words, phrase
+from kurs.plots.panels import Bars, Cards, Curves, Intervals, Panel, Rows, Text, Words, phrase
 from kurs.plots.tiles import Maps, Sheet
 from kurs.words import _, ngettext, said
 from kurs.worlds.board import MOVES
@@ -72,6 +72,8 @@ def _body(panel: Panel) -> Iterator[str]:
             yield from (sheet_text(panel, sheet) for sheet in panel.sheets)
         case Bars():
             yield from (_joined([bar.label, bar.text]) for bar in panel.bars)
+        case Intervals():
+            yield from (_joined([row.label, row.text]) for row in panel.intervals)
         case Rows():
             yield from map(_joined, [panel.header, *panel.rows])
         case Cards():

@@ -1,4 +1,4 @@
-"""Curves and bars, each on one matplotlib Axes, in the data's own coordinates."""
+"""Curves, bars and intervals, each on one matplotlib Axes, in the data's own coordinates."""
 
 from typing import Any
 
@@ -6,11 +6,12 @@ import numpy as np
 from matplotlib import rcParams
 from matplotlib.axes import Axes
 
-from kurs.plots.colours import GREY, INK
-from kurs.plots.panels import Bars, Curves, Series, phrase
+from kurs.plots.colours import BLUE, GREY, INK, ORANGE
+from kurs.plots.panels import Bars, Curves, Intervals, Series, phrase
 from kurs.plots.scales import Axis
 
 PLAIN: dict[str, Any] = {"parse_math": False}  # a name with two $ signs is not a formula
+MARKS = {"|": ("|", 11), "●": ("o", 5), "◀": ("<", 7), "▶": (">", 7)}  # markers and their sizes
 
 
 def paint(colour: str) -> str:
@@ -95,3 +96,17 @@ def bars(ax: Axes, panel: Bars) -> None:
                 ax.plot(right, row, ">" if end > high else "<", color=paint(INK), clip_on=False)
     ax.set_yticks(range(len(panel.bars)), [phrase(bar.label).text for bar in panel.bars], **PLAIN)
     ax.set(xlim=(low, high), ylim=(len(panel.bars) - 0.5, -0.5))
+
+
+def intervals(ax: Axes, panel: Intervals) -> None:
+    """Interval k lies at height k, counted from the top."""
+    _ruled(ax, "x", panel.axis)
+    ax.axvline(panel.exact, color=ORANGE, linestyle="--", linewidth=1.2)
+    for level, row in enumerate(panel.intervals):
+        colour, line = (GREY, ":") if row.endless else (BLUE, "-")
+        ax.plot(np.clip(row.ends, *panel.axis.ends), [level] * 2, line, color=colour, linewidth=2)
+        for place, sign in row.marks(panel.axis):
+            marker, size = MARKS[sign]
+            ax.plot(place, level, marker, color=colour, markersize=size, mew=1.4, clip_on=False)
+    ax.set(yticks=[], ylim=(len(panel.intervals) - 0.5, -0.5))
+    ax.spines[["top", "right", "left"]].set_visible(False)

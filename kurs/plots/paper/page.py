@@ -18,6 +18,7 @@ from kurs.plots.panels import (
     Cards,
     Column,
     Curves,
+    Intervals,
     Panel,
     Part,
     Phrase,
@@ -132,6 +133,15 @@ class Page:
             self.write(x, level, left, bar.label)
             self.write(x + width - right, level, right, bar.text, "right")
         return y + step * len(panel.bars)
+
+    def intervals(self, x: float, y: float, width: float, panel: Intervals) -> float:
+        left, right, height = 0.22 * width, 0.16 * width, panel.step * len(panel.intervals)
+        axes.intervals(self.axes(x + left + 0.8, y, width - left - right - 1.6, height), panel)
+        for place, row in enumerate(panel.intervals):
+            for at, room, words in (x, left, row.label), (x + width - right, right, row.text):
+                lines = len(list(_wrapped(phrase(words), room)))
+                self.write(at, y + panel.step * (place + 0.5) - LINE * lines / 2, room, words)
+        return y + height + 1.9 + LINE * bool(panel.axis.label)
 
     def rows(self, x: float, y: float, width: float, panel: Rows) -> float:
         table = [[Phrase(name, strong=True) for name in panel.header], *panel.rows]

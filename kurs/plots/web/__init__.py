@@ -6,7 +6,7 @@ from pathlib import Path
 
 from kurs import words
 from kurs.plots.colours import INK
-from kurs.plots.panels import Bars, Cards, Column, Curves, Key, Panel, Part, Rows, Text
+from kurs.plots.panels import Bars, Cards, Column, Curves, Intervals, Key, Panel, Part, Rows, Text
 from kurs.plots.tiles import Maps
 from kurs.plots.web import boxes, charts, sheets
 
@@ -20,6 +20,8 @@ def _body(panel: Panel) -> str:
             return charts.curves(panel)
         case Bars():
             return charts.bars(panel)
+        case Intervals():
+            return charts.intervals(panel)
         case Maps():
             return sheets.maps(panel)
         case Rows():

@@ -1,15 +1,16 @@
-"""Curves and bars. A chart's SVG is stretched to its box, and its text is HTML, which is not."""
+"""Curves, bars and intervals. An SVG is stretched to its box. Its text is HTML, which is not."""
 
 from html import escape
 
 import numpy as np
 
 from kurs.plots import reading
-from kurs.plots.panels import Bar, Bars, Curves, Series
+from kurs.plots.panels import Bar, Bars, Curves, Interval, Intervals, Series
 from kurs.plots.scales import Axis
 from kurs.plots.web.boxes import written
 
 SIDE = 10_000
+MARKS = {"|": "cap", "●": "mean", "◀": "less", "▶": "more"}
 
 
 def _series(series: Series, across: Axis, up: Axis) -> str:
@@ -43,17 +44,22 @@ def _series(series: Series, across: Axis, up: Axis) -> str:
     )
 
 
+def _below(axis: Axis) -> str:
+    ticks = "".join(
+        f'<span style="left:{place:.2%}">{escape(text)}</span>'
+        for place, text in zip(axis.share(axis.ticks), axis.texts, strict=True)
+    )
+    label = f'<div class="k-across" dir="auto">{escape(axis.label)}</div>'
+    return f'<div class="k-below">{ticks}</div>{label}'
+
+
 def curves(panel: Curves) -> str:
-    levels, places = 1 - panel.y.share(panel.y.ticks), panel.x.share(panel.x.ticks)
+    levels = 1 - panel.y.share(panel.y.ticks)
     lines = "".join(f"M0 {SIDE * level:.0f}H{SIDE}" for level in levels)
     marks = "".join(_series(series, panel.x, panel.y) for series in panel.series)
     left = "".join(
         f'<span style="top:{level:.2%}">{escape(text)}</span>'
         for level, text in zip(levels, panel.y.texts, strict=True)
-    )
-    below = "".join(
-        f'<span style="left:{place:.2%}">{escape(text)}</span>'
-        for place, text in zip(places, panel.x.texts, strict=True)
     )
     beyond = "".join(
         f'<i style="left:{panel.x.share(x):.2%};top:{100 * (not above)}%;color:{colour}">'
@@ -66,8 +72,7 @@ def curves(panel: Curves) -> str:
         f'<div class="k-left">{left}</div><div class="k-area" style="--height:{panel.height:g}em">'
         f'<svg viewBox="0 0 {SIDE} {SIDE}" preserveAspectRatio="none">'
         f'<path class="k-ruled" d="{lines}"/>{marks}</svg>{beyond}</div>'
-        f'<div class="k-below">{below}</div>'
-        f'<div class="k-across" dir="auto">{escape(panel.x.label)}</div></div>'
+        f"{_below(panel.x)}</div>"
     )
 
 
@@ -96,3 +101,26 @@ def bars(panel: Bars) -> str:
         for bar in panel.bars
     )
     return f'<div class="k-bar-rows" style="--thick:{panel.thickness:g}em">{lines}</div>'
+
+
+def _reach(row: Interval, axis: Axis, exact: float) -> str:
+    places, signs = zip(*row.marks(axis), strict=True)
+    left, right, line, *shares = axis.share([*row.ends, exact, *places])
+    marks = "".join(
+        f'<i class="k-{MARKS[sign]}" style="left:{at:.2%}"></i>'
+        for at, sign in zip(shares, signs, strict=True)
+    )
+    return (
+        f'<div class="k-reach{" k-endless" * row.endless}" aria-hidden="true">'
+        f'<i class="k-exact" style="left:{line:.2%}"></i>'
+        f'<span style="left:{left:.2%};width:{right - left:.2%}"></span>{marks}</div>'
+    )
+
+
+def intervals(panel: Intervals) -> str:
+    lines = "".join(
+        written("div", row.label) + _reach(row, panel.axis, panel.exact) + written("div", row.text)
+        for row in panel.intervals
+    )
+    size = f"--step:{panel.step:g}em"
+    return f'<div class="k-intervals" style="{size}">{lines}{_below(panel.axis)}</div>'
