@@ -73,6 +73,7 @@ FORMS = {
     "spaces": CLEAN.replace(",", " , ").replace("high", "\xa0high\u200f", 1),
     "spare separators": HEADER + CLEAN[len(HEADER) :].replace("\n", ",,\n"),
     "other columns": "\n".join(f",{x},discount" for x in LINES),
+    "a column of courses": "\n".join(f"{x},Kurs" for x in LINES),
     "a comma in a heading": "\n".join(f"{x};Price, net, EUR" for x in SEMICOLONS.splitlines()),
     "yes and no": CLEAN.replace("true", "Yes").replace("false", "NO"),
     "1 and 0": CLEAN.replace("true", "1").replace("false", "0.0"),
@@ -80,6 +81,10 @@ FORMS = {
     "only the ends marked": CLEAN.replace("false", ""),
     "interleaved": lines(0, 5, 3, 1, 4, 2),
     "named episodes": lines(0, 5, 3, 1, 4, 2).replace("\n", "\nweek "),
+    "episodes of any name": lines(0, 5, 3, 1, 4, 2)
+    .replace("\n1,", "\nA,")
+    .replace("\n2,", "\nb2,")
+    .replace("\n10,", "\nb10,"),
     "episodes as floats": CLEAN.replace("\n2,high", "\n2.0,high"),
     "next states only at ends": CLEAN.replace("-4.5,high", "-4.5,").replace("0,düşük,f", "0,,f"),
     "decomposed letters": CLEAN.replace("ü", "u\u0308", 1),
@@ -284,7 +289,7 @@ MISTAKES = [
     ("0.125,high,false", "0.125,high", "row 8: terminated is empty"),
     ("-4.5,high,false", "-4.5,high,true", "row 6: this episode has already ended, since row 5"),
     ("2,düşük", "2,high", "row 8: the state is 'high', but .* in row 7, led to 'düşük'"),
-    ("wait,3", "Wait,3", "row 6: the action 'wait' differs only in capitals.*'Wait' in row 9"),
+    ("wait,3", "Wait,3", "row 9: the action 'Wait' differs only in capitals.*'wait' in row 6"),
     ("10,düşük", "10,DÜŞÜK", "differs only in capitals"),
     ("10,düşük", '10,"düşük', 'row 9: a " opens a cell and is never closed'),
 ]
@@ -306,6 +311,12 @@ def test_a_mistake_far_down(read, title, last, message):
     rows = "".join(f'{i},"two\nlines",x,1,1\n\n' for i in range(200))
     with pytest.raises(ValueError, match=f"row 403: .*{message}"):
         read(f"{title}\n{SHORT}{rows}200,{last}")
+
+
+@pytest.mark.parametrize("late", [["007"], ["warehouse 1", "warehouse 2"], ["düşüşü"]])
+def test_labels_far_down_that_are_unlike_the_first(read, late):
+    trace = read(one_step_each(["7"] * 150 + late))
+    assert names(trace, trace.states[149:]) == ["7", *late]
 
 
 def test_episodes_far_down_that_are_not_whole_numbers(read):

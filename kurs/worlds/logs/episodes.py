@@ -1,6 +1,8 @@
 """Putting a log's rows into episodes, in which each step starts where the last one led."""
 
 import re
+from os.path import commonprefix
+from string import digits
 from typing import NamedTuple
 
 import numpy as np
@@ -9,6 +11,7 @@ from kurs.worlds.logs.labels import Numbered, natural, require_one_spelling
 from kurs.worlds.logs.sheet import Sheet, are_whole, tidy
 from kurs.worlds.logs.values import numbers
 
+_COUNT = re.compile("0|[1-9][0-9]{0,17}")
 _WHOLE = re.compile(r"(\d{1,18})(?:[.,]00?)?")
 
 
@@ -30,6 +33,10 @@ def _episodes(sheet: Sheet) -> np.ndarray:
     if are_whole(sheet.column("episode")):
         return sheet.column("episode").to_numpy(float)
     cells = sheet.cells("episode")
+    stem = commonprefix(cells.texts).rstrip(digits)
+    counts = [text.removeprefix(stem) for text in cells.texts]
+    if all(map(_COUNT.fullmatch, counts)):  # such as "week 12": no need to compare the words
+        return cells.numbered(list(map(int, counts)))
     labels = [
         str(int(whole[1])) if (whole := _WHOLE.fullmatch(text)) else text
         for text in map(tidy, cells.texts)

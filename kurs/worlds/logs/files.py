@@ -10,12 +10,15 @@ from pathlib import Path
 from statistics import median
 from typing import TYPE_CHECKING, NamedTuple
 
+import numpy as np
+
 from kurs.worlds.logs import headings
+from kurs.worlds.logs.labels import COLUMNS
 from kurs.worlds.logs.sheet import MAX_ROWS, Cells, Sheet, are_whole
 from kurs.worlds.logs.values import NUMBERS, marks_shown
 
 if TYPE_CHECKING:
-    from pandas import DataFrame
+    from pandas import Categorical, DataFrame
 
 SEPARATORS = ",;\t|"
 TOP = 100  # the header is sought in this many lines
@@ -80,13 +83,10 @@ class _File:
         """All the rows. Our columns are text, except for those that must be `numeric`."""
         import pandas as pd
 
-        kinds = {
-            place: "f8" if name in numeric else "O" if name in ("episode", *NUMBERS) else "category"
-            for name, place in self.places.items()
-        }
         # Before 3.1, pandas by default rounds floats loosely and lets some too-wide rows pass.
         old = tuple(map(int, pd.__version__.split(".")[:2])) < (3, 1)
         exactly = {"float_precision": "round_trip", "low_memory": False} if old else {}
+        kinds = {place: self._kind(name, numeric, old) for name, place in self.places.items()}
         # pandas uses all cores only on a path, but miscounts rows to skip that hold " or a bare \r.
         by_path = '"' not in "".join(self.above[:-1]) and all(x[-1] == "\n" for x in self.above)
         skipped = self.header.number * by_path
@@ -106,12 +106,22 @@ class _File:
                 )  # fmt: skip
         except pd.errors.ParserError as error:
             raise self._explained(str(error), self.header.number - skipped) from None
+        for place in (place for place, kind in kinds.items() if kind == "S8"):
+            frame[place] = _unpacked(frame[place].to_numpy())
         frame.index += self.header.number + 1
         headed = max(i for i, cell in enumerate(self.header.cells, 1) if cell.strip())
         for place in range(headed, self.width):
             if (spare := Cells.of(frame[place])).texts:
                 raise self._too_wide(frame.index[spare.first(0)])
         return frame
+
+    def _kind(self, name: str, numeric: Collection[str], old: bool) -> str:
+        if name in numeric:
+            return "f8"
+        short = all(len(cell.encode()) < 7 for cell in self.sample(name))
+        if numeric and short and not old and name in (*COLUMNS, "terminated"):
+            return "S8"  # eight bytes, which are compared as quickly as a number
+        return "object"
 
     def _explained(self, error: str, unseen: int) -> ValueError:
         if line := re.search(r"fields in line (\d+)", error):
@@ -128,8 +138,18 @@ class _File:
         )
 
 
+def _unpacked(cells: np.ndarray) -> "Categorical":
+    import pandas as pd
+
+    codes, different = pd.factorize(cells.view(np.uint64), size_hint=1000)
+    texts = different.view("S8").tolist()
+    if any(len(text) == 8 for text in texts):
+        raise ValueError("A longer cell may have been cut short")
+    return pd.Categorical.from_codes(codes, [text.decode() for text in texts], validate=False)
+
+
 def _plainly(file: _File, decimal: str) -> "DataFrame | None":
-    """The quick way. It gives up if any number in the file is not written with just that mark."""
+    """The quick way. It expects all the file to be like its top, and gives up if it is not."""
     counted = "".join(file.sample("episode")).isdecimal()
     with suppress(ValueError):
         frame = file.read(NUMBERS + ("episode",) * counted, decimal)
@@ -141,7 +161,7 @@ def _plainly(file: _File, decimal: str) -> "DataFrame | None":
 def _sheet(file: _File, decimal: str | None) -> Sheet:
     usual = "." if file.header.separator == "," else None
     likely = decimal or min(marks_shown(file.sample(*NUMBERS)), default=usual)
-    frame = _plainly(file, likely) if likely else None
+    frame = _plainly(file, likely or "~")  # with no mark in sight, only whole numbers will do
     sheet = Sheet(file.read() if frame is None else frame, file.places, file.path.name)
     sheet.decimal, sheet.usual_decimal = decimal if frame is None else likely, usual
     return sheet

@@ -55,6 +55,8 @@ def places(headings: Sequence[Any], given: Wanted, where: str) -> dict[str, int]
     """The place of each of our columns among the headings. `where` names the header."""
     keys = list(map(plain, headings))
     described = {key: i for i, key in enumerate(keys) if re.fullmatch(rf"{SAVED}\d*", key)}
+    if SAVED not in headings and "discount" not in keys:
+        described = {}  # Kurs is also a word in Turkish and German
     # In a shop's own log, a column headed "discount" is something else.
     usual = KNOWN if described else NEEDED + OPTIONAL
     taken = {plain(heading) for heading in given.values()}
