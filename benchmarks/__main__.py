@@ -9,7 +9,10 @@ import joblib
 from kurs import Table
 from tools.warm import warm
 
-PARTS = "computing", "online", "planning", "functions", "labs", "redrawing", "kernels", "classroom"
+PARTS = (
+    "computing", "online", "planning", "functions", "reading", "labs", "redrawing", "kernels",
+    "classroom",
+)  # fmt: skip
 
 if unknown := set(sys.argv[1:]) - set(PARTS):
     sys.exit(f"There is no benchmark {min(unknown)!r}. Choose from {', '.join(PARTS)}.")

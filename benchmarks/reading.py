@@ -1,0 +1,96 @@
+"""Reading a log of a million rows, beside pandas' own `read_csv` on the same file."""
+
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from functools import partial
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from timeit import timeit
+from typing import Any
+from warnings import catch_warnings
+
+import numpy as np
+import pandas as pd
+
+import kurs
+from benchmarks.rows import Row, judged, tenfold, under
+from kurs import checks
+
+ROWS, LENGTH, ACTIONS = 1_000_000, 25, 5
+AT_MOST = 3
+
+
+def simulated(rows: int, length: int = LENGTH) -> pd.DataFrame:
+    rng = np.random.default_rng(0)
+    states = rng.geometric(0.05, size=rows + 1)  # some are rare, as in a real log
+    columns = {
+        "episode": np.arange(rows) // length,
+        "state": states[:-1],
+        "action": rng.integers(ACTIONS, size=rows),
+        "reward": rng.integers(-20, 50, size=rows),
+        "next_state": states[1:],
+        "terminated": np.arange(rows) % length == length - 1,
+    }
+    return pd.DataFrame(columns)
+
+
+def files(path: Path) -> Iterator[tuple[str, dict[str, str]]]:
+    """Write each kind of file in turn. Gives what pandas must be told to read it rightly."""
+    log = simulated(ROWS)
+    log.to_csv(path, index=False)
+    yield "numbers as labels", {}
+    labels = {
+        "state": "düşük stok",
+        "next_state": "düşük stok",
+        "action": "order",
+        "episode": "week",
+    }
+    named = {name: f"{word} " + log[name].astype(str) for name, word in labels.items()}
+    log.assign(**named).to_csv(path, index=False)
+    yield "text as labels", {}
+    measured = log.assign(reward=np.random.default_rng(1).normal(0, 100, ROWS))
+    measured.to_csv(path, index=False, sep=";", decimal=",")
+    yield "semicolons, decimal commas, all rewards different", {"sep": ";", "decimal": ","}
+    by_day = np.argsort(np.arange(ROWS) % LENGTH, kind="stable")
+    log.iloc[by_day].drop(columns="next_state").to_csv(path, index=False)
+    yield "interleaved, no next_state", {}
+    simulated(ROWS, length=1).to_csv(path, index=False)
+    yield "a million episodes", {}
+    kurs.read_log(measured.assign(probability=1 / ACTIONS)).save(path)
+    yield "from trace.save", {}
+
+
+def in_turns(*works: Callable[[], Any]) -> list[float]:
+    """The best of nine for each. They take turns, so that a busy moment falls on all."""
+    with catch_warnings(action="ignore", category=pd.errors.DtypeWarning):
+        return np.min(
+            [[timeit(work, number=1) for work in works] for _ in range(9)], axis=0
+        ).tolist()
+
+
+def refused(path: Path) -> None:
+    with suppress(ValueError):
+        kurs.read_log(path)
+        raise AssertionError(f"{path} is past the limit, but was read")
+
+
+def measure() -> Iterator[Row]:
+    with TemporaryDirectory() as folder:
+        path, short = Path(folder, "log.csv"), Path(folder, "short.csv")
+        read = partial(kurs.read_log, path)
+        for kind, options in files(path):
+            assert len(read()) == ROWS
+            ours, theirs = in_turns(read, partial(pd.read_csv, path, **options))
+            times = f"{1000 * ours:,.0f} ms", f"{1000 * theirs:,.0f} ms"
+            row = Row(f"read_log: {kind}", *times, f"{ours / theirs:.1f}×")
+            yield judged(row, f"≤ {AT_MOST}×", ours <= AT_MOST * theirs)
+        simulated(checks.MAX_STEPS).to_csv(path, index=False)
+        simulated(checks.MAX_STEPS // 10).to_csv(short, index=False)
+        yield tenfold(
+            "read_log: ten times the rows", *in_turns(read, partial(kurs.read_log, short))
+        )
+        header, _, rows = path.read_bytes().partition(b"\n")
+        path.write_bytes(header + b"\n" + rows * 5)
+        yield under(
+            "read_log: refusing ten million rows", in_turns(partial(refused, path))[0], 3, "s"
+        )
