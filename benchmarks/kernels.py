@@ -9,7 +9,7 @@ import nbformat
 from nbclient import NotebookClient
 
 from benchmarks.rows import Row, under
-from kurs.work.lessons import lessons
+from kurs.work.lessons import course_folder, lessons
 
 DASHBOARD = "from kurs import labs\nlab = labs.dashboard()\nlab"
 MOVES = """
@@ -27,6 +27,7 @@ def run(sources: list[str], **environment: str) -> tuple[float, float]:
     finished: list[float] = []
     client = NotebookClient(
         nbformat.v4.new_notebook(cells=cells),
+        resources={"metadata": {"path": course_folder()}},
         store_widget_state=False,
         extra_arguments=["--log-level=ERROR"],
         on_cell_executed=lambda **_: finished.append(perf_counter()),

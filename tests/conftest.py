@@ -11,6 +11,8 @@ from tools.firefox import find_firefox, firefox
 expect.set_options(timeout=60_000)
 ROOT = Path(__file__).parents[1]
 LESSONS = sorted((ROOT / "lessons").glob("[0-9]*.ipynb"))
+EXAMPLE_LOG = ROOT / "lessons/shop-log.csv"
+COURSE_FILES = [*LESSONS, EXAMPLE_LOG]
 REFERENCE = json.loads((ROOT / "tests/reference.json").read_text(encoding="utf-8"))
 
 

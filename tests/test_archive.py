@@ -76,6 +76,16 @@ def test_work_done_since_is_never_overwritten(monday, download, tuesday):
     assert "here already" in bring_back(download) and contents(tuesday) == before
 
 
+def test_her_own_log_and_her_edits_to_ours_come_back(monday, tmp_path, monkeypatch):
+    for name in "my orders.csv", "shop-log.csv":
+        (monday / name).write_text(f"her {name}")
+    download = archive.pack(monday)
+    copy_lessons(tuesday := move_to(tmp_path / "new binder", monkeypatch))
+    assert "shop-log.brought-back.csv" in bring_back(download)
+    assert (tuesday / "my orders.csv").read_text() == "her my orders.csv"
+    assert (tuesday / "shop-log.brought-back.csv").read_text() == "her shop-log.csv"
+
+
 def test_a_hint_taken_since_does_not_hide_her_answer(download, tuesday):
     exercises.ask("01-return").hint_button.click()
     bring_back(download)

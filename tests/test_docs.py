@@ -3,6 +3,7 @@
 import doctest
 import re
 import shlex
+import shutil
 import subprocess
 
 import pytest
@@ -12,7 +13,7 @@ from kurs import labs
 from kurs.command import main
 from kurs.exercises import EXERCISES
 from kurs.exercises.kinds import Code
-from tests.conftest import LESSONS, ROOT
+from tests.conftest import COURSE_FILES, EXAMPLE_LOG, LESSONS, ROOT
 from tests.seen import seen
 
 PAGES = {p: p.read_text("utf-8") for p in [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]}
@@ -26,6 +27,7 @@ every_page = pytest.mark.parametrize("path", PAGES, ids=lambda path: path.stem)
 @every_page
 def test_python_examples(path, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
+    shutil.copy(EXAMPLE_LOG, tmp_path)
     result = doctest.testfile(str(path), module_relative=False, encoding="utf-8")
     assert result.failed == 0 and result.attempted == PAGES[path].count("\n>>> ")
 
@@ -45,7 +47,7 @@ def test_shell_examples(line, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     monkeypatch.setattr(main, "_open_lab", lambda *_: None)  # test_installed.py opens it for real
     assert program == "kurs" and main.main(words) == 0
-    assert len(list((tmp_path / words[1]).iterdir())) == len(LESSONS)
+    assert len(list((tmp_path / words[1]).iterdir())) == len(COURSE_FILES)
 
 
 def test_the_windows_steps_are_the_makefiles():

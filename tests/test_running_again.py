@@ -33,7 +33,8 @@ def test_after_run_all_each_cell_prints_the_same_again(path):
     first = code_cells(path)
     again = [nbformat.v4.new_code_cell(cell.source) for cell in reversed(first)]
     notebook = nbformat.v4.new_notebook(cells=deepcopy(first) + again)
-    NotebookClient(notebook, coalesce_streams=True, store_widget_state=False).execute()
+    client = NotebookClient(notebook, coalesce_streams=True, store_widget_state=False)
+    client.execute(cwd=path.parent)  # where a lesson finds its log
     for before, after in zip(notebook.cells[: len(first)], notebook.cells[::-1], strict=False):
         assert seen(after) == seen(before), before.source
 

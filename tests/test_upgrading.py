@@ -7,7 +7,7 @@ import pytest
 
 from kurs.command.main import main
 from kurs.work import lessons
-from tests.conftest import LESSONS, ROOT
+from tests.conftest import COURSE_FILES, EXAMPLE_LOG, LESSONS, ROOT
 from tests.student import contents, edit
 
 
@@ -47,7 +47,7 @@ def test_it_tells_edited_from_untouched_and_stale_from_current(upgraded, capsys)
     before = contents(upgraded)
     *lines, advice = copy(upgraded, capsys)
     assert lines == [
-        f"Already there, untouched and up to date: {len(LESSONS) - 3}",
+        f"Already there, untouched and up to date: {len(COURSE_FILES) - 3}",
         "Kept your 02-state.ipynb: edited, and up to date",
         "Kept your 03-immediate-reward.ipynb: untouched, and out of date",
         "Kept your 04-bellman.ipynb: edited, and out of date",
@@ -91,3 +91,23 @@ def test_a_notebook_that_cannot_be_read_counts_as_hers(tmp_path, capsys, content
 def test_her_copies_in_the_courses_own_folder_are_not_lessons(upgraded):
     (lessons.course_folder() / "01-returns.brought-back.ipynb").write_text("{}")
     assert [path.name for path in lessons.lessons()] == [path.name for path in LESSONS]
+
+
+def test_an_earlier_copy_gets_the_example_log_and_an_edited_one_stays(tmp_path, capsys):
+    for path in LESSONS[:2]:
+        shutil.copy(path, tmp_path)
+    copy(tmp_path, capsys)
+    log = tmp_path / EXAMPLE_LOG.name
+    assert log.read_bytes() == EXAMPLE_LOG.read_bytes()
+    log.write_text("her own rows")
+    before = contents(tmp_path)
+    assert copy(tmp_path, capsys, "--update")[1].startswith("Kept your shop-log.csv: edited")
+    assert contents(tmp_path) == before
+
+
+def test_a_checkout_hands_on_no_log_of_hers_and_can_do_without_ours(upgraded, capsys):
+    course = lessons.course_folder()
+    (course / EXAMPLE_LOG.name).rename(course / "private.csv")
+    copy(course, capsys)
+    copy(upgraded, capsys)
+    assert not (upgraded / "private.csv").exists()

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 from kurs.work import files
 
-START, EARLIER = "00-start.ipynb", "earlier"
+START, EXAMPLE_LOG, EARLIER = "00-start.ipynb", "shop-log.csv", "earlier"
 # The first release's notebooks do not carry their own fingerprints.
 FIRST_RELEASE = {
     "72d3cbb9abfff30a", "aaa3e95724ed9426", "4785a21e774dd499", "ec5caf360342e4b9",
@@ -26,6 +26,11 @@ def course_folder() -> Path:
 def lessons() -> list[Path]:
     """A name with a second dot, such as 01-returns.mine.ipynb, is a student's."""
     return sorted(path for path in course_folder().glob("[0-9]*.ipynb") if "." not in path.stem)
+
+
+def course_files() -> list[Path]:
+    """The lessons, and the log that one reads. In a checkout, she may have moved that away."""
+    return [*lessons(), *course_folder().glob(EXAMPLE_LOG)]
 
 
 def fingerprint(notebook: Mapping[str, Any]) -> str:
@@ -68,13 +73,17 @@ class Kept(NamedTuple):
 
 
 def copy_lessons(folder: Path) -> tuple[list[str], list[Kept]]:
-    """Write the lessons that the folder lacks. Returns their names, and what was there already."""
-    course = {path.name: path.read_bytes() for path in lessons()}
+    """Write the files that the folder lacks. Returns their names, and what was there already."""
+    course = {path.name: path.read_bytes() for path in course_files()}
     written, names = files.write_new(folder, course)
     kept = []
     for name in names:
-        edition, edited = examine((folder / name).read_bytes())
-        stale = edition != examine(course[name]).edition
+        hers = (folder / name).read_bytes()
+        if name == EXAMPLE_LOG:  # never stale, so that no update takes away rows that she typed
+            edited, stale = hers != course[name], False
+        else:
+            edition, edited = examine(hers)
+            stale = edition != examine(course[name]).edition
         kept.append(Kept(folder / name, course[name], edited, stale))
     return written, kept
 
