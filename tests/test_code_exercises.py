@@ -59,6 +59,10 @@ def other_inputs(lesson, rng):
         "11": lambda: (numbers(n + 1).tolist(), discount),
         "13": lambda: (*numbers(2, n).tolist(), rng.dirichlet(np.ones(n)).tolist(), discount),
         "14": lambda: (steps(), numbers(n + 1, 6), *below(2, 2), discount),
+        "15": lambda: (numbers(n, 6), *cell, float(numbers()), below(n), discount, step_size,
+                       rng.integers(9, size=(n, 6)) * (rng.random((n, 6)) < 0.3)),
+        "17": lambda: ([(m, below(9), below(6)) for m in rng.permutation(9)[:n].repeat(1 + rng.integers(6, size=n)).tolist()],),  # noqa: E501
+        "16": lambda: (numbers(3, n).tolist(), (abs(numbers(3, n)) / 7).tolist(), discount),
     }[lesson]()  # fmt: skip
 
 

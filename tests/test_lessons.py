@@ -62,7 +62,8 @@ def test_saved_run_in_order_with_pictures_and_no_widgets(path):
 def test_links(path):
     links, index = set(re.findall(r"\]\(([^)]+)\)", prose(path))), LESSONS.index(path)
     near = LESSONS if index == 0 else [LESSONS[0], *LESSONS[index - 1 : index + 2]]
-    assert links == {lesson.name for lesson in near if lesson != path}
+    logs = {link for link in links if link.endswith(".csv") and (path.parent / link).is_file()}
+    assert links - logs == {lesson.name for lesson in near if lesson != path}
 
 
 @every_lesson
