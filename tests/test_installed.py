@@ -8,7 +8,7 @@ import venv
 import pytest
 from playwright.sync_api import expect
 
-from tests.conftest import LESSONS, ROOT
+from tests.conftest import COURSE_FILES, EXAMPLE_LOG, LESSONS, ROOT
 from tools.browser import command, jupyter
 
 FOLDER = "dersler ışık دروس"
@@ -60,9 +60,10 @@ def test_help_and_version(programs, tmp_path):
 
 
 def test_copy_keeps_what_is_there(programs, tmp_path):
-    assert f"Copied {len(LESSONS)} files" in succeed(
+    assert f"Copied {len(COURSE_FILES)} files" in succeed(
         programs / "kurs", "copy", FOLDER, cwd=tmp_path
     )
+    assert (tmp_path / FOLDER / EXAMPLE_LOG.name).read_bytes() == EXAMPLE_LOG.read_bytes()
     edited, lost = (tmp_path / FOLDER / path.name for path in LESSONS[1:3])
     edited.write_text("my work")
     lost.unlink()
@@ -101,7 +102,7 @@ def test_lab_opens_on_the_start_page_and_runs_it(programs, tmp_path, browser):
 
 def test_pages_read_with_no_network(programs, tmp_path, browser):
     succeed(programs / "kurs", "html", FOLDER, cwd=tmp_path)
-    pages, requested = sorted((tmp_path / FOLDER).iterdir()), []
+    pages, requested = sorted((tmp_path / FOLDER).glob("*.html")), []
     assert len(pages) == len(LESSONS)
     with browser.new_context(offline=True) as context:
         page = context.new_page()
@@ -109,7 +110,7 @@ def test_pages_read_with_no_network(programs, tmp_path, browser):
         for path in pages:
             page.goto(path.as_uri())
             links = page.eval_on_selector_all("a", "all => all.map(a => a.getAttribute('href'))")
-            assert links and set(links) <= {other.name for other in pages}
+            assert links and set(links) <= {other.name for other in path.parent.iterdir()}
             widths = page.eval_on_selector_all("img", "all => all.map(img => img.naturalWidth)")
             pictures = len(widths) + page.locator(".kurs-picture").count()
             assert all(widths) and (pictures >= 2 or path.name == "index.html")

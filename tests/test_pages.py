@@ -11,7 +11,7 @@ from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook, new_outp
 from PIL import Image
 
 from kurs.command.main import main
-from tests.conftest import LESSONS
+from tests.conftest import EXAMPLE_LOG, LESSONS
 from tests.pseudo import pseudo_language
 
 WIDGET = {"application/vnd.jupyter.widget-view+json": {"model_id": "1", "version_major": 2}}
@@ -137,6 +137,18 @@ def test_what_a_page_has_to_do_without_is_reported(folder, out, capsys):
     ]
 
 
+def test_a_linked_log_goes_with_the_pages_and_no_other_does(folder, out, tmp_path, capsys):
+    for path in folder / "art/my log.csv", folder / "marks.csv", tmp_path / "outside.csv":
+        path.write_text(path.name)
+    (folder / "alias.csv").symlink_to(tmp_path / "outside.csv")
+    links = "../art/my%20log.csv", "../../outside.csv", "../alias.csv", tmp_path / "outside.csv"
+    save(folder / "week 2/logs.ipynb", *(new_markdown_cell(f"[log](<{to}>)") for to in links))
+    assert export(folder, out) == 0 and len(capsys.readouterr().err.splitlines()) == 3
+    assert list(out.rglob("*.csv")) == [out / "art/my log.csv"]
+    address = unquote(read(out / "week 2/logs.html").find("a", string="log")["href"])
+    assert (out / "week 2" / address).read_text() == "my log.csv"
+
+
 DAMAGED = b'{"cells": [', b"[]", b"{}", b"\xff\xfe", b'{"nbformat": 99}'
 DAMAGED += (b'{"nbformat": 4, "metadata": {}, "cells": [{}]}',)
 
@@ -175,7 +187,9 @@ def assert_fits_a_phone(browser, pages):
 
 
 def test_the_course_fits_a_phone(browser, out):
-    assert main(["html", str(out)]) == 0 and len(pages := sorted(out.iterdir())) == len(LESSONS)
+    assert main(["html", str(out)]) == 0
+    assert len(pages := sorted(out.glob("*.html"))) == len(LESSONS)
+    assert (out / EXAMPLE_LOG.name).read_bytes() == EXAMPLE_LOG.read_bytes()
     assert_fits_a_phone(browser, pages)
 
 

@@ -24,6 +24,7 @@ class Links:
         self.folder, self.here, self.pages = folder, posixpath.dirname(name), pages
         self.reached: set[str] = set()
         self.missing: list[str] = []
+        self.logs: dict[str, bytes] = {}  # the CSV files that it links to, which go with the pages
 
     def to(self, page: str) -> str:
         return quote(posixpath.relpath(f"/{page}", f"/{self.here}"))
@@ -41,11 +42,20 @@ class Links:
             return address
         path, mark, section = address.partition("#")
         name = posixpath.normpath(posixpath.join(self.here, unquote(path)))
+        if self._is_log(name):
+            self.logs[name] = (self.folder / name).read_bytes()
+            return address
         if name not in self.pages:
             self.missing.append(unquote(path))
             return address
         self.reached.add(name)
         return self.to(self.pages[name]) + mark + section
+
+    def _is_log(self, name: str) -> bool:
+        """Not one that a `..` or a symbolic link leads to, which may be no part of the lessons."""
+        path = self.folder.resolve() / name
+        inside = not posixpath.isabs(name) and path.is_file() and path == path.resolve()
+        return inside and path.suffix.lower() == ".csv"
 
     def _image(self, address: str, attachments: Mapping[str, Any]) -> str:
         name = unquote(address)

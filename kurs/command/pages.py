@@ -92,7 +92,7 @@ def _page(title: str, body: str, index: str) -> bytes:
 
 
 def make_pages(folder: Path, notebooks: Iterable[Path]) -> tuple[dict[str, bytes], list[str]]:
-    """The pages by name, and a warning for each file that one refers to and has to do without."""
+    """The pages and their logs by name, and a warning for each file that a page must do without."""
     pages = _page_names(path.relative_to(folder) for path in notebooks)
     links = {name: Links(folder, name, pages) for name in pages}
     bodies = {name: _body(folder / name, links[name]) for name in pages}
@@ -109,7 +109,8 @@ def make_pages(folder: Path, notebooks: Iterable[Path]) -> tuple[dict[str, bytes
     others = {name: title for name, title in titles.items() if name != start}
     if not others.keys() <= links[start].reached:
         bodies[start] += _contents(others, pages, links[start])
-    return {
+    logs = {name: log for each in links.values() for name, log in each.logs.items()}
+    return logs | {
         page: _page(titles.get(name) or _("Contents"), bodies[name], links[name].to(INDEX))
         for name, page in pages.items()
     }, warnings
