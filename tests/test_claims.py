@@ -232,44 +232,16 @@ def test_leaning_on_thin_cells():
     assert abs(correlation(1)) < 0.1
 
 
-@cache
-def remedies(rate):
-    """The gains of the fallback, trusting 5 or more, a small step and double Q-learning."""
-
-    def experiment(seed):
-        q = kurs.q_learning(trace := data(rate, seed))
-        others = kurs.q_learning(trace, 0.02), kurs.double_q_learning(trace)
-        return [*map(score, [q.greedy(RULE), q.greedy(RULE, 5), *(o.greedy() for o in others)])]
-
-    return fresh(experiment, 500) - table_scores(rate, count=500)
-
-
-@claim(
-    9,
-    "The fallback helps at both rates.",
-    "loses some of that gain at 0.05, and makes no clear difference at 0.2",
-    "The smaller step size helps at 0.2. No mean gain reaches one point.",
-    "Double Q-learning does harm here.",
-)
-def test_the_four_remedies():
-    for gains in remedies(0.05), remedies(0.2):
-        assert clearly_above(gains[0]) and clearly_above(-gains[3])
-        assert gains.mean(axis=1).max() < 1
-    assert clearly_above(remedies(0.05)[0] - remedies(0.05)[1])
-    assert (remedies(0.2)[0] - remedies(0.2)[1]).mean() == approx(0, abs=0.2)
-    assert clearly_above(remedies(0.2)[2])
-
-
 @claim(9, "At exploration 0.2, more sweeps make the policy *worse*.", "any harm is too small")
 def test_more_sweeps():
     low, high = (table_scores(rate) - table_scores(rate, sweeps=400) for rate in (0.2, 1))
     assert clearly_above(low, 2) and high.mean() < low.mean() / 3
 
 
-@claim(9, "larger than that of any of the four remedies", "the gain is larger still")
+@claim(9, "More data alone helps.", "the gain is larger still")
 def test_more_data():
     more = table_scores(0.2, 3000, count=500)
-    assert clearly_above(more - table_scores(0.2, count=500), remedies(0.2).mean(axis=1).max())
+    assert clearly_above(more - table_scores(0.2, count=500))
     assert clearly_above(table_scores(0.2, 3000, step_size=0.02) - more[:200])
 
 
@@ -328,3 +300,34 @@ def test_a_large_step_is_safe_for_a_table_and_not_for_shared_weights():
         assert -20 <= values.min() <= values.max() <= 70 + 1e-9
         with pytest.raises(kurs.Diverged):
             kurs.linear_q_learning(trace, step_size=0.5)
+
+
+def remedies(rate):
+    """The scores of the fallback, trusting 5 or more, a small step and double Q-learning."""
+
+    def experiment(seed):
+        q = kurs.q_learning(trace := data(rate, seed))
+        others = kurs.q_learning(trace, 0.02), kurs.double_q_learning(trace)
+        return [*map(score, [q.greedy(RULE), q.greedy(RULE, 5), *(o.greedy() for o in others)])]
+
+    return fresh(experiment, 500)
+
+
+@claim(
+    15,
+    "The fallback helps at both rates, and ignoring thin cells adds nothing to its mean.",
+    "The smaller step size helps at 0.2. No mean gain reaches one point.",
+    "All three lift the worst 5%. Yet at 0.05, each still falls below the behaviour for more than",
+    "Double Q-learning does harm here.",
+)
+def test_the_four_remedies():
+    for rate in 0.05, 0.2:
+        scores, plain = remedies(rate), table_scores(rate, count=500)
+        gains, worst = scores - plain, np.sort(scores)[:, :25].mean(axis=1)
+        assert clearly_above(gains[0]) and clearly_above(-gains[3])
+        assert gains[1].mean() < gains[0].mean() and gains.mean(axis=1).max() < 1
+        assert worst[:3].min() > np.sort(plain)[:25].mean()
+        if rate == 0.05:
+            assert (scores[:3] < score(RULE, exploration=rate)).mean(axis=1).min() > 0.1
+        else:
+            assert clearly_above(gains[2])
