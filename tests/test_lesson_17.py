@@ -242,7 +242,7 @@ def test_her_own_file_goes_through_the_cell_as_the_lesson_tells_her():
     edits = [(f': "{ours}"', f': "{hers}"') for ours, hers in theirs.items()]
     edits += [(': "next_state"', ": None"), (': "terminated"', ": None"), ("shop-log", "dükkân")]
     with pytest.warns(match="Rows like this: 100 of 3,000"):
-        names = run("my_columns = ", "habit = ", "my_policy = ", edits=edits)
+        names = run("my_columns = ", "my_judging.behaviour", "my_policy = ", edits=edits)
     assert len(names["my_trace"]) == 2900 and kurs.exact_return(SHOP, names["my_policy"]) > 75
 
 
@@ -250,8 +250,8 @@ def test_with_uneven_cut_offs_her_cell_gives_the_rule_to_beat():
     says("the mean of their returns is no fair rule to beat")
     log, last_days = sheet(FRESH[0]), np.random.default_rng(0).integers(3, 31, 100)
     log[log.day <= last_days.repeat(30)].to_csv("shop-log.csv", index=False)
-    names = run("my_columns = ", "habit = ")
-    low, high = kurs.logged_return(names["my_judging"], names["habit"], held_out=True).interval
+    names = run("my_columns = ", "my_judging.behaviour")
+    low, high = kurs.logged_return(names["my_judging"], names["my_judging"].behaviour, held_out=True).interval
     whole = kurs.episode_returns(five_lines(FRESH[0])[0]).mean
     assert kurs.episode_returns(names["my_trace"]).interval[1] < low < whole < high
 

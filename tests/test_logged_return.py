@@ -197,6 +197,8 @@ def test_a_little_that_is_untried_widens_the_interval_by_what_it_could_cost():
     trace = pulls([1, 3] * 500, [], reward_range=(-100, 3))
     result = kurs.logged_return(trace, [[0.95, 0.05]] * 2)
     assert holds(result, 0.95 * 2 - 5) and holds(result, 0.95 * 2 + 0.15) and width(result) < 6
+    assert "wider because" in repr(result)
+    assert "wider because" not in repr(kurs.logged_return(trace, [0, 0]))
 
 
 @pytest.mark.parametrize(
@@ -307,6 +309,14 @@ def test_a_lab_on_a_log_shows_the_estimates(make):
         rows = seen(lab, sweeps=sweeps)["Return, judged from the log"].rows[1:]
         for row, result in zip(rows, [kurs.episode_returns(trace), *judged], strict=True):
             assert row[1:] == [f"{result.mean:.2f}", "{:.2f} to {:.2f}".format(*result.interval)]
+
+
+def test_episodes_cut_off_early_do_not_make_the_same_policy_look_like_a_gain():
+    random = np.random.RandomState(0)
+    days = [[(0, 0, r, 0, False) for r in random.normal(10, 1, 2 + k % 9)] for k in range(200)]
+    view = seen(labs.dashboard(trace=log_of(days, actions="a")))
+    for row in view["Return, judged from the log"].rows[1:]:
+        assert float(row[1]) == pytest.approx(10 * (1 - 0.9**10) / 0.1, abs=1)
 
 
 def test_the_dashboard_says_when_the_log_cannot_tell():

@@ -65,6 +65,8 @@ def test_one_decision(rewards, chances):
 def test_logged_chances_are_kept_in_place_of_the_counts():
     trace = pulls([1] * 3, [1] * 3, [], probabilities=[0.6] * 3 + [0.2] * 3)
     assert kurs.safe_policy(trace)[0] == pytest.approx([0.75, 0.25, 0])
+    assert trace.behaviour[0] == pytest.approx([0.75, 0.25, 0])
+    assert replace(trace, probabilities=None).behaviour[0].tolist() == [0.5, 0.5, 0]
     assert "estimated" not in repr(kurs.safe_policy(trace))
     assert "estimated" in repr(kurs.safe_policy(replace(trace, probabilities=None)))
 

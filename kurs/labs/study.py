@@ -14,6 +14,7 @@ import numpy as np
 import kurs
 from kurs import checks
 from kurs.labs import controls
+from kurs.learners.counted import Counted
 from kurs.measures.judgement import LoggedReturn
 from kurs.plots import evidence
 from kurs.plots.evidence import Score
@@ -102,9 +103,13 @@ class Study:
         return judged_returns(logged, found, self.number, notes)
 
     @cached_property
-    def _log_scores(self) -> tuple[kurs.Estimate, LoggedReturn]:
+    def _log_scores(self) -> tuple[kurs.Estimate | LoggedReturn, LoggedReturn]:
         trace = self.trace()
-        return kurs.episode_returns(trace), kurs.logged_return(trace, kurs.safe_policy(trace))
+        logged: kurs.Estimate | LoggedReturn = kurs.episode_returns(trace)
+        # Episodes that stop short of the horizon earn less, which would flatter any policy.
+        if (trace.cut_off & (trace.lengths != Counted.of(trace).horizon)).any():
+            logged = kurs.logged_return(trace, trace.behaviour, held_out=True)
+        return logged, kurs.logged_return(trace, kurs.safe_policy(trace))
 
     def _typical(self, learn: Any) -> list[Any]:
         results = []

@@ -9,13 +9,11 @@ from scipy.sparse import csr_array
 
 from kurs import checks
 from kurs.compiled import compiled
-from kurs.words import N_
 from kurs.worlds.trace import Trace
 
 NEGLIGIBLE = 1e-10
 ENDLESS = 100_000  # steps that stand for no horizon
 MAX_KEPT = 2_000_000  # values kept by `tables`
-ESTIMATED = N_("The log gives no chances for its actions, so they are estimated from counts.")
 
 
 class Counted:
@@ -68,11 +66,7 @@ class Counted:
 
     @cached_property
     def behaviour(self) -> np.ndarray:
-        """The logged chance of each tried action, or if that is unknown, its share of the steps."""
-        if self.trace.probabilities is None:
-            return self.counts / np.maximum(self.visits, 1)[:, None]
-        # If the chances changed during the log, the harmonic mean gives their overall level.
-        return (self.counts > 0) / np.maximum(self.means(1 / self.trace.probabilities), 1)
+        return np.asarray(self.trace.behaviour)
 
     @cached_property
     def halves(self) -> list[tuple[np.ndarray, Trace]]:

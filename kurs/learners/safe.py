@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from kurs.learners.counted import ESTIMATED, Counted
+from kurs.learners.counted import Counted
 from kurs.worlds.policy import Policy
 from kurs.worlds.trace import Trace
 
@@ -34,7 +34,7 @@ def safe_policy(trace: Trace, *, fallback: Any = None) -> Policy:
     In a state that the trace never met, the `fallback` policy acts, or else the random one.
     """
     model, layout = Counted.of(trace), trace.layout
-    chances = layout.filled_in(model.behaviour)  # an untried cell has no chance, and gains none
+    chances = model.behaviour  # an untried cell has no chance, and gains none
     for _round in range(MOST_ROUNDS):
         q = model.tables(chances, model.horizon, wary=True)[-1]
         errors = np.sqrt(model.variances(model.state_values(chances, q)))
@@ -43,5 +43,4 @@ def safe_policy(trace: Trace, *, fallback: Any = None) -> Policy:
             break
     if fallback is not None:
         chances[model.visits == 0] = layout.probabilities(fallback)[model.visits == 0]
-    note = ESTIMATED if trace.probabilities is None else ""
-    return Policy.of(layout, layout.filled_in(chances), model.visits, note)
+    return Policy.of(layout, layout.filled_in(chances), model.visits, trace.behaviour.note)

@@ -5,9 +5,9 @@ from math import isfinite
 
 import numpy as np
 
-from kurs.learners.counted import ESTIMATED
 from kurs.tables import Table, Tabular, as_text
 from kurs.words import N_, _, ngettext
+from kurs.worlds.policy import ESTIMATED
 
 METHODS = {
     "importance": N_("importance sampling"),

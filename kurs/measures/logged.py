@@ -12,6 +12,7 @@ from kurs.measures.reweighted import Reweighted
 from kurs.words import N_
 from kurs.worlds.trace import Trace
 
+WIDENED = N_("The interval is wider because the log lacks some of what the policy would do.")
 SAME_LOG = N_("The lower end allows for a policy that was chosen on this same log.")
 
 
@@ -56,7 +57,9 @@ def logged_return(
     luck = 0 if held_out else counted.luck
     below, above = by.unknown * _rest_of_an_episode(trace, steps)
     low, high = by.mean - by.margin - luck + below, by.mean + by.margin + above
-    return result(by, low, high, [SAME_LOG] * (luck > 0))
+    return result(
+        by, low, high, [WIDENED] * bool(above - below > by.margin / 2) + [SAME_LOG] * (luck > 0)
+    )
 
 
 def _rest_of_an_episode(trace: Trace, horizon: int | None) -> np.ndarray:

@@ -21,7 +21,7 @@ def has_memory(model: Counted) -> bool:
 def memory_score(model: Counted) -> float:
     """In a Markov world, two samples of a cell are no more alike for having a like past."""
     trace = model.trace
-    chances = trace.layout.filled_in(model.behaviour)
+    chances = model.behaviour
     values = model.state_values(chances, model.tables(chances, model.horizon, wary=True)[-1])
     outcomes = trace.rewards, model.later(values)
     surprises = [_scaled(model, outcome) for outcome in outcomes]

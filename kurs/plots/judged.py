@@ -13,7 +13,7 @@ from kurs.words import _, said
 
 
 def judged_returns(
-    logged: Estimate,
+    logged: Estimate | LoggedReturn,
     scores: Mapping[str, LoggedReturn | None],
     number: Format,
     notes: Sequence[Words] = (),
@@ -30,7 +30,7 @@ def judged_returns(
         return [name, figure(number(mean)), _("{low} to {high}", low=low, high=high)]
 
     rows = [row(_("as logged"), logged.mean, logged.interval)]
-    if np.isnan(logged.margin):
+    if isinstance(logged, Estimate) and np.isnan(logged.margin):
         rows[0][1:] = figure(number(logged.mean)), Phrase(_("too few differ"), GREY)
     for name, score in scores.items():
         rows.append(

@@ -6,9 +6,10 @@ import numpy as np
 
 from kurs.plottable import Plottable
 from kurs.tables import Table, Tabular
-from kurs.words import _, ngettext
+from kurs.words import N_, _, ngettext
 
 SHOWN = 12
+ESTIMATED = N_("The log gives no chances for its actions, so they are estimated from counts.")
 
 
 class Policy(Tabular, Plottable, np.ndarray):

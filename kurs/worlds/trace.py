@@ -12,6 +12,7 @@ from kurs.tables import Table, Tabular
 from kurs.words import _
 from kurs.worlds.dynamics import SEED
 from kurs.worlds.layout import Layout
+from kurs.worlds.policy import ESTIMATED, Policy
 from kurs.worlds.world import check_seed
 
 
@@ -167,6 +168,19 @@ class Trace(Tabular):
         met = np.zeros(self.layout.n_states, bool)
         met[self.start_states] = met[self.next_states] = True
         return met
+
+    @property
+    def behaviour(self) -> Policy:
+        """The logged policy, over tried cells. Where the trace never acted, it is random.
+
+        It has the logged chances, or if they are unknown, each action's share of the steps.
+        """
+        weights, note = self.counts, ESTIMATED
+        if self.probabilities is not None:
+            # If the chances changed along the way, their harmonic mean is the overall level.
+            weights, note = weights / np.maximum(self.per_cell(1 / self.probabilities), 1), ""
+        chances = self.layout.filled_in(weights)
+        return Policy.of(self.layout, chances, self.counts.sum(axis=1), note)
 
     def per_cell(self, amounts: np.ndarray | None) -> np.ndarray:
         """Add up an amount given per step, [state, action]."""
