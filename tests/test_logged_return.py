@@ -148,6 +148,14 @@ def test_where_episodes_follow_the_rule_the_field_visits_can_be_judged(rate):
     assert np.mean([holds(r, kurs.exact_return(world, world.hand_rule)) for r in results]) >= 0.9
 
 
+@pytest.mark.parametrize("horizon", [3, 4, 5, 10])
+def test_short_random_field_visits_do_not_pass_for_markov(horizon):
+    world = kurs.FieldVisits(horizon=horizon)
+    logs = (kurs.collect(world, world.hand_rule, 1, 3000, seed) for seed in range(20))
+    results = [kurs.logged_return(log, world.hand_rule, held_out=True) for log in logs]
+    assert np.mean([holds(r, kurs.exact_return(world, world.hand_rule)) for r in results]) >= 0.9
+
+
 def test_a_policy_chosen_on_the_same_log_is_allowed_for():
     """Every action is worth 0, so all that a greedy policy seems to gain is luck."""
     chances = np.random.RandomState(0).dirichlet(np.ones(20), (20, 5))

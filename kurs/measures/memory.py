@@ -1,5 +1,6 @@
 """Does the past still matter once the state is known? If so, the counts are no model."""
 
+from typing import Any
 from weakref import WeakKeyDictionary
 
 import numpy as np
@@ -20,27 +21,30 @@ def has_memory(model: Counted) -> bool:
 
 def memory_score(model: Counted) -> float:
     """In a Markov world, two samples of a cell are no more alike for having a like past."""
-    trace = model.trace
-    chances = model.behaviour
+    trace, time, chances = model.trace, model.time, model.behaviour
     values = model.state_values(chances, model.tables(chances, model.horizon, wary=True)[-1])
-    outcomes = trace.rewards, model.later(values)
-    surprises = [_scaled(model, outcome) for outcome in outcomes]
-    time = model.time
-    pasts = [
-        np.where(time > 0, np.roll(model.cells, 1) + 1, 0),  # the state and action before
-        (time > 0) & np.roll(surprises[0] > 0, 1),  # whether the last reward was a good one
-        time,
-        model.episode,
-    ]
+    surprises = [_scaled(model, outcome) for outcome in (trace.rewards, model.later(values))]
+
+    def before(column: np.ndarray) -> np.ndarray:
+        return np.where(time > 0, np.roll(column, 1) + 1, 0)
+
+    pasts = [before(model.cells), before(surprises[0] > 0), time, model.episode]
     if trace.probabilities is not None:  # whoever acted may have known more than the log
         pasts.append(np.round(20 * trace.probabilities).astype(int))
-    scores = [0.0]
+    followed = ~model.timed_out
+    columns = model.cells, before(trace.actions), trace.next_states
+    scores = [0.0, _same_next_states(*(column[followed] for column in columns))]
     for past in pasts:
-        keys = model.cells * (int(past.max()) + 1) + past
-        groups, group = np.unique(keys, return_inverse=True)
-        in_cell = model.counts.ravel()[groups // (int(past.max()) + 1)]
-        scores += [_likeness(each, group, in_cell) for each in surprises]
+        group, cell = _groups(model.cells, past)
+        scores += [_likeness(each, group, model.counts.ravel()[cell]) for each in surprises]
     return max(scores)
+
+
+def _groups(first: np.ndarray, second: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Number the different pairs. Gives each step's number, and each number's `first`."""
+    size = int(second.max()) + 1
+    pairs, group = np.unique(first * size + second, return_inverse=True)
+    return group, pairs // size
 
 
 def _scaled(model: Counted, amounts: np.ndarray) -> np.ndarray:
@@ -51,10 +55,29 @@ def _scaled(model: Counted, amounts: np.ndarray) -> np.ndarray:
 
 
 def _likeness(surprises: np.ndarray, group: np.ndarray, in_cell: np.ndarray) -> float:
-    """How far the products of pairs within groups exceed what shuffling each cell would give."""
-    sizes = np.bincount(group, surprises != 0)
-    pairs = sizes * (sizes - 1)
+    """Whether surprises within a group lean the same way."""
     products = np.bincount(group, surprises) ** 2 - np.bincount(group, surprises**2)
-    expected = -pairs / np.maximum(in_cell - 1, 1)
-    variance = 2 * pairs * (1 - pairs / np.maximum(in_cell * (in_cell - 1), 1))
+    return _excess(products, np.bincount(group, surprises != 0), in_cell, 1, 1)
+
+
+def _same_next_states(cells: np.ndarray, past: np.ndarray, next_states: np.ndarray) -> float:
+    """The same test, where a surprise is a 1 at the next state, less the cell's chances."""
+    counts, (outcome, _) = np.bincount(cells), _groups(cells, next_states)
+    chance = np.bincount(outcome)[outcome] / counts[cells]
+    group, cell = _groups(cells, past)
+    squares, cubes = (np.bincount(cells, each)[cell] / counts[cell] for each in (chance, chance**2))
+    sizes, (alike, _) = np.bincount(group), _groups(group, next_states)
+    matches = np.bincount(group, np.bincount(alike)[alike] - 1)
+    products = matches + (sizes - 1) * (sizes * squares - 2 * np.bincount(group, chance))
+    return _excess(products, sizes, counts[cell], 1 - squares, squares - 2 * cubes + squares**2)
+
+
+def _excess(products: Any, sizes: Any, in_cell: Any, own: Any, crossed: Any) -> float:
+    """How far each group's sum over pairs exceeds what shuffling its cell would give.
+
+    `own` is the mean of a surprise times itself, and `crossed` the mean square for two others.
+    """
+    pairs = sizes * (sizes - 1)
+    expected = -pairs * own / np.maximum(in_cell - 1, 1)
+    variance = 2 * pairs * crossed * (1 - pairs / np.maximum(in_cell * (in_cell - 1), 1))
     return float((products - expected).sum() / np.sqrt(variance.sum() + 1))

@@ -36,7 +36,7 @@ def importance(steps: Steps) -> np.ndarray:
 
 
 def per_decision(steps: Steps) -> np.ndarray:
-    """Each reward is weighted only by the decisions that came before it."""
+    """Each reward is weighted only by the decisions up to its own."""
     return steps.by_episode(steps.weight * steps.discounted)
 
 
