@@ -7,7 +7,7 @@ from importlib.metadata import version
 from os.path import expanduser
 from pathlib import Path
 
-from kurs.work.files import write_new
+from kurs.files import write_new
 from kurs.work.lessons import START, copy_lessons, course_folder, lessons, update
 
 

@@ -14,8 +14,8 @@ from typing import Any
 from IPython import get_ipython
 from jupyter_core.paths import jupyter_data_dir
 
+from kurs import files
 from kurs.words import _
-from kurs.work import files
 
 FOLDER, VERSION = "my-answers", 1
 

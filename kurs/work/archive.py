@@ -9,8 +9,9 @@ from itertools import chain
 from pathlib import Path, PurePosixPath, PureWindowsPath
 from zipfile import ZIP_DEFLATED, BadZipFile, ZipFile
 
+from kurs import files
 from kurs.words import _
-from kurs.work import answers, files, lessons
+from kurs.work import answers, lessons
 
 NAME = "kurs-work"
 MOST_BYTES, MOST_FILES = 100_000_000, 5000

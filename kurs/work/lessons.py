@@ -6,7 +6,7 @@ from hashlib import sha256
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from kurs.work import files
+from kurs import files
 
 START, EXAMPLE_LOG, EARLIER = "00-start.ipynb", "shop-log.csv", "earlier"
 # The first release's notebooks do not carry their own fingerprints.
