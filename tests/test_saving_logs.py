@@ -22,7 +22,7 @@ pytestmark = pytest.mark.filterwarnings("error")
 
 
 def assert_same(trace, expected):
-    assert trace.layout == expected.layout
+    assert (trace.layout, trace.horizon) == (expected.layout, expected.horizon)
     for name in ARRAYS:
         np.testing.assert_array_equal(getattr(trace, name), getattr(expected, name), name)
 
@@ -37,7 +37,7 @@ def by_hand():
     )
     return kurs.Trace(
         layout, [0, 1, 1, 0], [0, 2, 1, 1], [-1.5, 0.1 + 0.2, 1458, 1e-300], [1, 2, 0, 0],
-        [0.9, 0, 0.5, 0.25], [0, 2], terminal={2}, reward_range=(-2, 2000),
+        [0.9, 0, 0.5, 0.25], [0, 2], terminal={2}, reward_range=(-2, 2000), horizon=7,
         probabilities=[1 / 3, 1, 0.5, 0.125],
     )  # fmt: skip
 
@@ -229,3 +229,23 @@ def test_bad_paths(tmp_path):
         by_hand().save(tmp_path / "nowhere/log.csv")
     with pytest.raises(TypeError, match="path"):
         by_hand().save(None)
+
+
+def test_a_file_of_her_own_is_kept_when_a_trace_takes_its_name(path):
+    hers = "episode,state,action,reward,next_state,terminated,note\n1,a,b,2,a,0,rain\n"
+    path.write_text(hers)
+    trace = kurs.read_log(path)
+    with pytest.warns(UserWarning, match=f"now in {path.stem}-before.csv") as warned:
+        trace.save(path)
+    assert warned[0].filename == __file__
+    trace.save(path)  # the same cell, run again
+    assert_same(kurs.read_log(path), trace)
+    assert [p.read_text() for p in path.parent.iterdir() if p != path] == [hers]
+
+
+def test_a_notebook_shows_a_refusal_without_its_traceback(path):
+    path.write_text("episode,state,action,reward,terminated\n1,a,b,,1\n")
+    with pytest.raises(ValueError) as refusal:
+        kurs.read_log(path)
+    (shown,) = refusal.value._render_traceback_()
+    assert shown.endswith("type 0.") and len(shown.splitlines()) <= 3

@@ -175,10 +175,10 @@ class Trace(Tabular):
 
         It has the logged chances, or if they are unknown, each action's share of the steps.
         """
-        weights, note = self.counts, ESTIMATED
+        weights, note = self.counts, ESTIMATED if self.probabilities is None else ""
         if self.probabilities is not None:
             # If the chances changed along the way, their harmonic mean is the overall level.
-            weights, note = weights / np.maximum(self.per_cell(1 / self.probabilities), 1), ""
+            weights = weights / np.maximum(self.per_cell(1 / self.probabilities), 1)
         chances = self.layout.filled_in(weights)
         return Policy.of(self.layout, chances, self.counts.sum(axis=1), note)
 

@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 
 from kurs import checks
+from kurs.tracebacks import told_briefly
 from kurs.worlds.layout import Layout
 from kurs.worlds.logs import episodes, headings, labels, saving, values
 from kurs.worlds.logs.files import read_file
@@ -17,6 +18,7 @@ from kurs.worlds.trace import Trace
 DISCOUNT = 0.9
 
 
+@told_briefly(ValueError, FileNotFoundError)
 def read_log(
     source: Any,
     discount: float | None = None,
@@ -60,6 +62,7 @@ def read_log(
     steps = episodes.chain(sheet, order, numbered, terminated, closing)
     if len(steps.rows) > checks.MAX_STEPS:
         raise sheet.too_long()
+    longest = np.diff(steps.episode_starts, append=len(steps.rows)).max()
     return Trace(
         numbered.layout,
         steps.states,
@@ -72,6 +75,7 @@ def read_log(
         terminal=saved.terminal if numbered.layout == saved.layout else None,
         reward_range=saved.reward_range,
         probabilities=_probabilities(sheet, steps),
+        horizon=saved.horizon and max(saved.horizon, longest),  # rows may have been added
     )
 
 

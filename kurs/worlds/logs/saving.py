@@ -7,15 +7,15 @@ column headed `kurs`, cut into numbered parts that fit a spreadsheet's cells.
 import json
 import os
 import re
+import warnings
 from collections.abc import Sequence
 from dataclasses import asdict
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from kurs import checks
+from kurs import checks, files
 from kurs.worlds.board import Board
 from kurs.worlds.layout import Layout
 from kurs.worlds.logs.headings import SAVED
@@ -25,12 +25,14 @@ from kurs.worlds.trace import Trace
 FORMAT = 1
 PART = 30_000  # Excel's cells hold 32,767 characters
 _PART = re.compile(r"part (\d+) of (\d+) <(.*)>")
+_OUR_HEADER = re.compile(rb"\xef\xbb\xbfepisode,state,.*,discount(,kurs(_\d+)?)+\r\n")
 
 
 class Description(NamedTuple):
     layout: Layout | None = None
     terminal: np.ndarray | None = None
     reward_range: np.ndarray | None = None
+    horizon: int | None = None
 
 
 def _needs_escape(label: str) -> bool:
@@ -59,6 +61,7 @@ def _described(trace: Trace) -> str:
         "board": layout.board and asdict(layout.board),
         "trace_terminal": np.flatnonzero(trace.terminal),
         "reward_range": trace.reward_range,
+        "horizon": trace.horizon,
     }
     return json.dumps(facts, separators=(",", ":"), default=lambda array: array.tolist())
 
@@ -76,7 +79,7 @@ def _restored(facts: dict[str, Any]) -> Description:
         **names,
     )
     terminal = layout.subset("trace_terminal", set(facts["trace_terminal"]))
-    return Description(layout, terminal, facts["reward_range"])
+    return Description(layout, terminal, facts["reward_range"], facts["horizon"])
 
 
 def description(sheet: Sheet) -> Description:
@@ -107,6 +110,12 @@ def _labels(names: Sequence[str], numbers: np.ndarray) -> np.ndarray:
     return np.array(list(map(escaped, names)), object)[numbers]
 
 
+def _written(numbers: np.ndarray) -> np.ndarray:
+    """As text, to the last digit. Writing each different number once saves half the time."""
+    different, which = np.unique(numbers, return_inverse=True)
+    return np.array(list(map(repr, different.tolist())), object)[which]
+
+
 def save(trace: Trace, path: str | os.PathLike) -> None:
     import pandas as pd
 
@@ -121,12 +130,12 @@ def save(trace: Trace, path: str | os.PathLike) -> None:
         "episode": np.arange(len(trace.lengths)).repeat(trace.lengths),
         "state": _labels(states, trace.states),
         "action": _labels(layout.action_names, trace.actions),
-        "reward": trace.rewards,
+        "reward": _written(trace.rewards),
         "next_state": _labels(states, trace.next_states),
         "terminated": trace.terminated.astype(int),
-        **({} if trace.probabilities is None else {"probability": trace.probabilities}),
+        **({} if trace.probabilities is None else {"probability": _written(trace.probabilities)}),
         # A terminated row shows the usual discount, which it needs if someone edits it to go on.
-        "discount": np.where(trace.terminated, trace.discounts.max(), trace.discounts),
+        "discount": _written(np.where(trace.terminated, trace.discounts.max(), trace.discounts)),
     }
     text = _described(trace)
     parts = [text[start : start + PART] for start in range(0, len(text), PART)]
@@ -135,10 +144,16 @@ def save(trace: Trace, path: str | os.PathLike) -> None:
         if heading not in columns:
             columns[heading] = np.full(steps, "", object)
         columns[heading][i % steps] = f"part {i + 1} of {len(parts)} <{part}>"
-    with TemporaryDirectory(dir=path.parent, prefix=".") as folder:
-        draft = Path(folder, "draft.csv")
-        # Without the byte-order mark, Excel does not take the file for UTF-8.
-        pd.DataFrame(columns).to_csv(
-            draft, index=False, encoding="utf-8-sig", lineterminator="\r\n"
-        )
-        draft.replace(path)
+    content = pd.DataFrame(columns).to_csv(index=False, lineterminator="\r\n")
+    _keep_aside(path)
+    files.replace(path, content.encode("utf-8-sig"))  # without the mark, Excel misreads UTF-8
+
+
+def _keep_aside(path: Path) -> None:
+    """A file that `save` did not write may hold columns that no trace has."""
+    if path.exists() and path.stat().st_size:
+        with path.open("rb") as file:
+            if _OUR_HEADER.match(file.readline(1000)):
+                return
+        kept = path.rename(files.unused(path.with_stem(f"{path.stem}-before")))
+        warnings.warn(f"{path.name} held other data, which is now in {kept.name}.", stacklevel=4)

@@ -128,7 +128,7 @@ class Sheet:
             raise self.error(wrong.argmax(), cause + others)
 
     def warn(self, message: str) -> None:
-        warnings.warn(message, stacklevel=4)  # points at the call of read_log
+        warnings.warn(message, stacklevel=5)  # points at the call of read_log
 
     def too_long(self) -> ValueError:
         return ValueError(
