@@ -137,7 +137,7 @@ def test_a_moving_slider_shows_no_worst_5_percent_of_a_few_logs():
     with lab._lock:  # which holds back the full picture
         moving = seen(lab, exploration=0.5)
     assert [row[2] for row in moving["Over these"].rows[1:]] == ["…"] * 3
-    assert not moving["Exact return from each of 2 logs"].node.select('path.k-dots[d^="M"]')
+    assert not moving["Exact return from 1 log"].node.select('path.k-dots[d^="M"]')
     lab.wait()
     assert "…" not in seen(lab)["Over these"].text
 

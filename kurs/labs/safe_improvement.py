@@ -36,7 +36,7 @@ AXES = {
 }
 METHODS = N_("Q-learning"), N_("pessimism"), N_("safe policy")
 EPISODES = 10, 20, 30, 50, 100, 200, 300
-QUICK_LOGS, LOGS = 2, 100
+QUICK_LOGS, LOGS = 1, 100  # one log of the field visits takes as long as a redraw may
 MOST_STEPS = 1_500_000  # in all the logs. A random walk on the cliff takes hundreds an episode.
 
 
