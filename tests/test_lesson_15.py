@@ -13,8 +13,10 @@ import kurs
 from kurs import book, exercises, labs
 from kurs.exercises import EXERCISES
 from kurs.exercises.lesson15 import tried_update
-from kurs.labs.safe_improvement import pessimistic_q, risk, world_and_rule
+from kurs.labs.safe_improvement import world_and_rule
+from kurs.learners.pessimism import pessimistic_q
 from kurs.learners.safe import hand_over
+from kurs.measures.risk import risk
 from kurs.plots import many_logs
 from kurs.worlds.examples import SHOP_RULE, inventory
 from tests.conftest import ROOT

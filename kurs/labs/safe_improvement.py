@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from functools import cache, lru_cache
-from math import ceil
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -11,16 +10,15 @@ import kurs
 from kurs import book, checks
 from kurs.labs import controls
 from kurs.labs.filling import FillingLab
-from kurs.learners.q import q_sweeps
-from kurs.learners.results import ActionValues
+from kurs.learners.pessimism import pessimistic_q
 from kurs.measures.coverage import Coverage
+from kurs.measures.risk import risk
 from kurs.plots import Axis, Column, Series, evidence, many_logs
 from kurs.plots.colours import GREY
-from kurs.plots.many_logs import FEWEST_LOGS, Risk
+from kurs.plots.many_logs import FEWEST_LOGS
 from kurs.plots.numbers import shown
 from kurs.words import N_, _, said
 from kurs.worlds.examples import SHOP_RULE, inventory
-from kurs.worlds.trace import Trace
 
 WORLDS = {
     "field_visits": N_("field visits"),
@@ -38,26 +36,6 @@ METHODS = N_("Q-learning"), N_("pessimism"), N_("safe policy")
 EPISODES = 10, 20, 30, 50, 100, 200, 300
 QUICK_LOGS, LOGS = 1, 100  # one log of the field visits takes as long as a redraw may
 MOST_STEPS = 1_500_000  # in all the logs. A random walk on the cliff takes hundreds an episode.
-
-
-def risk(scores: Any, behaviour: float) -> Risk:
-    scores = np.asarray(scores)
-    worst = np.sort(scores)[: ceil(len(scores) / 20)]
-    below = (scores < behaviour) & ~np.isclose(scores, behaviour)  # rounding is no loss
-    return Risk(scores, scores.mean(), worst.mean(), below.mean())
-
-
-def pessimistic_q(trace: Trace, strength: float, step_size: float = 0.1) -> ActionValues:
-    """Q-learning over tried cells only. Each reward pays a charge for its cell's few samples."""
-    checks.instance("trace", trace, Trace)
-    states, actions, rewards, *rest = trace.steps
-    scale = checks.number("strength", strength, 0, 100) * rewards.std()
-    charged = checks.read_only(rewards - scale / np.sqrt(trace.counts[states, actions]))
-    tried = trace.counts > 0
-    q = np.where(tried, 0, -np.inf)  # so that no max can choose an untried cell
-    q[~tried.any(axis=1)] = 0  # a row with no samples adds nothing to a target
-    q_sweeps(q, (states, actions, charged, *rest), checks.step_size(step_size), 40)
-    return ActionValues(trace.layout, q, trace.counts)
 
 
 @cache

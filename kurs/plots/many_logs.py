@@ -1,11 +1,12 @@
 """What a method makes of many logs: every score, with the worst beside the mean."""
 
 from collections.abc import Mapping, Sequence
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 
 from kurs.learners.results import ActionValues
+from kurs.measures.risk import Risk
 from kurs.plots import tilings
 from kurs.plots.colours import BLUE, GREY, INK, ORANGE
 from kurs.plots.numbers import shown
@@ -15,15 +16,6 @@ from kurs.plots.scales import Axis
 from kurs.words import _, ngettext
 
 FEWEST_LOGS = 20  # with fewer, 5% of them is not even one
-
-
-class Risk(NamedTuple):
-    """One exact return for each log, and what they come to."""
-
-    scores: np.ndarray
-    mean: float
-    worst: float  # the mean of the lowest 5%
-    below: float  # the share that earn less than the behaviour
 
 
 def dots(
