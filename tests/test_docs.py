@@ -13,6 +13,7 @@ from kurs import labs
 from kurs.command import main
 from kurs.exercises import EXERCISES
 from kurs.exercises.kinds import Code
+from kurs.worlds.examples import SHOP_RULE, inventory
 from tests.conftest import COURSE_FILES, EXAMPLE_LOG, LESSONS, ROOT
 from tests.seen import seen
 
@@ -28,7 +29,7 @@ every_page = pytest.mark.parametrize("path", PAGES, ids=lambda path: path.stem)
 def test_python_examples(path, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     shutil.copy(EXAMPLE_LOG, tmp_path)
-    result = doctest.testfile(str(path), module_relative=False, encoding="utf-8")
+    result = doctest.testfile(str(path), False, optionflags=doctest.ELLIPSIS, encoding="utf-8")
     assert result.failed == 0 and result.attempted == PAGES[path].count("\n>>> ")
 
 
@@ -70,7 +71,8 @@ def test_the_api_page_names_all_of_kurs():
 
 @pytest.mark.parametrize(("call", "said"), re.findall(r"\| `(labs\..*?)` \| (.*) \|", GUIDE))
 def test_the_room_sees_what_the_guide_says(call, said):
-    words = seen(eval(call, {"labs": labs})).text
+    names = {"shop": inventory(), "rule": SHOP_RULE, "trace": kurs.read_log(EXAMPLE_LOG)}
+    words = seen(eval(call, {"labs": labs, **names})).text
     quoted = re.findall(r"\*\*(.*?)\*\*", said)
     assert quoted and [text for text in quoted if text not in words] == []
 
@@ -92,5 +94,5 @@ def test_the_guides_answers_and_plans():
 def test_the_workshop_takes_three_hours_and_the_half_term_has_every_lesson():
     workshop, weeks = re.findall(r"### (?:A three-hour|Half a).*?(?=\n##)", GUIDE, re.S)
     assert sum(map(int, re.findall(r"^\| (\d+) ", workshop, re.M))) == 180
-    pairs = re.findall(r"^\| \d \| (\d\d), (\d\d)", weeks, re.M)
-    assert [n for pair in pairs for n in pair] == [path.name[:2] for path in LESSONS[1:]]
+    cells = re.findall(r"^\| \d \| ([\d, ]+) \|", weeks, re.M)
+    assert ", ".join(cells).split(", ") == [path.name[:2] for path in LESSONS[1:]]
