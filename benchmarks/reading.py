@@ -56,6 +56,7 @@ def files(path: Path) -> Iterator[tuple[str, dict[str, str]]]:
     yield "interleaved, no next_state", {}
     simulated(ROWS, length=1).to_csv(path, index=False)
     yield "a million episodes", {}
+    path.unlink()
     kurs.read_log(measured.assign(probability=1 / ACTIONS)).save(path)
     yield "from trace.save", {}
 
