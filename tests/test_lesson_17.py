@@ -251,7 +251,9 @@ def test_with_uneven_cut_offs_her_cell_gives_the_rule_to_beat():
     log, last_days = sheet(FRESH[0]), np.random.default_rng(0).integers(3, 31, 100)
     log[log.day <= last_days.repeat(30)].to_csv("shop-log.csv", index=False)
     names = run("my_columns = ", "my_judging.behaviour")
-    low, high = kurs.logged_return(names["my_judging"], names["my_judging"].behaviour, held_out=True).interval
+    low, high = kurs.logged_return(
+        names["my_judging"], names["my_judging"].behaviour, held_out=True
+    ).interval
     whole = kurs.episode_returns(five_lines(FRESH[0])[0]).mean
     assert kurs.episode_returns(names["my_trace"]).interval[1] < low < whole < high
 
