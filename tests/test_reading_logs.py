@@ -390,3 +390,26 @@ def test_importing_kurs_loads_no_pandas():
     subprocess.run(
         [sys.executable, "-c", "import sys, kurs; assert 'pandas' not in sys.modules"], check=True
     )
+
+
+def test_ditto_marks_swallow_no_rows(read):
+    header = SHORT.replace("\n", ",note\n")
+    with pytest.raises(ValueError, match="row 2: a . opens a cell that swallows"):
+        read(header + '1,a,x,1,0,"\n1,b,x,2,0,"\n1,c,x,4,1,\n')
+    assert len(read(header + '1,a,x,1,0,"wet,\nthen dry"\n1,c,x,4,1,\n')) == 2
+
+
+def test_without_episodes_a_truncated_row_ends_one(read):
+    text = "state,action,reward,next_state,terminated,truncated\na,x,1,b,0,1\na,x,1,b,1,0\n"
+    assert read(text, columns={"episode": None}).cut_off.tolist() == [True, False]
+
+
+def test_a_date_is_not_taken_for_a_fraction(read):
+    with pytest.raises(ValueError, match="row 2: the step “3/1” looks like a date"):
+        read("step," + SHORT + "3/1,1,a,x,1,0\n3/2,1,a,x,1,1\n")
+
+
+@pytest.mark.parametrize("mark", ".,")
+def test_a_repeated_mark_shows_that_it_groups_thousands(read, mark):
+    rows = '1,a,x,"1_250",1\n2,a,x,"1_250_000",1\n'.replace("_", mark)
+    assert read(SHORT + rows).rewards.tolist() == [1250, 1_250_000]

@@ -9,7 +9,7 @@ import numpy as np
 
 from kurs.worlds.logs.labels import Numbered, natural, require_one_spelling
 from kurs.worlds.logs.sheet import Sheet, are_whole, tidy
-from kurs.worlds.logs.values import numbers
+from kurs.worlds.logs.values import flags, numbers
 
 _COUNT = re.compile("0|[1-9][0-9]{0,17}")
 _WHOLE = re.compile(r"(\d{1,18})(?:[.,]00?)?")
@@ -61,7 +61,7 @@ def order(sheet: Sheet, terminated: np.ndarray, closing: np.ndarray) -> Order:
     if "episode" in sheet:
         episodes = episodes[rows]
         return Order(rows, np.append(episodes[:-1] != episodes[1:], True))
-    ends = (terminated | closing)[rows]
+    ends = (terminated | closing | flags(sheet, "truncated", closing))[rows]
     return Order(rows, np.append(ends[:-1] & ~closing[rows[1:]], True))
 
 

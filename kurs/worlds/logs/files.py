@@ -3,9 +3,10 @@
 import csv
 import re
 import warnings
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from contextlib import suppress
 from itertools import islice
+from mmap import ACCESS_READ, mmap
 from pathlib import Path
 from statistics import median
 from typing import TYPE_CHECKING, NamedTuple
@@ -37,6 +38,8 @@ def read_file(path: Path, given: headings.Wanted, decimal: str | None, encoding:
         raise ValueError(
             f"{path.name} is a workbook. {AS_CSV}, or pass the data frame from pandas.read_excel."
         )
+    if path.suffix.lower() in (".gz", ".zip"):
+        raise ValueError(f"{path.name} is packed. Unpack it, or pass pandas.read_csv's data frame.")
     if not path.is_file():
         raise FileNotFoundError(f"There is no file {path.absolute()}")
     try:
@@ -48,7 +51,7 @@ def read_file(path: Path, given: headings.Wanted, decimal: str | None, encoding:
         ) from None
 
 
-def _rows(lines: list[str], separator: str) -> Iterator[Row]:
+def _rows(lines: Iterable[str], separator: str) -> Iterator[Row]:
     reader = csv.reader(lines, delimiter=separator, skipinitialspace=True)
     with suppress(csv.Error):  # a cell without end: the wrong separator, or for pandas to report
         for number, cells in enumerate(reader, 1):
@@ -109,11 +112,30 @@ class _File:
         for place in (place for place, kind in kinds.items() if kind == "S8"):
             frame[place] = _unpacked(frame[place].to_numpy())
         frame.index += self.header.number + 1
+        self._require_every_row(len(frame))
         headed = max(i for i, cell in enumerate(self.header.cells, 1) if cell.strip())
         for place in range(headed, self.width):
             if (spare := Cells.of(frame[place])).texts:
                 raise self._too_wide(frame.index[spare.first(0)])
         return frame
+
+    def _require_every_row(self, count: int) -> None:
+        """Two ditto marks, each a ", make one quoted cell of the rows between them."""
+        with self.path.open("rb") as file, mmap(file.fileno(), 0, access=ACCESS_READ) as content:
+            if (
+                count > MAX_ROWS
+                or content.find(b'"') < 0
+                or content[:].count(b"\n") <= count + len(self.above)
+            ):
+                return
+        separator, in_a_row = self.header.separator, len(self.header.cells) - 1
+        with self.path.open(encoding=self.encoding, newline="") as lines:
+            for row in islice(_rows(lines, separator), self.header.number, None):
+                if any(0 < x.count("\n") * in_a_row == x.count(separator) for x in row.cells):
+                    raise ValueError(
+                        f'{self.path.name}, row {row.number}: a " opens a cell that swallows the '
+                        "rows after it. If it means “the same as above”, type that value."
+                    )
 
     def _kind(self, name: str, numeric: Collection[str], old: bool) -> str:
         if name in numeric:

@@ -8,7 +8,7 @@ from typing import Any
 from kurs import checks
 
 NEEDED = "episode", "state", "action", "reward", "terminated"
-OPTIONAL = "next_state", "probability", "step"
+OPTIONAL = "next_state", "probability", "step", "truncated"
 KNOWN = *NEEDED, *OPTIONAL, "discount"
 WITHOUT = {
     "episode": "If each row follows on from the one above, or from a terminated one",
@@ -82,6 +82,8 @@ def places(headings: Sequence[Any], given: Wanted, where: str) -> dict[str, int]
         raise ValueError(f"columns gives one heading to two names: {given}")
     if "episode" not in found and "step" not in given:
         found.pop("step", None)  # it would start again in each episode
+    if "episode" in found:
+        found.pop("truncated", None)  # the episodes' labels say as much
     return found | described
 
 

@@ -51,7 +51,7 @@ def read_log(
     saved = saving.description(sheet)
     values.settle_decimal(sheet)
     rewards, closing = _rewards(sheet)
-    terminated = values.flags(sheet, closing)
+    terminated = values.flags(sheet, "terminated", closing)
     order = episodes.order(sheet, terminated, closing)
 
     numbered = labels.by_layout(sheet, layout) if layout else _as_saved(sheet, saved.layout)

@@ -24,6 +24,13 @@ def tidy(text: str) -> str:
     return text.strip()
 
 
+def _text(value: Any) -> str:
+    """NumPy's numbers print otherwise than Python's, when they are inside a tuple."""
+    if isinstance(value, tuple):
+        value = tuple(each.item() if isinstance(each, np.generic) else each for each in value)
+    return str(value)
+
+
 def are_whole(column: "Series") -> bool:
     """Whether the cells that are not empty hold whole numbers, which a float keeps exactly."""
     if column.dtype.kind not in "iuf":
@@ -47,7 +54,7 @@ class Cells(NamedTuple):
                 codes, values = column.map(str, na_action="ignore").factorize()
         else:
             codes, values = column.array.codes, column.array.categories
-        cells = Cells(list(map(str, values.tolist())), codes)
+        cells = Cells(list(map(_text, values.tolist())), codes)
         used = np.zeros(len(values) + 1, bool)
         used[codes] = True
         kept = used[:-1] & np.fromiter(map(bool, map(tidy, cells.texts)), bool, len(values))

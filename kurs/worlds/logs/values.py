@@ -16,17 +16,20 @@ YES = "true t yes y evet doğru نعم صحيح صواب wahr vrai verdadero"
 NO = "false f no n hayır yanlış لا خطأ falsch faux falso"
 _ANSWERS = {plain(word): float(words is YES) for words in (YES, NO) for word in words.split()}
 _TWO_WAYS = re.compile(r"(?<![\d.,])(?!0)\d{1,3}([.,])\d{3}(?![\d.,])")
+_GROUPED = re.compile(r"\d([.,])\d{3}\1\d{3}")
 _CURRENCY = re.compile("[$€£₺¥₹]")
 _SIMPLE = re.compile(r"[+-]?\d+([.,]\d+)?([eE][+-]?\d+)?")
 
 
 def marks_shown(texts: Iterable[str]) -> set[str]:
-    """The decimal marks that some number proves: 0,5 and 1.458,25 do, but 1,458 does not."""
+    """The decimal marks that some number proves: 0,5 and 1.458.000 do, but 1,458 does not."""
     shown = set()
     for text in texts:
         mark = "," if text.rfind(",") > text.rfind(".") else "."
         if mark not in shown and text.count(mark) == 1 and not _TWO_WAYS.search(text):
             shown.add(mark)
+        elif text.count(mark) > 1 and _GROUPED.search(text):
+            shown.add("," if mark == "." else ".")
     return shown
 
 
@@ -66,6 +69,8 @@ def numbers(sheet: Sheet, name: str, low: float, high: float) -> np.ndarray:
         cells, read = sheet.cells(name), []
         try:
             for text in cells.texts:
+                if name == "step" and "/" in text:  # as a fraction, 3/2 would come before 3/1
+                    raise ValueError(f"“{text}” looks like a date. Number the steps 1, 2, 3, …")
                 read.append(number(sheet, text))
         except ValueError as error:
             spare = f" To do without this column, pass columns={{{name!r}: None}}."
@@ -78,9 +83,9 @@ def numbers(sheet: Sheet, name: str, low: float, high: float) -> np.ndarray:
     return values
 
 
-def flags(sheet: Sheet, closing: np.ndarray) -> np.ndarray:
-    """The terminated column. An empty cell is a no, in a column that marks only the yeses."""
-    cells, read = sheet.cells("terminated"), []
+def flags(sheet: Sheet, name: str, closing: np.ndarray) -> np.ndarray:
+    """A column of yes and no. An empty cell is a no, in a column that marks only the yeses."""
+    cells, read = sheet.cells(name), []
     for code, text in enumerate(cells.texts):
         answer = _ANSWERS.get(plain(text))
         with suppress(ValueError):
@@ -88,9 +93,9 @@ def flags(sheet: Sheet, closing: np.ndarray) -> np.ndarray:
         if answer not in (0, 1):
             raise sheet.error(
                 cells.first(code),
-                f"terminated must be TRUE or FALSE, 1 or 0, or yes or no, not {text!r:.60}.",
+                f"{name} must be TRUE or FALSE, 1 or 0, or yes or no, not {text!r:.60}.",
             )
         read.append(answer)
-    if "terminated" in sheet and set(read) != {1}:
-        sheet.refuse((cells.codes < 0) & ~closing, "terminated is empty. Type TRUE or FALSE.")
+    if name in sheet and set(read) != {1}:
+        sheet.refuse((cells.codes < 0) & ~closing, f"{name} is empty. Type TRUE or FALSE.")
     return cells.spread(read, False)
