@@ -118,7 +118,7 @@ def test_it_is_an_array_that_names_index(robots):
     _, policy = robots
     assert policy["low", "recharge"] == policy[1, 2] == policy["low"][2] == 1
     assert policy.argmax(axis=1).tolist() == [0, 2]
-    for derived in policy * 2, policy.T, policy.sum(axis=1), policy.argmax(axis=1), policy > 0:
+    for derived in policy.T, policy.sum(axis=1), policy.argmax(axis=1), policy > 0:
         assert repr(derived).startswith("array(")
     for same in policy.copy(), copy.deepcopy(policy), pickle.loads(pickle.dumps(policy)):
         assert repr(same) == repr(policy)

@@ -7,7 +7,7 @@ import numpy as np
 
 from kurs.tables import Table, Tabular, as_text
 from kurs.words import N_, _, ngettext
-from kurs.worlds.policy import ESTIMATED
+from kurs.worlds.behaviour import ESTIMATED
 
 METHODS = {
     "importance": N_("importance sampling"),

@@ -1,5 +1,6 @@
 """Judging a policy from a log alone, or saying that the log cannot tell."""
 
+from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
@@ -10,6 +11,7 @@ from kurs.measures.judgement import METHODS, LoggedReturn
 from kurs.measures.modelled import Modelled
 from kurs.measures.reweighted import Reweighted
 from kurs.words import N_
+from kurs.worlds import naming
 from kurs.worlds.trace import Trace
 
 WIDENED = N_("The interval is wider because the log lacks some of what the policy would do.")
@@ -34,7 +36,11 @@ def logged_return(
     held_out : True if the policy was chosen without a look at this trace, as after `split`
     horizon : by default the trace's, or else where its longest episode was cut off
     """
-    model, chances = Counted.of(trace), trace.layout.probabilities(policy)
+    model = Counted.of(trace)
+    if isinstance(policy := naming.as_mapping(policy), Mapping):  # it needs no action for an end
+        needed = trace.layout.acting & ~trace.end_states
+        policy = naming.chances_of(trace.layout, policy, "policy", needed)
+    chances = trace.layout.probabilities(policy)
     checks.option("method", method, ["auto", *METHODS])
     checks.instance("held_out", held_out, bool)
     steps = model.horizon if horizon is None else horizon

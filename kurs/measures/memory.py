@@ -1,13 +1,13 @@
 """Does the past still matter once the state is known? If so, the counts are no model."""
 
+from functools import partial
 from typing import Any
 from weakref import WeakKeyDictionary
 
 import numpy as np
 
 from kurs.learners.counted import Counted
-
-ALARM = 5  # standard errors: a high bar, since there are several tests and their tails are long
+from kurs.worlds.behaviour import ALARM
 
 _scores: WeakKeyDictionary[Counted, float] = WeakKeyDictionary()
 
@@ -24,20 +24,28 @@ def memory_score(model: Counted) -> float:
     trace, time, chances = model.trace, model.time, model.behaviour
     values = model.state_values(chances, model.tables(chances, model.horizon, wary=True)[-1])
     surprises = [_scaled(model, outcome) for outcome in (trace.rewards, model.later(values))]
-
-    def before(column: np.ndarray) -> np.ndarray:
-        return np.where(time > 0, np.roll(column, 1) + 1, 0)
-
+    before = partial(_before, time)
     pasts = [before(model.cells), before(surprises[0] > 0), time, model.episode]
     if trace.probabilities is not None:  # whoever acted may have known more than the log
         pasts.append(np.round(20 * trace.probabilities).astype(int))
     followed = ~model.timed_out
     columns = model.cells, before(trace.actions), trace.next_states
-    scores = [0.0, _same_next_states(*(column[followed] for column in columns))]
+    scores = [0.0, _same_outcomes(*(column[followed] for column in columns))]
     for past in pasts:
         group, cell = _groups(model.cells, past)
         scores += [_likeness(each, group, model.counts.ravel()[cell]) for each in surprises]
     return max(scores)
+
+
+def acts_on_memory(model: Counted) -> bool:
+    """Whether the logged actions depend on more than the state, so that counts give no chances."""
+    trace, time = model.trace, model.time
+    pasts = _before(time, trace.actions), _before(time, trace.states), time, model.episode
+    return any(_same_outcomes(trace.states, past, trace.actions) > ALARM for past in pasts)
+
+
+def _before(time: np.ndarray, column: np.ndarray) -> np.ndarray:
+    return np.where(time > 0, np.roll(column, 1) + 1, 0)
 
 
 def _groups(first: np.ndarray, second: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
@@ -60,13 +68,13 @@ def _likeness(surprises: np.ndarray, group: np.ndarray, in_cell: np.ndarray) -> 
     return _excess(products, np.bincount(group, surprises != 0), in_cell, 1, 1)
 
 
-def _same_next_states(cells: np.ndarray, past: np.ndarray, next_states: np.ndarray) -> float:
-    """The same test, where a surprise is a 1 at the next state, less the cell's chances."""
-    counts, (outcome, _) = np.bincount(cells), _groups(cells, next_states)
+def _same_outcomes(cells: np.ndarray, past: np.ndarray, outcomes: np.ndarray) -> float:
+    """The same test, where a surprise is a 1 at the outcome, less the cell's chances."""
+    counts, (outcome, _) = np.bincount(cells), _groups(cells, outcomes)
     chance = np.bincount(outcome)[outcome] / counts[cells]
     group, cell = _groups(cells, past)
     squares, cubes = (np.bincount(cells, each)[cell] / counts[cell] for each in (chance, chance**2))
-    sizes, (alike, _) = np.bincount(group), _groups(group, next_states)
+    sizes, (alike, _) = np.bincount(group), _groups(group, outcomes)
     matches = np.bincount(group, np.bincount(alike)[alike] - 1)
     products = matches + (sizes - 1) * (sizes * squares - 2 * np.bincount(group, chance))
     return _excess(products, sizes, counts[cell], 1 - squares, squares - 2 * cubes + squares**2)

@@ -8,11 +8,14 @@ from kurs.estimate import ENOUGH, Estimate
 from kurs.learners.counted import Counted
 from kurs.measures import weighting
 from kurs.measures.judgement import MOST_UNKNOWN
+from kurs.measures.memory import acts_on_memory
 from kurs.measures.modelled import Modelled
 from kurs.words import N_
+from kurs.worlds.behaviour import MISFIT, chances_misfit
 
 UNLIKE = N_("Too few episodes follow the policy.")
 INCOMPLETE = N_("The episodes leave out too much of what the policy would do.")
+HABITS = N_("The logged actions depend on the past, so their chances cannot be estimated.")
 ALIKE = N_("Too few episodes differ to give an interval.")
 
 
@@ -55,11 +58,14 @@ class Reweighted:
         after_the_end = early * steps.discount[last] * trace.discounts[last]
         return float(unsupported + (steps.weight[last] * after_the_end).mean())
 
-    @property
+    @cached_property
     def doubts(self) -> list[str]:
         found = {
             UNLIKE: self.effective_episodes < ENOUGH,
             INCOMPLETE: self.unknown > MOST_UNKNOWN,
             ALIKE: np.isnan(self.margin),
         }
+        if not any(found.values()):  # these take longer
+            found[MISFIT] = chances_misfit(self.trace)
+            found[HABITS] = self.trace.probabilities is None and acts_on_memory(self.counted.model)
         return [doubt for doubt, holds in found.items() if holds]

@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 
 from kurs import checks
+from kurs.worlds import naming
 from kurs.worlds.board import Board
 from kurs.worlds.policy import Policy
 
@@ -88,16 +89,18 @@ class Layout:
         return checks.read_only(~self.terminal & free)
 
     @cached_property
-    def _state_numbers(self) -> dict[str, int]:
+    def state_numbers(self) -> dict[str, int]:
         return {name: number for number, name in enumerate(self.state_names or ())}
 
     @cached_property
-    def _action_numbers(self) -> dict[str, int]:
+    def action_numbers(self) -> dict[str, int]:
         return {name: number for number, name in enumerate(self.action_names)}
 
     def index(self, state: Any) -> int:
+        if isinstance(state, tuple) and str(state) in self.state_numbers:  # a log's label
+            state = str(state)
         if isinstance(state, str) and self.state_names:
-            return checks.named("state", state, self._state_numbers)
+            return checks.named("state", state, self.state_numbers)
         if np.ndim(state) == 0:
             return checks.whole("state", state, 0, self.n_states - 1)
         if len(state) != len(self.state_shape):
@@ -108,7 +111,7 @@ class Layout:
         return index
 
     def action_index(self, action: Any) -> int:
-        number = checks.named("action", action, self._action_numbers)
+        number = checks.named("action", action, self.action_numbers)
         return checks.whole("action", number, 0, self.n_actions - 1)
 
     def name(self, state: Any) -> str:
@@ -121,7 +124,7 @@ class Layout:
         """A mask of states, from a mask or from their numbers or names."""
         if self.state_names and checks.has_names(states):
             listed = [states] if isinstance(states, str) else states
-            states = {checks.named(name, state, self._state_numbers) for state in listed}
+            states = {checks.named(name, state, self.state_numbers) for state in listed}
         return checks.subset(name, states, self.n_states)
 
     @property
@@ -144,13 +147,13 @@ class Layout:
 
     def actions(self, policy: Any, name: str = "policy") -> np.ndarray:
         """Check a policy of one action a state, and give the actions' numbers."""
-        if isinstance(policy, Mapping):
-            chosen = {self.index(state): action for state, action in policy.items()}
-            if missing := set(np.flatnonzero(self.acting).tolist()) - set(chosen):
-                raise ValueError(f"{name} has no action for state {self.name(min(missing))}")
-            policy = [chosen.get(s, a) for s, a in enumerate(self.allowed.argmax(axis=1))]
+        if isinstance(policy := naming.as_mapping(policy), Mapping):
+            chances = naming.chances_of(self, policy, name, self.acting)
+            if (chances.max(axis=1) < 1).any():
+                raise ValueError(f"{name} must give one action for each state, and not chances")
+            policy = chances.argmax(axis=1)
         if checks.has_names(policy) and not isinstance(policy, str):
-            policy = [checks.named(name, action, self._action_numbers) for action in policy]
+            policy = [checks.named(name, action, self.action_numbers) for action in policy]
         actions = checks.shape(name, checks.indices(name, policy, self.n_actions), (self.n_states,))
         self.require_allowed(name, np.arange(self.n_states), actions)
         return actions
@@ -160,8 +163,10 @@ class Layout:
         exploration = checks.rate("exploration", exploration)
         table = (self.n_states, self.n_actions)
         if isinstance(policy, Policy):
-            policy = policy.renumbered(self)
-        if isinstance(policy, Mapping) or checks.has_names(policy):
+            policy = naming.renumbered(policy, self)
+        elif isinstance(policy := naming.as_mapping(policy), Mapping):
+            policy = naming.chances_of(self, policy, "policy", self.acting)
+        elif checks.has_names(policy):
             policy = self.actions(policy)
         given = checks.shape("policy", checks.numeric("policy", policy), table[:1], table)
         if given.ndim == 1:

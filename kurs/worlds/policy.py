@@ -6,10 +6,9 @@ import numpy as np
 
 from kurs.plottable import Plottable
 from kurs.tables import Table, Tabular
-from kurs.words import N_, _, ngettext
+from kurs.words import _, ngettext
 
 SHOWN = 12
-ESTIMATED = N_("The log gives no chances for its actions, so they are estimated from counts.")
 
 
 class Policy(Tabular, Plottable, np.ndarray):
@@ -29,20 +28,28 @@ class Policy(Tabular, Plottable, np.ndarray):
         policy.layout, policy.samples, policy.note = layout, samples, note
         return policy
 
-    def copy(self, order: Any = "C") -> "Policy":
-        return Policy.of(self.layout, np.array(self, order=order), self.samples, self.note)
-
-    def __deepcopy__(self, memo: Any) -> "Policy":
-        return self.copy()
-
-    __copy__ = copy
-
     def __reduce__(self) -> Any:
         return Policy.of, (self.layout, np.asarray(self), self.samples, self.note)
 
     def __array_wrap__(self, array: Any, context: Any = None, return_scalar: bool = False) -> Any:
-        """What is worked out from a policy is a plain array."""
+        """Chances that are mixed, rounded or copied keep their names."""
+        if array.shape == self.shape and array.dtype.kind == "f":
+            return Policy.of(self.layout, np.asarray(array), self.samples, self.note)
         return array[()] if return_scalar else np.asarray(array)
+
+    def round(self, decimals: Any = 0, out: Any = None) -> Any:
+        return self.__array_wrap__(np.asarray(self).round(decimals, out))
+
+    def astype(self, *kind: Any, **options: Any) -> Any:
+        return self.__array_wrap__(np.asarray(self).astype(*kind, **options))
+
+    def copy(self, order: Any = "C") -> Any:
+        return self.__array_wrap__(np.array(self, order=order))
+
+    def __deepcopy__(self, memo: Any) -> Any:
+        return self.copy()
+
+    __copy__ = copy
 
     def __getitem__(self, key: Any) -> Any:
         return np.asarray(self)[self._numbered(key)]
@@ -58,26 +65,6 @@ class Policy(Tabular, Plottable, np.ndarray):
             if isinstance(parts[axis], str):
                 parts[axis] = number(parts[axis])
         return tuple(parts)
-
-    def renumbered(self, layout: Any) -> np.ndarray:
-        """The chances for another layout. In a state that is new to it, it acts at random."""
-        own, chances = self.layout, np.asarray(self)
-        if own is None or own is layout or own == layout:
-            return chances
-        rows = {layout.name(state): state for state in range(layout.n_states)}
-        known = [s for s in np.flatnonzero(own.acting).tolist() if own.name(s) in rows]
-        if not known:
-            raise ValueError(
-                f"policy has states such as {own.name(0)!r}, and none of them is among "
-                f"{layout.name(0)!r} and the rest. Read the log with layout=world.layout."
-            )
-        places, chances = np.array([rows[own.name(state)] for state in known]), chances[known]
-        moved = np.zeros(layout.allowed.shape)
-        for action in np.flatnonzero(chances.any(axis=0)):
-            moved[places, layout.action_index(own.action_names[action])] = chances[:, action]
-        guessed = places[self.samples[known] == 0]  # a log cannot say what is allowed there
-        moved[guessed] *= layout.allowed[guessed]
-        return layout.filled_in(moved)
 
     def table(self) -> Table:
         layout, met = self.layout, np.flatnonzero(self.samples)

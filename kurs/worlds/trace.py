@@ -10,9 +10,10 @@ import numpy as np
 from kurs import checks
 from kurs.tables import Table, Tabular
 from kurs.words import _
+from kurs.worlds.behaviour import behaviour_of
 from kurs.worlds.dynamics import SEED
 from kurs.worlds.layout import Layout
-from kurs.worlds.policy import ESTIMATED, Policy
+from kurs.worlds.policy import Policy
 from kurs.worlds.world import check_seed
 
 
@@ -135,6 +136,12 @@ class Trace(Tabular):
         """True for each episode that was stopped while later rewards still counted."""
         return self.discounts[np.append(self.episode_starts[1:], len(self)) - 1] > 0
 
+    @property
+    def reach(self) -> int | None:
+        """The horizon, or if that is unknown, the longest episode's length if it was cut off."""
+        longest = self.lengths == self.lengths.max()
+        return self.horizon or (int(self.lengths.max()) if self.cut_off[longest].any() else None)
+
     @cached_property
     def end_states(self) -> np.ndarray:
         """True for `terminal` states, and for those that only terminal steps have come to."""
@@ -173,14 +180,9 @@ class Trace(Tabular):
     def behaviour(self) -> Policy:
         """The logged policy, over tried cells. Where the trace never acted, it is random.
 
-        It has the logged chances, or if they are unknown, each action's share of the steps.
+        It has the logged chances if they fit the counts, and else each action's share of steps.
         """
-        weights, note = self.counts, ESTIMATED if self.probabilities is None else ""
-        if self.probabilities is not None:
-            # If the chances changed along the way, their harmonic mean is the overall level.
-            weights = weights / np.maximum(self.per_cell(1 / self.probabilities), 1)
-        chances = self.layout.filled_in(weights)
-        return Policy.of(self.layout, chances, self.counts.sum(axis=1), note)
+        return behaviour_of(self)
 
     def per_cell(self, amounts: np.ndarray | None) -> np.ndarray:
         """Add up an amount given per step, [state, action]."""
@@ -209,7 +211,9 @@ class Trace(Tabular):
         columns = {name: getattr(self, name)[kept] for name in names}
         chances = None if self.probabilities is None else self.probabilities[kept]
         starts = lengths.cumsum() - lengths
-        return replace(self, **columns, episode_starts=starts, probabilities=chances)
+        return replace(
+            self, **columns, episode_starts=starts, probabilities=chances, horizon=self.reach
+        )
 
     def save(self, path: str | PathLike) -> None:
         """Write a CSV file, with one row for each step, that `read_log` reads back whole."""
