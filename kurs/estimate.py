@@ -16,6 +16,13 @@ ENOUGH = 30  # with fewer samples, an interval too often rests on the rare ones 
 TOO_FEW = N_("too few samples")
 
 
+def for_skew(squares: Any, cubes: Any) -> Any:
+    """How much to widen an interval by, since Student's t assumes a bell."""
+    # This is near 0 for a bell, and 1 if one sample is all the spread.
+    lopsided = np.abs(cubes) / np.maximum(np.power(squares, 1.5), np.finfo(float).tiny)
+    return 1 + 2 * np.maximum(lopsided - 0.1, 0)
+
+
 def margin_95(mean: Any, count: Any, squares: Any, cubes: Any, stake: float) -> Any:
     """Half the width of a 95% interval, or NaN if the samples cannot support one.
 
@@ -24,9 +31,7 @@ def margin_95(mean: Any, count: Any, squares: Any, cubes: Any, stake: float) -> 
     """
     with np.errstate(invalid="ignore", divide="ignore"):
         error = np.sqrt(np.divide(squares, count * (count - 1)))
-        # Student's t assumes a bell. This is near 0 for one, and 1 if one sample is all the spread.
-        lopsided = np.abs(cubes) / np.power(squares, 1.5)
-        margin = stdtrit(count - 1, 0.975) * error * (1 + 2 * np.maximum(lopsided - 0.1, 0))
+        margin = stdtrit(count - 1, 0.975) * error * for_skew(squares, cubes)
         # What has a chance of 3 in n is missing from n samples one time in twenty.
         margin = np.maximum(margin, 3 * stake / count)
     return np.where((count >= ENOUGH) & (error > 1e-14 * np.abs(mean)), margin, np.nan)

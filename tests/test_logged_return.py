@@ -247,6 +247,73 @@ def test_a_last_day_marked_as_terminal_is_a_horizon():
     assert holds(result, kurs.exact_return(world, best)) and width(result) < 5
 
 
+@pytest.mark.parametrize("months", [12, 100])
+def test_months_of_uneven_length_may_each_end_with_a_flag(months):
+    results = []
+    for seed in range(30):
+        trace = kurs.collect(inventory(31), SHOP_RULE, 0.3, months, seed)
+        days = np.resize([31, 28, 31, 30, 31, 30, 31, 31, 30, 31, 30, 31], months)
+        days[0] -= 20 * (months == 100)  # the shop was shut for part of one
+        s, a, r, after = (column.reshape(-1, 31).tolist() for column in trace.steps[:4])
+        episodes = [
+            [(s[m][d], a[m][d], r[m][d], after[m][d], d == last - 1) for d in range(last)]
+            for m, last in enumerate(days)
+        ]
+        log = log_of(episodes, actions="abcdef", states=9)
+        results.append(kurs.logged_return(log, SHOP_RULE, held_out=True))
+    exact = kurs.exact_return(inventory(31), SHOP_RULE)
+    assert np.mean([r.can_tell and holds(r, exact) for r in results]) >= 0.9
+
+
+def test_both_parts_of_a_split_answer_the_same_question():
+    trace = log_of([[(0, 0, 1, 0, False)] * days for days in [3] * 99 + [6]], 1)
+    assert [kurs.logged_return(part, [0]).mean for part in trace.split()] == pytest.approx([6, 6])
+
+
+def test_chances_are_not_estimated_for_someone_who_acts_on_the_past():
+    """She repeats her first action nine times in ten, and a switch costs 5."""
+    pairs = [(a, a) for a in (0, 1)] * 900 + [(0, 1), (1, 0)] * 100
+    trace = log_of([[(0, a, 0, 0, False), (0, b, -5 * (a != b), 0, False)] for a, b in pairs], 1)
+    result = kurs.logged_return(trace, [[0.5, 0.5]])
+    assert not result.can_tell and "depend on the past" in repr(result)
+    chances = [chance for a, b in pairs for chance in (0.5, 0.9 if a == b else 0.1)]
+    known = kurs.logged_return(replace(trace, probabilities=chances), [[0.5, 0.5]])
+    assert known.can_tell and known.mean == pytest.approx(-2.5)
+
+
+def test_chances_that_do_not_fit_the_counts_are_not_trusted():
+    world = kurs.FieldVisits(horizon=5)
+    trace = kurs.collect(world, world.hand_rule, 0.2, 3000)
+    assert kurs.logged_return(trace, world.hand_rule).can_tell
+    wrong = replace(trace, probabilities=np.full(len(trace), 0.83))
+    result = kurs.logged_return(wrong, world.hand_rule)
+    assert not result.can_tell and "do not fit" in repr(result)
+    changed = pulls([1] * 997, [1] * 3, probabilities=[1] * 1000)
+    assert changed.behaviour[0] == pytest.approx([0.997, 0.003])
+
+
+@pytest.mark.parametrize("name", NAMES)
+def test_true_chances_fit(name):
+    world, rule, _, episodes = setting(name)
+    for seed, rate in product(range(10), (0.01, 0.2, 0.9)):
+        assert not kurs.collect(world, rule, rate, episodes, seed).behaviour.note
+
+
+def test_with_many_actions_more_is_allowed_for_luck():
+    many = kurs.MDP(np.full((30, 50, 30), 1 / 30), np.zeros((30, 50)), horizon=1, noise=1)
+    logs = (kurs.collect(many, many.random_policy, 0, 45_000, seed) for seed in range(10))
+    assert all(holds(kurs.logged_return(t, kurs.mean_rewards(t).greedy()), 0) for t in logs)
+
+
+def test_episodes_that_differ_a_little_widen_the_interval():
+    random, held = np.random.RandomState(0), []
+    for _ in range(150):
+        rewards = random.normal(size=(12, 100)) + 0.15 * random.normal(size=(12, 1))
+        trace = log_of([[(0, 0, reward, 0, False) for reward in row] for row in rewards])
+        held.append(holds(kurs.logged_return(trace, [0]), 0))
+    assert np.mean(held) >= 0.9
+
+
 def test_one_long_run_can_be_judged():
     world = inventory(3000)
     logs = (replace(kurs.collect(world, SHOP_RULE, 0.5, 1, s), horizon=None) for s in range(40))

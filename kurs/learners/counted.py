@@ -13,13 +13,14 @@ from kurs.worlds.trace import Trace
 
 NEGLIGIBLE = 1e-10
 ENDLESS = 100_000  # steps that stand for no horizon
+LATE = 0.8  # of the longest episode
 MAX_KEPT = 2_000_000  # values kept by `tables`
 
 
 class Counted:
     """An untried cell has no outcomes, so here it pays nothing and ends the episode.
 
-    `horizon` is the trace's, or the length of the longest episode if that was cut off, or None.
+    `horizon` is where episodes were cut off, or None.
     """
 
     _made: WeakKeyDictionary[Trace, "Counted"] = WeakKeyDictionary()
@@ -31,22 +32,22 @@ class Counted:
         self.rewards = self.means(trace.rewards)
         self.episode = np.arange(len(trace.episode_starts)).repeat(trace.lengths)
         self.time = np.arange(len(trace)) - trace.episode_starts[self.episode]
-        latest = self.time == self.time.max()
-        self.timed_out = self._timed_out(latest)
-        limited = (self.timed_out | latest & ~trace.terminated).any()
-        self.horizon = trace.horizon or (int(self.time.max()) + 1 if limited else None)
+        self.timed_out = self._timed_out()
+        self.horizon = trace.reach or (int(self.time.max()) + 1 if self.timed_out.any() else None)
         self._followed = np.maximum(np.bincount(self.cells, ~self.timed_out), 1)
         weights = trace.discounts / self._followed[self.cells]
         shape = self.counts.size, trace.layout.n_states
         links = csr_array((weights, (self.cells, trace.next_states)), shape)
         self.links = links.indptr.astype(np.uint32), links.indices.astype(np.uint32), links.data
 
-    def _timed_out(self, latest: np.ndarray) -> np.ndarray:
-        """Logs often mark day 30 of 30 as terminal. That ending is the clock's, not the cell's."""
-        ends = self.trace.terminated
-        if ends.sum() < 2 or (ends & ~latest).any():
-            return np.zeros_like(ends)
-        return ends & np.isin(self.cells[ends], self.cells[~ends]).any()
+    def _timed_out(self) -> np.ndarray:
+        """Logs often mark a month's last day as terminal. That ending is the clock's doing.
+
+        The sign is that cells which are tried all month nearly always end only late in it.
+        """
+        ends, late = self.trace.terminated, self.time >= LATE * self.time.max()
+        telling = ends & (np.bincount(self.cells, ~late & ~ends) > 0)[self.cells]
+        return ends & late & (telling.sum() > 1 and late[telling].mean() >= 0.9)
 
     @staticmethod
     def of(trace: Trace) -> "Counted":

@@ -3,15 +3,15 @@
 from functools import cached_property
 
 import numpy as np
-from scipy.special import stdtrit
+from scipy.special import ndtri, stdtrit
 
-from kurs.estimate import ENOUGH
+from kurs.estimate import ENOUGH, for_skew
 from kurs.learners.counted import Counted
 from kurs.measures.judgement import MOST_UNKNOWN
 from kurs.measures.memory import has_memory
 from kurs.words import N_
 
-LUCK = 1.5  # standard errors: about what the best of ten equal actions gains by chance
+FEWEST_EPISODES = 5  # to show how much they differ
 
 MEMORY = N_("The past predicts more than the state does, so the counts are no model.")
 UNTRIED = N_("The policy often takes actions that the log never tried.")
@@ -64,13 +64,22 @@ class Modelled:
     @cached_property
     def margin(self) -> float:
         """For 95%, from the noise in the cells and in the starts. It takes the state as Markov."""
-        model = self.model
+        model, trace = self.model, self.model.trace
         # The extra sample stands for a rare outcome that a cell has not yet shown.
-        surprise = max(model.trace.stake, np.ptp(self._ahead[model.visits > 0])) / 2
+        surprise = max(trace.stake, np.ptp(self._ahead[model.visits > 0])) / 2
         variance = (self.uses**2 * model.variances(self._ahead, surprise**2)).sum()
-        starts = self.values[model.trace.start_states]
+        starts = self.values[trace.start_states]
+        starts = (starts - starts.mean()) / len(starts)
         others = max(len(starts) - 1, 1)
-        return float(np.sqrt(4 * variance + stdtrit(others, 0.975) ** 2 * starts.var() / others))
+        student = stdtrit(others, 0.975) ** 2 * len(starts) / others
+        variance = 4 * variance + student * (starts**2).sum()
+        # Each step's pull on the mean. If one episode's steps pull together, the error is larger.
+        weights = (self.uses / np.maximum(model.counts, 1)).ravel()[model.cells]
+        pulls = weights * model.surprises(trace.rewards + model.later(self._ahead))
+        if len(starts) >= FEWEST_EPISODES:
+            together = np.bincount(model.episode, pulls) + starts
+            variance = max(variance, student * (together**2).sum())
+        return float(np.sqrt(variance) * for_skew((pulls**2).sum(), (pulls**3).sum()))
 
     @cached_property
     def luck(self) -> float:
@@ -84,5 +93,7 @@ class Modelled:
         best, second = np.sort(reach, axis=1)[:, [-1, -min(2, q.shape[1])]].T[:, :, None]
         rival = np.where(reach == best, second, best)
         lead = np.maximum(q - rival, 0)
-        most = np.maximum(LUCK * np.sqrt(variances) - lead / 2, 0)
+        # The best of k equal cells gains about this many standard errors by chance.
+        gain = np.maximum(ndtri(1 - 0.5 / np.maximum((counts > 0).sum(axis=1), 1)), 1.5)[:, None]
+        most = np.maximum(gain * np.sqrt(variances) - lead / 2, 0)
         return float((self.uses * np.clip(q - usual[:, None], 0, most)).sum())
