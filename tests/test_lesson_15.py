@@ -190,7 +190,7 @@ def test_the_two_lines_run_a_students_update():
 
 
 def test_too_little_pessimism_and_too_much():
-    says("Too little and too much can both do harm.", "A hole ends the episode, and so ends the")
+    says("Too little and too much can both do harm.", "Is more of it safer?")
     assert scores("cliff", 0).mean() < earned("cliff", 0.2) < scores("cliff", 0.5).min()
     little, much = (scores("frozen_lake", strength, episodes=30) for strength in (1, 4))
     assert much.mean() < earned("frozen_lake", 0.2) < little.mean()
@@ -203,7 +203,7 @@ def test_too_little_pessimism_and_too_much():
 def test_caution_lifts_the_worst_logs(name):
     says(
         "the safe policy's worst 5% is above the behaviour, and Q-learning's is below it",
-        "Only in the shop does it pass the rule on average.",
+        "Only on the inventory does it pass the rule on average.",
     )
     safe, plain = scores(name, "safe"), scores(name, "plain")
     assert safe[:5].mean() > earned(name, 0.2) > plain[:5].mean()

@@ -100,7 +100,7 @@ def test_the_plan_and_why_it_beats_the_rule():
 
 
 def test_the_five_lines_on_other_logs():
-    says("Here even its lower end is higher")
+    says("Even its lower end is higher")
     held, above, truths = [], [], []
     for trace, policy, judged in map(five_lines, FRESH):
         truths.append(kurs.exact_return(SHOP, policy))
