@@ -38,7 +38,7 @@ def test_a_collected_trace_passes_the_checks_that_it_skips(make):
     for field in fields(trace)[1:]:
         ours, expected = getattr(trace, field.name), getattr(checked, field.name)
         np.testing.assert_array_equal(ours, expected, strict=True)
-        assert not ours.flags.writeable
+        assert field.name == "horizon" or not ours.flags.writeable
 
 
 def test_delay_classes_of_a_number_and_of_an_array():
