@@ -50,7 +50,10 @@ def _below(axis: Axis) -> str:
         for place, text in zip(axis.share(axis.ticks), axis.texts, strict=True)
     )
     label = f'<div class="k-across" dir="auto">{escape(axis.label)}</div>'
-    return f'<div class="k-below">{ticks}</div>{label}'
+    # Where each name has an equal slot to itself, a long one can wrap. A number must not.
+    wordy = max(map(len, axis.texts), default=0) > 8
+    slots = " data-slots" * (wordy and tuple(axis.ends) == (-0.5, len(axis.ticks) - 0.5))
+    return f'<div class="k-below"{slots}>{ticks}</div>{label}'
 
 
 def curves(panel: Curves) -> str:
