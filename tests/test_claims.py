@@ -317,7 +317,7 @@ def remedies(rate):
     15,
     "The fallback helps at both rates, and ignoring thin cells adds nothing to its mean.",
     "The smaller step size helps at 0.2. No mean gain reaches one point.",
-    "All three lift the worst 5%. Yet at 0.05, each still falls below the behaviour for more than",
+    "These three lift the worst 5%. Yet at 0.05, each is below the behaviour for about one log in",
     "Double Q-learning does harm here.",
 )
 def test_the_four_remedies():
@@ -328,6 +328,7 @@ def test_the_four_remedies():
         assert gains[1].mean() < gains[0].mean() and gains.mean(axis=1).max() < 1
         assert worst[:3].min() > np.sort(plain)[:25].mean()
         if rate == 0.05:
-            assert (scores[:3] < score(RULE, exploration=rate)).mean(axis=1).min() > 0.1
+            below = (scores[:3] < score(RULE, exploration=rate)).mean(axis=1)
+            assert below == pytest.approx([0.2] * 3, abs=0.05)
         else:
             assert clearly_above(gains[2])
