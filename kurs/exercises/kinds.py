@@ -80,7 +80,7 @@ class Number:
             value = read_number(typed, whole=self.digits == 0)
         except ValueError as error:
             return Feedback(False, str(error))
-        rounding = 0.501 * 10.0**-self.digits if self.digits else 0
+        rounding = self.rounding
         if abs(value - self.answer) <= rounding:
             return Feedback(True, _("Right. {equation}", equation=self.solution))
         for diagnosis, result in self.mistakes.items():
@@ -94,6 +94,11 @@ class Number:
             )
             return Feedback(False, close)
         return Feedback(False, _("{value:g} is not it. Try a hint.", value=value))
+
+    @property
+    def rounding(self) -> float:
+        """How far from the answer a right number may lie."""
+        return 0.501 * 10.0**-self.digits if self.digits else 0
 
     @property
     def solution(self) -> str:
@@ -119,6 +124,7 @@ class Code:
     mistakes: Mapping[str, Callable[..., Any]]
     hints: Sequence[str]
     generate: trials.Generator | None = field(default=None, kw_only=True)
+    tolerance: float = field(default=1e-8, kw_only=True)
 
     @cached_property
     def inputs(self) -> list[trials.Case]:
@@ -129,9 +135,10 @@ class Code:
     def judge(self, function: Callable[..., Any]) -> Feedback:
         """The stop button ends the cell, so that Run All does not go on to the same loop."""
         with told_briefly(KeyboardInterrupt), saying_how_to_stop():
-            return self._verdict([trials.attempt(function, case) for case in self.inputs])
+            return self.verdict([trials.attempt(function, case) for case in self.inputs])
 
-    def _verdict(self, tried: list[trials.Trial]) -> Feedback:
+    def verdict(self, tried: list[trials.Trial]) -> Feedback:
+        """`tried` is what a function made of each of the `inputs`."""
         if all(trial.result is None and not trial.error for trial in tried):
             sentences = [_("Not solved yet: the function returns nothing.")]
             if any(trial.printed for trial in tried):
@@ -170,7 +177,7 @@ class Code:
 
     def _first_difference(self, function: Any, tried: list[trials.Trial]) -> int | None:
         for index, (case, trial) in enumerate(zip(self.inputs, tried, strict=True)):
-            if not trials.same(trial.result, trials.attempt(function, case).result):
+            if not trials.same(trial.result, trials.attempt(function, case).result, self.tolerance):
                 return index
         return None
 

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from copy import deepcopy
 from random import Random
+from types import FunctionType
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -58,15 +59,15 @@ def attempt(function: Callable[..., Any], case: Case) -> Trial:
     return Trial(result.copy() if changeable else result, None, printed)
 
 
-def same(result: Any, expected: Any) -> bool:
+def same(result: Any, expected: Any, tolerance: float = 1e-8) -> bool:
     if isinstance(expected, dict):
         if not isinstance(result, dict) or result.keys() != expected.keys():
             return False
-        return same([result[key] for key in expected], list(expected.values()))
+        return all(same(result[key], value, tolerance) for key, value in expected.items())
     try:
-        close = np.abs(np.subtract(result, expected)) <= 1e-8 + 1e-9 * np.abs(expected)
+        close = np.abs(np.subtract(result, expected)) <= tolerance + 1e-9 * np.abs(expected)
         return np.shape(result) == np.shape(expected) and bool(close.all())
-    except (TypeError, ValueError):  # not numbers at all
+    except (TypeError, ValueError, OverflowError):  # not numbers at all
         return False
 
 
@@ -80,6 +81,8 @@ def brief(value: Any, depth: int = 4) -> str:
     elif depth and isinstance(value, list | tuple):
         items = ", ".join(brief(item, depth - 1) for item in value)
         text = f"[{items}]" if isinstance(value, list) else f"({items})"
+    elif isinstance(value, FunctionType):
+        text = value.__name__
     else:
         text = f"{value:.10g}" if isinstance(value, float) else repr(value)
     return text if len(text) <= 2000 else text[:2000] + "…"
