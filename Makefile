@@ -29,7 +29,7 @@ messages: $(READY)
 PIN := uv pip compile --quiet --universal --python-version 3.11 --no-header --no-annotate
 lock:
 	$(PIN) pyproject.toml -o requirements.txt
-	$(PIN) pyproject.toml --group test -c requirements.txt -o tests/requirements.txt
+	$(PIN) pyproject.toml --extra homework --group test -c requirements.txt -o tests/requirements.txt
 	$(PIN) --group bench -c tests/requirements.txt -o benchmarks/requirements.txt
 
 # Even an editable install copies the JupyterLab extension.

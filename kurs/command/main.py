@@ -1,9 +1,10 @@
-"""Copy the lessons, open them in JupyterLab, or write them as web pages."""
+"""Copy the lessons, open them in JupyterLab, write them as web pages, or make homework sheets."""
 
 import argparse
 import sys
 from collections.abc import Sequence
 from importlib.metadata import version
+from importlib.util import find_spec
 from os.path import expanduser
 from pathlib import Path
 
@@ -25,6 +26,7 @@ def parser() -> argparse.ArgumentParser:
         "copy": "put the lessons in a folder, keeping any file that is already there",
         "lab": "copy, then open JupyterLab on the start page",
         "html": "write the course as web pages that need no network",
+        "homework": "write an nbgrader course, with sheets that have numbers of their own",
     }
     for name, purpose in purposes.items():
         command = commands.add_parser(name, help=purpose, description=purpose)
@@ -40,7 +42,13 @@ def parser() -> argparse.ArgumentParser:
             command.add_argument("--port", type=_port, default=8888, help="default: %(default)s")
         else:
             command.add_argument("folder", metavar="DIR")
-        if name != "html":
+        if name == "homework":
+            command.add_argument(
+                "--written",
+                action="store_true",
+                help="add a short written answer to each sheet, for you to mark by its rubric",
+            )
+        elif name != "html":
             command.add_argument(
                 "--update",
                 action="store_true",
@@ -90,6 +98,23 @@ def _write_pages(folder: Path, source: str | None) -> None:
         print(f"kurs: {warning}", file=sys.stderr)
 
 
+def _write_homework(folder: Path, with_written: bool) -> None:
+    from kurs.homework.course import CONFIG, SEED, write_course
+
+    written, kept = write_course(folder, with_written)
+    print(f"Wrote {len(written)} files to {folder}")
+    for name in kept:
+        print(f"Kept your {name}")
+    if SEED in kept:
+        print("The seed is the same, and so are the keys. For a new year, use a new folder.")
+    if CONFIG in kept and b"kurs.homework" not in (folder / CONFIG).read_bytes():
+        print(f"Add these lines to your {CONFIG}, or students' code will run unguarded:")
+        print("    from kurs.homework.marker import configure\n    configure(c)")
+    if not (find_spec("nbgrader") and find_spec("landlockpy")):
+        print('To hand out and mark, install the extra. In the clone: pip install ".[homework]"')
+    print("Keep this folder private. In it, begin with: nbgrader generate_assignment 1-planning")
+
+
 def _open_lab(folder: Path, port: int, browser: bool) -> None:
     from jupyterlab.labapp import LabApp
 
@@ -113,6 +138,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
     try:
         if options.command == "html":
             _write_pages(folder, options.source)
+        elif options.command == "homework":
+            _write_homework(folder, options.written)
         else:
             _copy(folder, options.update)
     except OSError as error:

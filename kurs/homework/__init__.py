@@ -1,0 +1,69 @@
+"""Homework sheets for nbgrader: the checks that a student sees, and the tests that give marks."""
+
+import os
+from collections.abc import Mapping
+from typing import Any
+
+from kurs.exercises.kinds import Code, Feedback, Number
+from kurs.homework import calls, numbers, sheets
+from kurs.homework.marks import Marks, paper
+from kurs.homework.tasks import Part, Task
+from kurs.tracebacks import briefly, told_briefly
+from kurs.waiting import saying_how_to_stop
+from kurs.words import _
+
+VISIBLE = "visible"  # the seed of the inputs that every student sees
+
+
+def check(name: str, function: Any) -> None:
+    """Try your function on small inputs, and say what is wrong with it."""
+    with told_briefly(KeyboardInterrupt), saying_how_to_stop():
+        _tell(sheets.task(name).assess(calls.asking({name: function}), name, VISIBLE).verdict)
+
+
+def check_number(answer: Any) -> None:
+    """Say whether your answer can be read. Whether it is right stays hidden until it is marked."""
+    try:
+        value = numbers.read(calls.value_of(calls.asking({"answer": answer}), "answer"))
+    except ValueError as error:
+        _tell(Feedback(False, str(error)))
+    else:
+        note = _("Whether it is right is checked after you hand in.")
+        _tell(Feedback(True, _("Your answer is read as {value:g}.", value=value), [note]))
+
+
+def mark(
+    name: str, question: Task | Code | Number | None = None, *, points: float, seed: int = 0
+) -> float:
+    """The points that the student's `name` earns, on your own `question` or else the course's."""
+    if isinstance(question, Number):
+        key, mistakes = question.answer, question.mistakes
+        return mark_number(name, key, within=question.rounding, mistakes=mistakes, points=points)
+    if not isinstance(question, Task | Code | None):
+        raise TypeError(f"question must be a Task, a Code or a Number, not {question!r:.60}")
+    task = Task.of(question) if isinstance(question, Code) else question or sheets.task(name)
+    with told_briefly(KeyboardInterrupt):
+        return paper().award(task.assess(paper().ask, name, seed), points)
+
+
+def mark_number(
+    name: str,
+    key: float,
+    *,
+    within: float,
+    points: float,
+    mistakes: Mapping[str, float] | None = None,
+) -> float:
+    """All the points if the student's `name` is `within` so much of the key, and otherwise none."""
+    verdict = numbers.judge(paper().ask, name, key, within, mistakes or {})
+    return paper().award(Marks(float(verdict.right), verdict), points)
+
+
+def _tell(verdict: Feedback) -> None:
+    paper().show(verdict)
+    # nbgrader's Validate button counts a cell as passed unless it raises.
+    if not verdict.right and os.environ.get("NBGRADER_EXECUTION") == "validate":
+        raise briefly(AssertionError(verdict.message))
+
+
+__all__ = ["Part", "Task", "check", "check_number", "mark", "mark_number"]

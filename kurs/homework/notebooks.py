@@ -1,0 +1,114 @@
+"""A sheet's Markdown, with one course's numbers, as an nbgrader source notebook.
+
+The first word after a code fence says what the block becomes: see docs/adding-a-lesson.md.
+"""
+
+import ast
+import inspect
+import re
+from collections.abc import Callable, Iterator, Mapping
+from random import Random
+from typing import Any
+
+import jinja2
+import nbformat
+from nbformat import NotebookNode
+from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
+
+from kurs.homework import sheets
+from kurs.homework.sheets import Key
+from kurs.words import _, ngettext
+
+FENCE = re.compile(r"^```(python|scratch|function|number|written)\b(.*)\n((?s:.*?))^```\n", re.M)
+KERNEL = {"display_name": "Python 3 (ipykernel)", "language": "python", "name": "python3"}
+
+
+def source_notebook(sheet: str, seed: str, written: bool = False) -> NotebookNode:
+    """Random hashes its seed, so no sheet or hidden test tells anything of the course's."""
+    given, keys = sheets.module_of(sheet).draw(Random(f"{seed} {sheet}"))
+    pages = jinja2.Environment(
+        loader=jinja2.FileSystemLoader(sheets.FOLDER),
+        undefined=jinja2.StrictUndefined,
+        keep_trailing_newline=True,
+    )
+    text = pages.get_template(f"{sheet}.md").render(given, code=listing, written=written)
+    cells = []
+    pieces = iter(FENCE.split(text))
+    for prose in pieces:
+        sections = filter(str.strip, re.split(r"^(?=#+ )", prose, flags=re.M))
+        cells += [new_markdown_cell(section.strip()) for section in sections]
+        if kind := next(pieces, None):
+            words, body = next(pieces).split(), next(pieces).strip()
+            cells += _cells(kind, words, body, keys, seed)
+    for number, cell in enumerate(cells):
+        cell.id = f"cell-{number}"
+        if "nbgrader" not in cell.metadata:
+            _as(cell, cell.id, locked=True)
+    metadata = {"kernelspec": KERNEL, "language_info": {"name": "python"}}
+    return nbformat.from_dict(new_notebook(cells=cells, metadata=metadata))
+
+
+def _cells(
+    kind: str, words: list[str], body: str, keys: Mapping[str, Key], seed: str
+) -> Iterator[NotebookNode]:
+    if kind == "python":
+        yield new_code_cell(body)
+        return
+    if kind == "scratch":
+        yield _as(new_code_cell(_solution(body)), words[0], solution=True)
+        return
+    name, points = words[0], int(words[1])
+    if kind == "written":
+        yield _as(new_markdown_cell(_solution(body, "")), name, points, solution=True)
+        return
+    worth = ngettext("This is worth {n} point.", "This is worth {n} points.", points)
+    if kind == "function":
+        answer = listing(sheets.task(name).reference, to_solve=True)
+        hidden = Random(f"{seed} {name}").getrandbits(48)
+        check = f'homework.check("{name}", {name})'
+        mark = f'homework.mark("{name}", points={points}, seed={hidden})'
+    else:
+        answer = f"{name} = None\n{_solution(body)}"
+        check, mark = f"homework.check_number({name})", _marking(name, keys[name], points)
+    yield _as(new_code_cell(answer), name, solution=True)
+    test = f"# {worth}\n{check}\n### BEGIN HIDDEN TESTS\n{mark}\n### END HIDDEN TESTS"
+    yield _as(new_code_cell(test), f"test-{name}", points, locked=True)
+
+
+def _marking(name: str, key: Key, points: int) -> str:
+    slips = "".join(
+        f"        {_(why)!r}: {round(float(wrong), 5)},\n" for why, wrong in key.mistakes.items()
+    )
+    return (
+        f'homework.mark_number(\n    "{name}", {round(float(key.answer), 5)}, '
+        f"within={key.within}, points={points},\n"
+        + f"    mistakes={{\n{slips}    }},\n" * bool(slips)
+        + ")"
+    )
+
+
+def _solution(body: str, comment: str = "### ") -> str:
+    return f"{comment}BEGIN SOLUTION\n{body}\n{comment}END SOLUTION"
+
+
+def listing(function: Callable[..., Any], to_solve: bool = False) -> str:
+    """Its source, without the annotations, whose names a sheet does not import."""
+    lines = inspect.getsource(function).rstrip().splitlines()
+    (tree,) = ast.parse("\n".join(lines)).body
+    assert isinstance(tree, ast.FunctionDef) and ast.get_docstring(tree)
+    for argument in tree.args.args:
+        argument.annotation = None
+    docstring = tree.body[0]
+    head = [f"def {tree.name}({ast.unparse(tree.args)}):"]
+    head += lines[docstring.lineno - 1 : docstring.end_lineno]
+    body = lines[docstring.end_lineno :]
+    if to_solve:
+        body = ["    ### BEGIN SOLUTION", *body, "    ### END SOLUTION"]
+    return "\n".join(head + body)
+
+
+def _as(cell: NotebookNode, name: str, points: int | None = None, **roles: bool) -> NotebookNode:
+    graded = {} if points is None else {"grade": True, "points": points}
+    plain = dict.fromkeys(["grade", "solution", "locked", "task"], False)
+    cell.metadata["nbgrader"] = plain | roles | graded | {"grade_id": name, "schema_version": 3}
+    return cell

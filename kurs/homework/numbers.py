@@ -1,0 +1,41 @@
+"""A question whose answer is one number, left in a variable."""
+
+import sys
+from collections.abc import Mapping
+from typing import Any
+
+from kurs.exercises.kinds import Feedback
+from kurs.exercises.trials import brief
+from kurs.homework.calls import Ask, value_of
+from kurs.numerals import read_number
+from kurs.words import _, said
+
+
+def read(value: Any) -> float:
+    match value:
+        case None:
+            raise ValueError(_("Not answered yet."))
+        case str():
+            return read_number(value)
+        case [int(), int()]:  # -0,5 has lost its sign by now, so it cannot be mended
+            raise ValueError(_("Python reads 0,25 as two numbers. Write 0.25, with a point."))
+        case [int() | float() as only]:
+            return read(only)
+        case int() | float() if not isinstance(value, bool) and abs(value) <= sys.float_info.max:
+            return float(value)
+    raise ValueError(_("The answer must be one number, not {value}.", value=brief(value)[:60]))
+
+
+def judge(
+    ask: Ask, name: str, key: float, within: float, mistakes: Mapping[str, float]
+) -> Feedback:
+    """It never tells the key, which a late student could be handed."""
+    try:
+        value = read(value_of(ask, name))
+    except ValueError as error:
+        return Feedback(False, str(error))
+    yours = [_("Your answer is read as {value:g}.", value=value)]
+    if abs(value - key) <= within:
+        return Feedback(True, _("Right."), yours)
+    mistake = next((why for why, wrong in mistakes.items() if abs(value - wrong) <= within), None)
+    return Feedback(False, said(mistake) or _("Not so."), yours, mistake)

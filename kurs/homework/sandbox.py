@@ -1,0 +1,58 @@
+"""What a student's kernel may touch while it is marked. Linux's Landlock holds it to that."""
+
+import os
+import site
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from landlockpy import AccessFS, Ruleset, Scope
+
+from kurs.tracebacks import PACKAGE
+
+READ_A_FILE = AccessFS.READ_FILE | AccessFS.EXECUTE
+ALL_BUT_DEVICES = ~(AccessFS.MAKE_CHAR | AccessFS.MAKE_BLOCK | AccessFS.IOCTL_DEV)
+# Whole prefixes would be too much: a hub keeps its exchange and its settings in them.
+PROGRAMS = "bin", "lib", "lib64", "pyvenv.cfg", "share/fonts", "share/zoneinfo"
+SYSTEM = (
+    "/dev/urandom", "/etc/fonts", "/etc/ld.so.cache", "/etc/localtime", "/etc/mime.types",
+    "/etc/passwd", "/proc/cpuinfo", "/proc/meminfo", "/proc/stat", "/sys/devices/system/cpu",
+)  # fmt: skip
+LARGEST_FILE = 100 * 2**20
+
+
+def _user_packages() -> list[str]:
+    return [folder for folder in [site.getusersitepackages()] if folder in sys.path]
+
+
+def environment(home: Path) -> dict[str, str]:
+    """None of the marker's own variables, which on a hub hold her token."""
+    # A checkout's other files stay out of reach, so the package is found through a link.
+    (home / "packages").mkdir()
+    (home / "packages/kurs").symlink_to(PACKAGE)
+    kept = {name: os.environ[name] for name in ("PATH", "LD_LIBRARY_PATH") if name in os.environ}
+    found = os.pathsep.join([str(home / "packages"), *_user_packages()])
+    return kept | {"HOME": str(home), "TMPDIR": str(home), "PYTHONPATH": found, "LANG": "C.UTF-8"}
+
+
+@contextmanager
+def confining(home: Path, megabytes: int) -> Iterator[Callable[[], None]]:
+    """Gives a function that confines its process for good: to `home`, and to reading programs."""
+    import resource  # Windows has none
+
+    def confine() -> None:
+        resource.setrlimit(resource.RLIMIT_DATA, (megabytes * 2**20,) * 2)
+        resource.setrlimit(resource.RLIMIT_FSIZE, (LARGEST_FILE,) * 2)
+        resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
+        rules.restrict()
+
+    prefixes = "/", "/usr", "/usr/local", sys.prefix, sys.base_prefix
+    programs = [Path(prefix, name) for prefix in prefixes for name in PROGRAMS]
+    readable = [PACKAGE, *programs, *map(Path, [*_user_packages(), *SYSTEM])]
+    with Ruleset(scoped=Scope.SIGNAL | Scope.ABSTRACT_UNIX_SOCKET) as rules:
+        for path in filter(Path.exists, readable):
+            rules.allow_path(path, READ_A_FILE | AccessFS.READ_DIR * path.is_dir())
+        rules.allow_path(os.devnull, AccessFS.READ_FILE | AccessFS.WRITE_FILE)
+        rules.allow_path(home, ALL_BUT_DEVICES)
+        yield confine
