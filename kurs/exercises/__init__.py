@@ -1,12 +1,13 @@
 """Exercises that name the mistake. The answers are in this folder, one file a lesson."""
 
 from collections.abc import Callable
+from hashlib import sha256
 from importlib import import_module
 from pkgutil import iter_modules
 from typing import TYPE_CHECKING, Any
 
 from kurs.exercises.challenge import challenge
-from kurs.exercises.kinds import Code, Exercise
+from kurs.exercises.kinds import Code, Exercise, Number, Prediction
 from kurs.tracebacks import briefly
 
 if TYPE_CHECKING:
@@ -21,17 +22,17 @@ EXERCISES: dict[str, Exercise] = {
 }
 
 
-def ask(name: str) -> "Card":
-    """Show a prediction or a question with a number for its answer."""
-    return _card(name, _find(name, code=False))
+def ask(name: str | Prediction | Number) -> "Card":
+    """Show a prediction or a question with a number for its answer: the course's, or your own."""
+    return _card(*_find(name, code=False))
 
 
-def check(name: str, function: Callable[..., Any]) -> "Card":
+def check(name: str | Code, function: Callable[..., Any]) -> "Card":
     """Try your function on small inputs, and say what is wrong with it."""
     if not callable(function):
         slip = "function must be the function itself: its name, with no brackets after it"
         raise briefly(TypeError(slip))
-    return _card(name, _find(name, code=True), function)
+    return _card(*_find(name, code=True), function)
 
 
 def progress() -> "ProgressCard":
@@ -47,11 +48,19 @@ def _card(name: str, exercise: Exercise, function: Any = None) -> "Card":
     return Card(name, exercise, function)
 
 
-def _find(name: str, code: bool) -> Exercise:
+def _find(name: str | Exercise, code: bool) -> tuple[str, Exercise]:
+    """The name that its answer is saved under, and the exercise."""
+    if isinstance(name, Exercise):
+        if isinstance(name, Code) != code:
+            raise TypeError("use check(question, function) for a Code, and ask(question) otherwise")
+        if isinstance(name, Code):
+            name.require_sound()
+        asked = repr(name) if isinstance(name, Code) else name.question
+        return f"own-{sha256(asked.encode()).hexdigest()[:12]}", name
     names = [key for key, exercise in EXERCISES.items() if isinstance(exercise, Code) == code]
     if name not in names:
         raise ValueError(f"name must be one of {', '.join(names)}, not {name!r}")
-    return EXERCISES[name]
+    return name, EXERCISES[name]
 
 
-__all__ = ["EXERCISES", "ask", "challenge", "check", "progress"]
+__all__ = ["EXERCISES", "Code", "Number", "Prediction", "ask", "challenge", "check", "progress"]

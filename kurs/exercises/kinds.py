@@ -10,6 +10,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
+from kurs import checks
 from kurs.exercises import trials
 from kurs.numerals import read_number
 from kurs.own_code import Printed
@@ -36,8 +37,32 @@ class Feedback:
         return "\n".join([self.headline, *self.details])
 
 
-@dataclass(frozen=True)
-class Prediction:
+class Asked:
+    """In a notebook it shows as its card. Printed, it gives its question and never its answer."""
+
+    question: str
+
+    def __repr__(self) -> str:
+        return f"{type(self).__name__}({said(self.question)!r})"
+
+    def _repr_mimebundle_(self, **options: Any) -> Any:
+        from kurs.exercises import ask
+
+        return ask(self)._repr_mimebundle_(**options)  # type: ignore[arg-type]
+
+
+def _require_sentences(name: str, sentences: Any, form: type) -> None:
+    if isinstance(sentences, str) or not isinstance(sentences, form):
+        wanted = (
+            "a dictionary, with sentences as keys" if form is Mapping else "a list of sentences"
+        )
+        raise TypeError(f"{name} must be {wanted}, not {sentences!r:.60}")
+    for sentence in sentences:  # type: ignore[attr-defined]
+        checks.instance(f"each of {name}", sentence, str)
+
+
+@dataclass(frozen=True, repr=False)
+class Prediction(Asked):
     """`options` maps each choice to what its chooser missed, if it proves wrong.
 
     `outcome` runs the experiment. It returns the true option's position and what it measured.
@@ -46,7 +71,14 @@ class Prediction:
     question: str
     options: Mapping[str, str]
     outcome: Callable[[], tuple[int, str]]
-    hints: Sequence[str]
+    hints: Sequence[str] = ()
+
+    def __post_init__(self) -> None:
+        checks.instance("question", self.question, str)
+        _require_sentences("options", self.options, Mapping)
+        _require_sentences("hints", self.hints, Sequence)
+        if not callable(self.outcome):
+            raise TypeError("outcome must be a function that gives a position and a sentence")
 
     def judge(self, chosen: str) -> Feedback:
         """`chosen` is a key of `options`, and never its translation."""
@@ -62,16 +94,25 @@ class Prediction:
         return f"{said(list(self.options)[index])}. {measured}"
 
 
-@dataclass(frozen=True)
-class Number:
+@dataclass(frozen=True, repr=False)
+class Number(Asked):
     """`mistakes` maps a diagnosis to the number that the mistake gives."""
 
     question: str
     answer: float
-    working: str
-    mistakes: Mapping[str, float]
-    hints: Sequence[str]
+    working: str = ""
+    mistakes: Mapping[str, float] = field(default_factory=dict)
+    hints: Sequence[str] = ()
     digits: int = 2
+
+    def __post_init__(self) -> None:
+        checks.instance("question", self.question, str)
+        checks.number("answer", self.answer)
+        checks.whole("digits", self.digits, 0, 12)
+        _require_sentences("mistakes", self.mistakes, Mapping)
+        _require_sentences("hints", self.hints, Sequence)
+        for result in self.mistakes.values():
+            checks.number("each mistake's result", result)
 
     def judge(self, typed: str) -> Feedback:
         if not typed.strip():
@@ -102,7 +143,9 @@ class Number:
 
     @property
     def solution(self) -> str:
-        answer = f"{round(self.answer, self.digits):g}".replace("-", "−")
+        answer = f"{round(self.answer, self.digits):.15g}".replace("-", "−")
+        if not self.working:
+            return answer
         if isinstance(self.working, N_):  # it has words, so it runs the way that they do
             return _("{working} = {answer}", working=self.working, answer=answer)
         return Verbatim(f"{self.working} = {answer}")
@@ -112,7 +155,7 @@ def what_it_printed(printed: Printed) -> list[str]:
     return [_("It printed:"), Verbatim("\n".join(printed.lines)), *printed.rest] if printed else []
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False)
 class Code:
     """`mistakes` maps a diagnosis to a function with that bug.
 
@@ -121,10 +164,31 @@ class Code:
 
     reference: Callable[..., Any]
     cases: Sequence[trials.Case]
-    mistakes: Mapping[str, Callable[..., Any]]
-    hints: Sequence[str]
+    mistakes: Mapping[str, Callable[..., Any]] = field(default_factory=dict)
+    hints: Sequence[str] = ()
     generate: trials.Generator | None = field(default=None, kw_only=True)
     tolerance: float = field(default=1e-8, kw_only=True)
+
+    def __post_init__(self) -> None:
+        if not callable(self.reference):
+            raise TypeError("reference must be a function: its name, with no brackets after it")
+        if not all(isinstance(case, tuple) for case in self.cases):
+            raise TypeError("cases must be tuples of arguments, such as [(1, 2)] or [([3, 4],)]")
+        _require_sentences("mistakes", self.mistakes, Mapping)
+        _require_sentences("hints", self.hints, Sequence)
+
+    def __repr__(self) -> str:
+        return f"Code({self.reference.__name__}{inspect.signature(self.reference)})"
+
+    def require_sound(self) -> None:
+        """With no input, or a reference that fails, every verdict would be false."""
+        if not self.inputs:
+            raise ValueError("a Code question needs cases, or a function to generate them")
+        for case in self.inputs:
+            result, error, _printed = trials.attempt(self.reference, case)
+            if not trials.same(result, result):
+                found = describe(error) if error else f"It gives {trials.brief(result)}."
+                raise ValueError(f"the reference must give numbers for {self._call(case)}. {found}")
 
     @cached_property
     def inputs(self) -> list[trials.Case]:
@@ -182,7 +246,7 @@ class Code:
         return None
 
     def _call(self, case: trials.Case) -> str:
-        named = zip(inspect.signature(self.reference).parameters, case, strict=True)
+        named = zip(inspect.signature(self.reference).parameters, case, strict=False)
         arguments = ", ".join(f"{name}={trials.brief(value)}" for name, value in named)
         return f"{self.reference.__name__}({arguments})"
 
