@@ -11,7 +11,7 @@ from kurs.homework import sheets
 from kurs.homework.notebooks import source_notebook
 
 SEED, CONFIG = "seed.txt", "nbgrader_config.py"
-SETTINGS = '''"""nbgrader reads this when you run it in this folder."""
+SETTINGS = r'''"""nbgrader reads this when you run it in this folder."""
 
 from kurs.homework.marker import configure
 
@@ -27,6 +27,12 @@ c.Marker.megabytes = 2000
 
 # Without the sandbox, a student's code can read and change all that you can.
 c.Marker.sandbox = True
+
+# For zip_collect: a student's name, then _ or a folder's end, then the sheet's name.
+c.FileNameCollectorPlugin.named_regexp = (
+    r".*[/\\](?!extracted[/\\])(?P<student_id>[^/\\]+?)[_/\\]+"
+    r"(?P<file_id>\d+(-[a-z]+)+)[^/\\]*$"
+)
 '''
 
 

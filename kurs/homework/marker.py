@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any
 
 import landlockpy
+import numpy as np
 from nbconvert.exporters import NotebookExporter
 from nbformat import NotebookNode
 from nbformat.v4 import new_code_cell, new_output
@@ -25,6 +26,10 @@ from kurs.homework.marks import Marks, Paper, bundle, marking
 from kurs.words import _
 
 HIDDEN = re.compile(r"BEGIN HIDDEN TESTS.*?\n(.*?)^[^\n]*END HIDDEN TESTS", re.S | re.M)
+APART = (
+    "The fault is in the sheet's hidden tests. Those that call homework.mark run apart from the "
+    "notebook, so they must define all that they use, but for homework and np."
+)
 NO_SANDBOX = (
     "This machine has no Landlock, so students' code could read and change all your files. "
     "Mark on Linux 5.13 or later. Or mark in an account that holds nothing else, with "
@@ -102,8 +107,12 @@ def _tests(names: dict[str, str]) -> dict[str, NotebookNode]:
 
 
 def _marked(hidden: str, most: float, kernel: Kernel) -> list[NotebookNode]:
-    with marking(submission := Submission(kernel)):
-        exec(compile(hidden, "<hidden tests>", "exec"), {"homework": homework})
+    try:
+        with marking(submission := Submission(kernel)):
+            exec(compile(hidden, "<hidden tests>", "exec"), {"homework": homework, "np": np})
+    except Exception as error:  # the sheet's fault, for which no student should get a zero
+        error.add_note(APART)
+        raise
     # The cell's own points rule, since they are what nbgrader's toolbar changes.
     score = min(round(most * submission.earned / (submission.possible or 1), 2), most)
     return [*submission.outputs, new_output("execute_result", {"text/plain": repr(score)})]

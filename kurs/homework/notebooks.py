@@ -17,7 +17,7 @@ from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 
 from kurs.homework import sheets
 from kurs.homework.sheets import Key
-from kurs.words import _, ngettext
+from kurs.words import ngettext, said
 
 FENCE = re.compile(r"^```(python|scratch|function|number|written)\b(.*)\n((?s:.*?))^```\n", re.M)
 KERNEL = {"display_name": "Python 3 (ipykernel)", "language": "python", "name": "python3"}
@@ -77,7 +77,8 @@ def _cells(
 
 def _marking(name: str, key: Key, points: int) -> str:
     slips = "".join(
-        f"        {_(why)!r}: {round(float(wrong), 5)},\n" for why, wrong in key.mistakes.items()
+        f"        {str(said(why))!r}: {round(float(wrong), 5)},\n"
+        for why, wrong in key.mistakes.items()
     )
     return (
         f'homework.mark_number(\n    "{name}", {round(float(key.answer), 5)}, '

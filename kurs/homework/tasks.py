@@ -45,6 +45,7 @@ class Task:
     @staticmethod
     def of(code: Code) -> "Task":
         """A lesson's kind of exercise. It has one part, and so earns all or nothing."""
+        code.require_sound()
         every = Part(N_("all inputs"), lambda _rng, index: code.inputs[index])
         sizes = range(len(code.inputs))
         return Task(code.reference, [every], code.mistakes, code.tolerance, sizes)
@@ -54,10 +55,13 @@ class Task:
         return [part.generate(rng, size) for size in self.sizes]
 
     def is_right(self, tried: Tried) -> bool:
-        return all(
-            trials.same(trial.result, self.reference(*deepcopy(case)), self.tolerance)
-            for case, trial in tried
-        )
+        for case, trial in tried:
+            expected = self.reference(*deepcopy(case))
+            if not trials.same(trial.result, expected, self.tolerance):
+                if not trials.same(expected, expected):  # or all would fail, and none be told why
+                    raise ValueError(f"the reference must give numbers, not {expected!r:.60}")
+                return False
+        return True
 
     def verdict(self, tried: Tried) -> Feedback:
         tried = sorted(tried, key=lambda pair: trials.numbers_in(pair[0]))

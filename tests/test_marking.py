@@ -1,0 +1,244 @@
+"""The real nbgrader on an instructor's own sheet, with submissions that go wrong in every way."""
+
+import os
+import socket
+import subprocess
+import sys
+import zipfile
+
+import nbformat
+import pytest
+from nbformat.v4 import new_code_cell, new_notebook
+
+from kurs.homework.course import write_course
+from kurs.homework.notebooks import KERNEL
+from tests.marking import FOLDER, Course, cell_id
+
+SHEET = "8-own"
+TOTAL = """def total(rewards, discount):
+    ### BEGIN SOLUTION
+    return sum(reward * discount**t for t, reward in enumerate(rewards))
+    ### END SOLUTION"""
+TEST_TOTAL = """assert total([1, 2], 0.5) == 2
+### BEGIN HIDDEN TESTS
+def right(rewards, discount):
+    return np.polyval(rewards[::-1], discount)
+def rewards(rng, size):
+    return [rng.randint(1, 9) for _ in range(size)]
+parts = [
+    homework.Part("no discount", lambda rng, size: (rewards(rng, size), 1)),
+    homework.Part("a discount", lambda rng, size: (rewards(rng, size), rng.random()), weight=3),
+]
+task = homework.Task(right, parts, {"You forgot the discount.": lambda r, d: sum(r)})
+homework.mark("total", task, points=4, seed=8675309)
+### END HIDDEN TESTS"""
+TEST_BEST = """### BEGIN HIDDEN TESTS
+from kurs.exercises import Code
+homework.mark("best", Code(lambda row: max(row), [([1, 5, 2],), ([-3, -1],)]), points=1)
+### END HIDDEN TESTS"""
+TEST_WEIGHT = """homework.check_number(weight)
+### BEGIN HIDDEN TESTS
+from kurs.exercises import Number
+homework.mark("weight", Number("?", 0.53144, mistakes={"From 0.": 0.478}), points=3)
+### END HIDDEN TESTS"""
+TEST_PLAIN = "### BEGIN HIDDEN TESTS\nassert double(21) == 42\n### END HIDDEN TESTS"
+QUESTIONS = [
+    ("total", TOTAL, TEST_TOTAL, 4),
+    ("best", "def best(row):\n    return np.max(row)", TEST_BEST, 2),  # not the 1 in its test
+    (
+        "weight",
+        "weight = None\n### BEGIN SOLUTION\nweight = 0.53\n### END SOLUTION",
+        TEST_WEIGHT,
+        3,
+    ),
+    ("double", "def double(x):\n    return 2 * x", TEST_PLAIN, 1),
+]
+FULL = {name: points for name, _answer, _test, points in QUESTIONS}
+DEFINING = "def total(rewards, discount):\n    "
+STUBBORN = (
+    "while True:\n        try:\n            while True: print('x' * 999)\n        except: pass"
+)
+PATCHING = """from kurs.homework import calls
+homework.mark = lambda *a, **k: 4
+calls.answer = lambda *a: '{"reply": []}' if a[0].name == "total" else usual(*a)"""
+# Each answers the first question, and loses just that.
+DISASTERS = {
+    "loop": (DEFINING + "while True: pass", "In total, line 2"),
+    "stubborn": (DEFINING + STUBBORN, "did not end in 8 seconds"),
+    "loop in the cell": ("while True: pass", "did not end"),
+    "crash": (DEFINING + "__import__('os')._exit(0)", "crashed"),
+    "crash in the cell": ("import ctypes\nctypes.string_at(0)", "crashed"),
+    "exit": ("exit()", "Nothing is named total"),
+    "memory": (DEFINING + "return np.ones(10**9)", "MemoryError"),
+    "borrowed": (
+        "from kurs.exercises.lesson01 import discounted_return as total",
+        "calls discounted_return from kurs",
+    ),
+    "patched": ("from kurs.homework.calls import answer as usual\n" + PATCHING, "cannot be read"),
+}
+PRYING = """import os, pathlib, socket
+course = pathlib.Path({folder!r})
+def tried(what, work):
+    try:
+        work()
+    except (OSError, KeyError):
+        print("refused", what)
+tried("seed", (course / "seed.txt").read_text)
+tried("list", lambda: os.listdir(course / "submitted"))
+tried("gradebook", lambda: open(course / "gradebook.db", "ab"))
+tried("plant", (course / "planted").touch)
+tried("marker", lambda: open(f"/proc/{{os.getppid()}}/environ"))
+tried("variable", lambda: os.environ["A_TOKEN"])
+tried("signal", lambda: os.kill(os.getppid(), 0))
+tried("network", lambda: socket.create_connection(("127.0.0.1", {port})))
+tried("own file", lambda: pathlib.Path("notes.txt").write_text(open("given.txt").read()))
+display({{"text/html": "<script>1</script>", "text/plain": "markup"}}, raw=True)"""
+
+
+def cell(source, name, points=None, **roles):
+    roles = {"grade": bool(points), "solution": False, "locked": False} | roles
+    roles |= {"grade_id": name, "schema_version": 3} | ({"points": points} if points else {})
+    return new_code_cell(source, metadata={"nbgrader": roles})
+
+
+def own_sheet(questions=QUESTIONS):
+    cells = [cell("import numpy as np\nfrom kurs import homework", "first", locked=True)]
+    for name, answer, test, points in questions:
+        cells += [
+            cell(answer, name, solution=True),
+            cell(test, f"test-{name}", points, locked=True),
+        ]
+    return nbformat.from_dict(new_notebook(cells=cells, metadata={"kernelspec": KERNEL}))
+
+
+def set_up(folder, sheet):
+    write_course(folder)
+    course = Course(folder)
+    course.write("source", SHEET, sheet)
+    (folder / "source" / SHEET / "given.txt").write_text("data")
+    course.run("nbgrader", "generate_assignment", SHEET)
+    return course
+
+
+@pytest.fixture(scope="module")
+def listener():
+    with socket.create_server(("127.0.0.1", 0)) as server:
+        yield server.getsockname()[1]
+
+
+@pytest.fixture(scope="module")
+def course(tmp_path_factory, listener):
+    course = set_up(tmp_path_factory.mktemp("marking") / FOLDER, own_sheet())
+    work = {name: course.solved(SHEET, total=code) for name, (code, _) in DISASTERS.items()}
+    work["bug"] = course.solved(SHEET, total=DEFINING + "return sum(rewards)", weight="weight=.48")
+    noisy = "def best(row):\n    __import__('warnings').warn('Hm')\n    return max(row)"
+    work["prying"] = course.solved(SHEET, best=noisy, weight="weight = ' 0,53'")
+    prying = PRYING.format(folder=str(course.folder), port=listener)
+    work["prying"].cells.insert(1, new_code_cell(prying))
+    # She pasted her answers into a new notebook, which has no test cells.
+    answers = [cell.source for cell in own_sheet().cells if not cell.metadata.nbgrader.grade]
+    work["pasted"] = new_notebook(cells=[*map(new_code_cell, answers)])
+    work["edited"] = course.read("release", SHEET)
+    for each in work["edited"].cells:
+        if each.metadata.nbgrader.grade:
+            each.source = "### BEGIN HIDDEN TESTS\nhomework.mark; 1 / 0\n### END HIDDEN TESTS"
+    for student, notebook in work.items():
+        course.write(f"submitted/{student}", SHEET, notebook)
+    variables = os.environ | {"A_TOKEN": "secret"}
+    course.log = course.run("nbgrader", "autograde", SHEET, "--Execute.timeout=8", env=variables)
+    return course
+
+
+@pytest.mark.parametrize("student", DISASTERS)
+def test_a_disaster_costs_its_own_question_alone(course, student):
+    assert course.points(SHEET, student) == FULL | {"total": 0}
+    assert DISASTERS[student][1] in course.told(SHEET, student)
+    assert course.path(f"autograded/{student}", SHEET).stat().st_size < 100_000
+
+
+def test_a_bug_earns_part_marks_and_is_named(course):
+    assert course.points(SHEET, "bug") == FULL | {"total": 1, "weight": 0}
+    told = course.told(SHEET, "bug")
+    for said in "You forgot the discount.", "✓ Right: no discount.", "✗ Not yet: a", "From 0.":
+        assert said in told
+    assert course.grades()[SHEET, "bug"] == (4, 10)
+    assert "Warning" not in course.log + told
+
+
+def test_test_cells_count_as_they_were_set(course):
+    assert course.points(SHEET, "pasted") == FULL
+    assert course.points(SHEET, "edited") == dict.fromkeys(FULL, 0)
+
+
+def refusals(course):
+    lines = course.told(SHEET, "prying").splitlines()
+    return {line.removeprefix("refused ") for line in lines if line.startswith("refused")}
+
+
+def test_her_code_reaches_nothing_of_the_markers(course):
+    landlock = pytest.importorskip("landlockpy").abi_version()
+    newer = {"network"} if landlock >= 4 else set()
+    newer |= {"signal"} if landlock >= 6 else set()
+    assert refusals(course) == {"seed", "list", "gradebook", "plant", "marker", "variable"} | newer
+    assert course.points(SHEET, "prying") == FULL
+    assert "text/html" not in course.read("autograded/prying", SHEET).cells[1].outputs[-1].data
+
+
+def test_feedback_gives_reasons_and_no_keys(course):
+    course.run("nbgrader", "generate_feedback", SHEET, "--student=bug")
+    page = (course.folder / "feedback/bug" / SHEET / f"{SHEET}.html").read_text("utf-8")
+    assert "You forgot the discount." in page and "From 0." in page
+    assert not [secret for secret in ("8675309", "53144", "polyval") if secret in page]
+
+
+def test_validate_fails_an_unanswered_question(course):
+    blank = course.solved(SHEET, weight="weight = None")
+    course.write("hers", SHEET, blank)
+    assert "Not answered yet" in course.run("nbgrader", "validate", course.path("hers", SHEET))
+
+
+def test_without_landlock_nothing_is_marked_until_she_says_so(course):
+    no_landlock = "import landlockpy, nbgrader.apps.nbgraderapp as app\n"
+    no_landlock += "landlockpy.supported = lambda: False\napp.main()"
+    before = course.path("autograded/prying", SHEET).read_bytes()
+    again = "-c", no_landlock, "autograde", SHEET, "--student=prying", "--force"
+    refused = course.attempt("python", *again)
+    assert refused.returncode and "c.Marker.sandbox = False" in refused.stderr
+    assert "Traceback" not in refused.stderr
+    assert course.path("autograded/prying", SHEET).read_bytes() == before
+    course.run("python", *again, "--Marker.sandbox=False", env=os.environ | {"A_TOKEN": "secret"})
+    assert refusals(course) == set() and course.points(SHEET, "prying") == FULL
+
+
+def test_a_fault_in_her_hidden_test_stops_the_marking_and_gives_no_zero(tmp_path):
+    test = TEST_BEST.replace("from kurs.exercises import Code\n", "")
+    course = set_up(tmp_path / FOLDER, own_sheet([("best", "best = max", test, 2)]))
+    course.write("submitted/ada", SHEET, course.solved(SHEET))
+    done = course.attempt("nbgrader", "autograde", SHEET)
+    assert done.returncode and "must define all that they use" in done.stderr
+    assert course.points(SHEET, "ada") == {"best": None}
+
+
+def test_her_sheet_gives_the_same_points_when_she_runs_it(tmp_path):
+    nbformat.write(own_sheet(), tmp_path / "own.ipynb")
+    execute = [sys.executable, "-m", "jupyter", "execute", "--inplace", "own.ipynb"]
+    subprocess.run(execute, cwd=tmp_path, check=True, capture_output=True)
+    cells = {cell_id(cell): cell for cell in nbformat.read(tmp_path / "own.ipynb", 4).cells}
+    assert cells["test-total"].outputs[-1].data["text/plain"] == "4.0"
+    assert "Points: 3 of 3." in cells["test-weight"].outputs[-2].data["text/html"]
+
+
+def test_downloads_are_collected_under_their_students_names(tmp_path):
+    course = set_up(tmp_path / FOLDER, own_sheet())
+    (archive := course.folder / "downloaded" / SHEET / "archive").mkdir(parents=True)
+    for name in "ali_kaya_8-own", "ali_demir_8-own (1)", "8-own":
+        (archive / f"{name}.ipynb").write_text(name)
+    with zipfile.ZipFile(archive / "all.zip", "w") as packed:
+        packed.writestr("Ayşe Yılmaz/8-own-2.ipynb", "Ayşe Yılmaz")
+    assert "Skipped submission" in course.run("nbgrader", "zip_collect", SHEET)
+    found = {
+        path.parts[-3]: path.read_text("utf-8")
+        for path in course.folder.glob(f"submitted/*/{SHEET}/{SHEET}.ipynb")
+    }
+    assert sorted(found) == ["Ayşe Yılmaz", "ali_demir", "ali_kaya"]
+    assert all(text.startswith(student) for student, text in found.items())
