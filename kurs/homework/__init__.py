@@ -43,7 +43,11 @@ def mark(
         raise TypeError(f"question must be a Task, a Code or a Number, not {question!r:.60}")
     task = Task.of(question) if isinstance(question, Code) else question or sheets.task(name)
     with told_briefly(KeyboardInterrupt):
-        return paper().award(task.assess(paper().ask, name, seed), points)
+        marks = task.assess(paper().ask, name, seed)
+    earned = paper().award(marks, points)
+    if question is None and (marks.stopped or marks.raised):
+        paper().stand_in(name, only_on_error=not marks.stopped)
+    return earned
 
 
 def mark_number(

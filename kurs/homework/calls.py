@@ -48,7 +48,7 @@ class Unanswered(ValueError):
 
 
 class Stopped(Unanswered):
-    """Her code ran out of time, or crashed."""
+    """Her code ran out of time or crashed, or was never defined."""
 
 
 class Borrowed(BaseException):
@@ -72,7 +72,8 @@ def reply(pickled: bytes) -> None:
 def answer(question: Question, names: Mapping[str, Any]) -> str:
     name, cases, through = question
     if name not in names:
-        return _refusal(_("Nothing is named {name}. Its cell may have failed.", name=name))
+        missing = _("Nothing is named {name}. Its cell may have failed.", name=name)
+        return _refusal(missing, "stopped")
     if cases is None:
         return json.dumps({"reply": _plain(names[name])})
     if not callable(names[name]):
@@ -91,8 +92,24 @@ def answer(question: Question, names: Mapping[str, Any]) -> str:
     return json.dumps({"reply": replies})
 
 
-def _refusal(why: str) -> str:
-    return json.dumps({"refusal": why})
+def _refusal(why: str, kind: str = "refusal") -> str:
+    return json.dumps({kind: why})
+
+
+def stand_in(name: str, source: str, only_on_error: bool) -> None:
+    """Run in her kernel, so that later cells can call a function of hers that broke."""
+    names, model = vars(sys.modules["__main__"]), {"np": np}
+    exec(source, model)
+    right: Any = model[name]
+    hers = names.get(name) if only_on_error else None
+
+    def either(*arguments: Any, **options: Any) -> Any:
+        try:
+            return (hers or right)(*arguments, **options)
+        except Exception:
+            return right(*arguments, **options)
+
+    names[name] = either
 
 
 def _alone(function: Callable[..., Any], *arguments: Any) -> Any:
@@ -136,6 +153,8 @@ def _plain(value: Any, depth: int = 8) -> Any:
         return {"pairs": [_plain(pair, depth) for pair in value.items()]}
     if depth and isinstance(value, list | tuple):
         return [_plain(item, depth - 1) for item in value]
+    if isinstance(value, int) and value.bit_length() > 1000:  # too long to be a float, or text
+        return np.inf
     return value if isinstance(value, int | float | str | None) else repr(value)[:200]
 
 
@@ -153,6 +172,8 @@ def _reading(text: str) -> Iterator[Any]:
         found = json.loads(text, object_hook=_from_pairs)
         if "refusal" in found:
             raise Unanswered(str(found["refusal"]))
+        if "stopped" in found:
+            raise Stopped(str(found["stopped"]))
         yield found["reply"]
     except Unanswered:
         raise

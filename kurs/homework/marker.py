@@ -20,12 +20,15 @@ from traitlets import Bool, Integer
 
 from kurs import homework
 from kurs.exercises.kinds import Feedback
+from kurs.homework import sheets
 from kurs.homework.calls import Question, Stopped, Unanswered
 from kurs.homework.kernel import Kernel
 from kurs.homework.marks import Marks, Paper, bundle, marking
+from kurs.homework.notebooks import listing
 from kurs.words import _
 
 HIDDEN = re.compile(r"BEGIN HIDDEN TESTS.*?\n(.*?)^[^\n]*END HIDDEN TESTS", re.S | re.M)
+CALLS = "__import__('kurs.homework').homework.calls"
 APART = (
     "The fault is in the sheet's hidden tests. Those that call homework.mark run apart from the "
     "notebook, so they must define all that they use, but for homework and np."
@@ -46,13 +49,19 @@ class Submission(Paper):
         self.earned = self.possible = 0.0
 
     def ask(self, question: Question) -> str:
-        call = f"__import__('kurs.homework').homework.calls.reply({pickle.dumps(question)!r})"
-        run = self._kernel.run(call, keep=False)
+        run = self._kernel.run(f"{CALLS}.reply({pickle.dumps(question)!r})", keep=False)
         if run.trouble:
             raise Stopped(f"{run.trouble}\n{run.error}".strip())
         if not run.reply:
             raise Unanswered(run.error or _("The result cannot be read."))
         return run.reply
+
+    def stand_in(self, name: str, only_on_error: bool) -> None:
+        source = listing(sheets.task(name).reference)
+        self._kernel.run(f"{CALLS}.stand_in({name!r}, {source!r}, {only_on_error})")
+        self.show(
+            Feedback(False, _("Where later cells call {name}, a right one stands in.", name=name))
+        )
 
     def show(self, verdict: Feedback) -> None:
         self.outputs.append(new_output("display_data", bundle(verdict)))

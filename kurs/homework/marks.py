@@ -17,8 +17,12 @@ from kurs.words import _
 
 
 class Marks(NamedTuple):
+    """`stopped` is set if her function hung or crashed, and `raised` if it raised an error."""
+
     share: float
     verdict: Feedback
+    stopped: bool = False
+    raised: bool = False
 
 
 def bundle(verdict: Feedback) -> dict[str, str]:
@@ -37,6 +41,9 @@ class Paper:
             display(bundle(verdict), raw=True)
         else:
             print(bundle(verdict)["text/plain"])
+
+    def stand_in(self, name: str, only_on_error: bool) -> None:
+        """Only a marker puts the course's function in the place of one that broke."""
 
     def award(self, marks: Marks, points: float) -> float:
         points = checks.number("points", points, 0, 10**6)
