@@ -74,15 +74,14 @@ class Case(NamedTuple):
     exploration: float
     step_size: float
 
-    @property
-    def call(self) -> Verbatim:
+    def call(self, agent: str = "my_agent") -> Verbatim:
         names = "episodes", "exploration", "step_size", "discount"
         settings = ", ".join(f"{name}={getattr(self, name)}" for name in names)
-        return Verbatim(f"my_agent(env, {settings}, rng=rng)")
+        return Verbatim(f"{agent}(env, {settings}, rng=rng)")
 
 
 @cache
-def _world(rewards: tuple, ending: float, horizon: int | None, discount: float) -> MDP:
+def world_of(rewards: tuple, ending: float, horizon: int | None, discount: float) -> MDP:
     """No step stays put, so an agent may choose its next action before the update or after it."""
     outcomes, terminal = [], 3
     for (state, action), reward in np.ndenumerate(np.array(rewards)):
@@ -117,14 +116,14 @@ def _played(agent: Callable[..., Any], case: Case, seed: int, printed: Printed) 
     settings = case.episodes, case.exploration, case.step_size
     try:
         with contained(printed):
-            table = play(agent, _world(*case[:4]), *settings, (seed,), episodes.append)
+            table = play(agent, world_of(*case[:4]), *settings, (seed,), episodes.append)
     except Misuse as misuse:
-        place = describe(misuse).partition(str(misuse))[0].rstrip()
-        details = [case.call, *[Verbatim(place)] * bool(place), *misuse.evidence]
+        place = place_of(misuse)
+        details = [case.call(), *[Verbatim(place)] * bool(place), *misuse.evidence]
         raise Failed(misuse.why, [*details, *what_it_printed(printed)]) from None
     except Exception as error:
-        details = [case.call, Verbatim(describe(error))]
-        raise Failed(_misread(error), details, _("This call raised an error.")) from None
+        details = [case.call(), Verbatim(describe(error))]
+        raise Failed(misread(error), details, _("This call raised an error.")) from None
     if table is None:
         raise Failed(
             None, what_it_printed(printed), _("Not solved yet: the function returns nothing.")
@@ -132,7 +131,11 @@ def _played(agent: Callable[..., Any], case: Case, seed: int, printed: Printed) 
     return Played(case.exploration, case.step_size, case.discount, episodes, table)
 
 
-def _misread(error: Exception) -> str | None:
+def place_of(misuse: Misuse) -> str:
+    return describe(misuse).partition(str(misuse))[0].rstrip()
+
+
+def misread(error: Exception) -> str | None:
     """Older tutorials take one thing from `reset`, and four from `step`."""
     if "too many values to unpack (expected 4" in str(error):
         return STEP_GIVES_FIVE
@@ -152,21 +155,27 @@ def _example(agent: Callable[..., Any], case: Case, seed: int, played: Played) -
         if (attempt := _played(agent, short, seed, said_now := Printed())).wrong_cells().size:
             case, played, printed = short, attempt, said_now
             break
+    return [case.call(), *wrong_cell(played, _("Q-learning")), *what_it_printed(printed)]
+
+
+def wrong_cell(played: Played, method: str) -> list[str]:
+    """The first one, after the steps if they are few enough to check by hand."""
     steps = [step for episode in played.episodes for step in episode]
     cell = tuple(played.wrong_cells()[0].tolist())
-    details: list[str] = [case.call]
+    details: list[str] = []
     if len(steps) <= MOST_STEPS_SHOWN:
         lines = (", ".join(f"{k}={brief(v)}" for k, v in step._asdict().items()) for step in steps)
         details += [_("Your agent took these steps:"), Verbatim("\n".join(lines))]
     difference = _(
-        "From its steps, Q-learning gives {expected} for state {state} and action {action}. "
+        "From its steps, {method} gives {expected} for state {state} and action {action}. "
         "Your table has {result}.",
+        method=method,
         state=cell[0],
         action=cell[1],
         expected=brief(played.expected()[cell].round(4)),
         result=brief(round(float(played.table[cell]), 4)),
     )
-    return [*details, difference, *what_it_printed(printed)]
+    return [*details, difference]
 
 
 @dataclass(frozen=True)
@@ -192,7 +201,7 @@ class Agent(Code):
         judged = (plays[name] for name in ("greedy", "mixed", "wild", "tied"))
         for mistake, where, seen in agent_choices.faults(*judged):
             (name,) = (name for name in plays if plays[name] is where)
-            raise Failed(mistake, [CASES[name].call, seen, *what_it_printed(printed[name])])
+            raise Failed(mistake, [CASES[name].call(), seen, *what_it_printed(printed[name])])
         right = ngettext(
             "Right. Over {n:,} step, your agent chose ε-greedily and learned by Q-learning.",
             "Right. Over {n:,} steps, your agent chose ε-greedily and learned by Q-learning.",

@@ -89,18 +89,19 @@ Fault = tuple[str, Played, str]  # the mistake, where it showed, and what was se
 def faults(greedy: Played, mixed: Played, wild: Played, tied: Played) -> Iterator[Fault]:
     """The plainest first. Exploration is 0 in `greedy` and `tied`, and 1 in `wild`."""
     always = Choices(wild)
-    yield from _greed(Choices(greedy), always)
-    yield from _greed(ties := Choices(tied), always)
-    yield from _exploring(Choices(mixed), always)
-    yield from _ties(ties)
+    yield from in_greed(Choices(greedy), always)
+    yield from in_greed(ties := Choices(tied), always)
+    yield from in_random_play(always)
+    yield from in_mixed_play(Choices(mixed))
+    yield from in_ties(ties)
 
 
-def _greed(never: Choices, always: Choices) -> Iterator[Fault]:
+def in_greed(never: Choices, always: Choices | None = None) -> Iterator[Fault]:
     if not never.strayed.happened.any():
         return
-    if not always.rate:
+    if always and not always.rate:
         yield REVERSED, never.played, never.strays()
-    if always.rate < 0.6 and abs(always.rate - never.rate) < 0.15:
+    if always and always.rate < 0.6 and abs(always.rate - never.rate) < 0.15:
         yield OWN_RATE, never.played, never.strays()
     step = never.strayed.happened.argmax()
     example = _(
@@ -112,7 +113,7 @@ def _greed(never: Choices, always: Choices) -> Iterator[Fault]:
     yield NOT_GREEDY, never.played, example
 
 
-def _exploring(sometimes: Choices, always: Choices) -> Iterator[Fault]:
+def in_random_play(always: Choices) -> Iterator[Fault]:
     if not always.rate:
         yield NEVER_EXPLORES, always.played, always.strays()
     if always.strayed.happened[always.best.sum(axis=1) == 1].all():
@@ -131,6 +132,9 @@ def _exploring(sometimes: Choices, always: Choices) -> Iterator[Fault]:
         yield WRONG_RATE, always.played, always.strays()
     if any(tally.is_off for tally in tallies):
         yield UNEVEN, always.played, sentence
+
+
+def in_mixed_play(sometimes: Choices) -> Iterator[Fault]:
     if sometimes.strayed.is_off and not 0.7 < sometimes.rate / sometimes.played.exploration < 1.3:
         yield WRONG_RATE, sometimes.played, sometimes.strays()
     again = sometimes.strayed.among(np.flatnonzero(sometimes.strayed.happened[:-1]) + 1)
@@ -145,7 +149,7 @@ def _exploring(sometimes: Choices, always: Choices) -> Iterator[Fault]:
         yield WRONG_RATE, sometimes.played, sometimes.strays()
 
 
-def _ties(choices: Choices) -> Iterator[Fault]:
+def in_ties(choices: Choices) -> Iterator[Fault]:
     sizes, last = choices.best.sum(axis=1), choices.best.shape[1] - 1
     first = choices.took(choices.best.argmax(axis=1), 1 / sizes).among(sizes > 1)
     final = choices.took(last - choices.best[:, ::-1].argmax(axis=1), 1 / sizes).among(sizes > 1)

@@ -13,29 +13,35 @@ from kurs.words import N_
 CLOSE = 1e-3  # far above the rounding of a 32-bit table, and far below any slip
 Rows = list[list[float]]
 Episodes = Sequence[Sequence[Step]]
+Slips = dict[str, list[dict[str, Any]]]  # each diagnosis, with the keywords that replay it
 
 
 @dataclass(frozen=True, eq=False)
 class Played:
-    """What an agent was given, what it did, and the table that it returned."""
+    """What an agent was given, what it did, and the table that it returned.
+
+    `ahead` gives the next state's value in a right target. By default that is Q-learning's.
+    """
 
     exploration: float
     step_size: float
     discount: float
     episodes: Episodes
     table: np.ndarray
+    ahead: Callable[..., float] = lambda q, step, **_more: max(q[step.next_state])
 
     def replay(
         self,
         q: Rows,
         *,
         steps: Callable[[Episodes], Episodes] = list,
-        ahead: Callable[..., float] = lambda q, step, **_more: max(q[step.next_state]),
+        ahead: Callable[..., float] | None = None,
         ends: Callable[[Step], bool] = lambda step: step.terminated,
         moved: Callable[..., float] = lambda old, target, share: old + share * (target - old),
         discount: float | None = None,
     ) -> Iterator[Step]:
         """Gives each step just before it updates `q`. Each keyword is a place to slip."""
+        ahead = ahead or self.ahead
         discount = self.discount if discount is None else discount
         for episode in steps(self.episodes):
             for step, following in zip(episode, [*episode[1:], episode[-1]], strict=True):
@@ -65,16 +71,21 @@ def _filed_under(row: Callable[..., int]) -> dict[str, Any]:
     return {"steps": steps}
 
 
-def _ahead(value: Callable[..., float]) -> dict[str, Any]:
+def looking_at(value: Callable[..., float]) -> dict[str, Any]:
     """`value` takes the next state's row, and names what else it needs."""
     return {"ahead": lambda q, step, **more: value(q[step.next_state], step=step, q=q, **more)}
+
+
+def expected_value(row: list[float], exploration: float, **_more: Any) -> float:
+    """What an ε-greedy choice from the row is worth."""
+    return (1 - exploration) * max(row) + exploration * sum(row) / len(row)
 
 
 def _fixed_share(size: float) -> dict[str, Any]:
     return {"moved": lambda old, target, _share: old + size * (target - old)}
 
 
-SLIPS: dict[str, list[dict[str, Any]]] = {
+SLIPS: Slips = {
     N_("Your agent never moves on. After each update, set `state = next_state`."): [
         _filed_under(lambda episode, step: episode[0].state)
     ],
@@ -93,27 +104,25 @@ SLIPS: dict[str, list[dict[str, Any]]] = {
     N_(
         "That is SARSA: your target uses the action taken next. Q-learning's uses the largest "
         "value of the next row."
-    ): [_ahead(lambda row, taken, **_more: row[taken])],
+    ): [looking_at(lambda row, taken, **_more: row[taken])],
     N_(
         "That is Expected SARSA: your target averages over the next row. Q-learning's uses its "
         "largest value."
     ): [
-        _ahead(
-            lambda row, exploration, **_: (1 - exploration) * max(row) + exploration * np.mean(row)
-        ),
-        _ahead(lambda row, **_more: sum(row) / len(row)),
+        looking_at(expected_value),
+        looking_at(lambda row, **_more: expected_value(row, 1)),
     ],
     N_("Your target uses the same action in the next state. Use that row's largest value."): [
-        _ahead(lambda row, step, **_more: row[step.action])
+        looking_at(lambda row, step, **_more: row[step.action])
     ],
     N_("Your target uses the best action's number. It needs its value: `max`, not `argmax`."): [
-        _ahead(lambda row, **_more: row.index(max(row)))
+        looking_at(lambda row, **_more: row.index(max(row)))
     ],
     N_("Your target looks at this state's row. It needs the next state's."): [
-        _ahead(lambda row, q, step, **_more: max(q[step.state]))
+        looking_at(lambda row, q, step, **_more: max(q[step.state]))
     ],
     N_("The best so far started at 0, but a whole row can be below 0."): [
-        _ahead(lambda row, **_more: max(0, *row))
+        looking_at(lambda row, **_more: max(0, *row))
     ],
     N_("Your target is the reward alone. Add `discount` times the next row's largest value."): [
         {"discount": 0}
@@ -151,8 +160,11 @@ SHARED_ROWS = N_("All the rows of your table are one list. Make it with `np.zero
 NOT_FROM_ZERO = N_("Start from a new table of zeros, made inside your function.")
 
 
-def slip_in(played: Played) -> str | None:
-    """The known mistake that explains a wrong table, alone or together with one other."""
+def slip_in(played: Played, known: Slips = SLIPS, others: Sequence[Played] = ()) -> str | None:
+    """The known mistake that explains a wrong table, alone or together with one other.
+
+    It must explain the tables of the agent's `others` too.
+    """
     table = played.table
     if table.dtype.kind != "f":
         return WHOLE_NUMBERS
@@ -163,6 +175,9 @@ def slip_in(played: Played) -> str | None:
     met = {s for each in played.episodes for step in each for s in (step.state, step.next_state)}
     if np.delete(table, list(met), axis=0).any():
         return NOT_FROM_ZERO
-    alone = [(why, slip) for why, slips in SLIPS.items() for slip in slips]
+    alone = [(why, slip) for why, slips in known.items() for slip in slips]
     pairs = [(why, a | b) for (why, a), (_, b) in combinations(alone, 2) if a.keys() != b.keys()]
-    return next((why for why, slips in alone + pairs if not played.wrong_cells(**slips).size), None)
+    for why, slips in alone + pairs:
+        if not any(each.wrong_cells(**slips).size for each in (*others, played)):
+            return why
+    return None
