@@ -126,8 +126,15 @@ def test_working_in_place_keeps_the_part_where_it_makes_no_difference():
         "            return {'values': v, 'sweeps': sweeps}\n",
         "f",
     )
-    share, verdict = assess("iterate_values", in_place)
-    assert share == approx(2 / 7) and verdict.headline.startswith("That works in place")
+    marks = assess("iterate_values", in_place)
+    assert marks.share == approx(2 / 7) and marks.verdict.headline.startswith("That works in place")
+
+
+def test_a_greedy_policy_that_takes_the_last_of_a_tie_loses_points():
+    source = ANOTHER_WAY.replace("row.index(max(row))", "-1 - row[::-1].index(max(row))")
+    assert (
+        0 < assess("promised_and_earned", written_by_her(source, "promised_and_earned")).share < 1
+    )
 
 
 def test_the_keys_agree_with_the_courses_planners(solved):

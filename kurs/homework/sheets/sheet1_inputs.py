@@ -20,7 +20,7 @@ def _world(rng: Random, size: int, ends: bool, fewest: int = 1) -> tuple[Array, 
 
 
 def _discount(rng: Random, size: int) -> float:
-    return 0.5 if size < 3 else rng.choice([0.3, 0.6, 0.75, 0.8, 0.9])
+    return 0.5 if size < 3 else rng.choice([0.3, 0.625, 0.75, 0.875, 0.9])
 
 
 def backups(rng: Random, size: int, discount: float | None = None, ends: bool = False) -> Case:
@@ -55,7 +55,8 @@ def sweeps(rng: Random, size: int, kind: str = "any", ends: bool = False) -> Cas
 
 def rounds(rng: Random, size: int, kind: str = "any") -> Case:
     """Every program gets the same Q from `exact_q`, and so meets the same ties."""
-    P, R, terminal = _world(rng, size, ends=False, fewest=2)
+    P, R, terminal = _world(rng, size, ends="twins" in kind and size > 2, fewest=2)
+    R -= 10 * (size % 3 == 0)  # so that some worlds have no Q above 0
     discount = _discount(rng, size)
     best = plan(P, R, terminal, discount).argmax(axis=1).tolist()
     actions = [rng.randrange(P.shape[1]) for _ in P]
@@ -71,9 +72,10 @@ def rounds(rng: Random, size: int, kind: str = "any") -> Case:
 
 def models(rng: Random, size: int, kind: str = "many", any_start: bool = False) -> Case:
     P, R, terminal = _world(rng, size, ends=size > 2, fewest=2)
-    order = np.argsort(terminal, kind="stable")  # so that state 0 is not terminal
-    P, R, terminal = P[order][:, :, order], R[order][:, :, order], terminal[order]
+    terminal = np.roll(terminal, -terminal.argmin())  # so that state 0 is not terminal
     count = 1 if kind in ("true", "one") else 2 + size // 3
     guesses = [P if kind == "true" else random_world(rng, *P.shape[:2])[0] for _ in range(count)]
-    start = rng.randrange(1, sum(~terminal)) if any_start else 0
+    if count > 3:  # in one model, all of state 0's actions tie exactly
+        guesses[0][0], R[0] = guesses[0][0, 0], R[0, 0]
+    start = rng.choice(np.flatnonzero(~terminal)[1:].tolist()) if any_start else 0
     return plan, policy_values, guesses, P, R, terminal, start, rng.choice([0.5, 0.6][:size])
