@@ -203,12 +203,14 @@ def claims(sheet):
         for n in (1, 25)
     ]
     bias, spread = np.abs(np.mean(aims, axis=1) - sheet["exact"][5]), np.std(aims, axis=1)
-    errors, (counted, dyna) = sheet["errors"].mean(axis=1), sheet["starts"].values()
+    errors, (counted, last, dyna) = sheet["errors"].mean(axis=1), sheet["starts"].values()
+    best = kurs.policy_iteration(ferry(sheet["P"], sheet["R"])).values[6]
     return {
         "a long target has less bias": bias[1] < bias[0],
         "and spreads more": spread[1] > spread[0],
         "n = 25 loses to 2 and 4": errors[4] > max(errors[1:3]),
-        "the counts spread less": np.std(counted) < np.std(dyna),
+        "the counts spread less": np.std(counted) < np.std(last),
+        "every mean is too high": np.mean([counted, last, dyna], axis=1).min() > best,
     }
 
 
@@ -224,3 +226,5 @@ def test_a_draw_is_made_again_while_a_key_could_be_guessed():
     unfair = [proposal(0.01), proposal(317.78), proposal(6.25), proposal(77.7, slip=77.71)]
     proposals = iter([*unfair, fair := proposal(77.7, slip=78)])
     assert first_fair(lambda _rng: next(proposals), Random(0), SHEET) is fair
+    with pytest.raises(RuntimeError, match="every draw"):
+        first_fair(lambda _rng: unfair[0], Random(0), SHEET)

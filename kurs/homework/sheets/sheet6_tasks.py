@@ -52,7 +52,7 @@ def _contest(kind: str, rng: Random, size: int) -> Case:
     tuning, testing = (
         [
             [value * scale + some_amount(rng, size) / 2 for value in exact.tolist()]
-            for scale in rng.choices([0.5, 1, 2], k=rng.randint(1, 1 + size // 2))
+            for scale in rng.choices([0.5, 1, 2], k=rng.randint(1, size + 1))
         ]
         for _ in range(2)
     )

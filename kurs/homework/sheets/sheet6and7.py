@@ -38,7 +38,7 @@ def bugs(
 def first_fair(propose: Callable[[Random], Drawn], rng: Random, sheet: str) -> Drawn:
     """Draw until no key is near 0, a known mistake, or a number that the sheet prints."""
     text = (FOLDER / f"{sheet}.md").read_text("utf-8")
-    while True:
+    for _ in range(50):  # most first draws are fair
         given, keys = drawn = propose(rng)
         literals = [value for value in given.values() if not callable(value)]
         printed = [float(found) for found in re.findall(r"\d+(?:\.\d+)?", f"{text} {literals}")]
@@ -48,3 +48,4 @@ def first_fair(propose: Callable[[Random], Drawn], rng: Random, sheet: str) -> D
             for wrong in [0, *printed, *key.mistakes.values()]
         ):
             return drawn
+    raise RuntimeError(f"every draw of sheet {sheet} has a key that a mistake or a guess hits")
