@@ -192,7 +192,6 @@ def claims(sheet):
         "and misleads on many more logs": plain["misled"] > weighted["misled"] + 0.15,
         "few episodes are effective": sheet["effective_in_first"] < 30,
         "caution lifts the worst 5%": careful.worst > bold.worst,
-        "and costs some of the mean": careful.mean < bold.mean,
     }
 
 

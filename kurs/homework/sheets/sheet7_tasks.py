@@ -18,7 +18,7 @@ def _chances(rng: Random, size: int, certain: bool = False) -> Array:
     """A policy. Unless it is `certain` of one action, it gives each action some chance."""
     states, actions = 2 + size // 4, 2 + size // 5
     if size <= 4 and not certain:
-        return np.array(rng.choices([[0.5, 0.5], [0.25, 0.75], [0.75, 0.25]], k=states))
+        return np.array(rng.choices([[0.5, 0.5], [0.2, 0.8], [0.8, 0.2]], k=states))
     return np.array([chances(rng, actions, 1 if certain else actions) for _ in range(states)])
 
 
@@ -55,12 +55,13 @@ def first_number(log: list[float]) -> float:
 
 
 def _estimates(kind: str, rng: Random, size: int) -> Case:
-    """`today` equals some estimates only in the last kind."""
     exact, gap = some_amount(rng, size), rng.choice([1, 3]) if size <= 4 else rng.random() * 5
     today = exact + {"worse": gap, "level": rng.choice([-gap, 0, gap])}.get(kind, -gap)
     errors = [2 * some_amount(rng, size) for _ in range(1 + size)]
     if kind == "no bias":
         errors = [sign * error for error in errors[::2] for sign in (1, -1)]
+    elif kind == "same":
+        errors = errors[:1] * len(errors)
     said = [exact + error for error in errors] + [today] * (kind == "level")
     rng.shuffle(said)
     return first_number, [[each, some_amount(rng, size)] for each in said], exact, today
@@ -70,15 +71,17 @@ def _choices(kind: str, rng: Random, size: int) -> Case:
     behaviour, one_step = _chances(rng, size), kind in ("one step", "thin")
     lengths = [1 if one_step else rng.randint(2, 2 + size // 2) for _ in range(2 + size)]
     log = [_episode(rng, size, behaviour, length) for length in lengths * (1 + one_step)]
-    if kind in ("one step", "returns"):  # so that no cell is untried
-        cells = np.ndindex(behaviour.shape)
+    if kind in ("one step", "returns"):  # so that no cell is untried, or has only just enough
+        cells = list(np.ndindex(behaviour.shape)) * 2
         log += [[(s, a, some_amount(rng, size), len(behaviour), True)] for s, a in cells]
+    if size > 8:  # close contests, which a slip in any one return can turn
+        log = [[(s, a, r / 1000, after, end) for s, a, r, after, end in each] for each in log]
     enough = 1 if kind in ("one step", "returns") else rng.randint(1, 2 + size // 3)
     discount = some_fraction(rng, size)
     returns = slips.returns_by_cell("", log, discount)
     for state in range(len(behaviour)):
         means = sorted(np.mean(each) for cell, each in returns.items() if cell[0] == state)
-        if np.any(np.diff(means) < 1e-6):  # rounding would pick the winner
+        if np.any(np.diff(means) < 1e-9):  # rounding would pick the winner
             return _choices(kind, rng, size)
     return log, behaviour, enough, discount
 
@@ -106,8 +109,9 @@ TASKS = [
     Task(
         answers.estimator_report,
         [
+            Part(N_("estimates that are all the same"), partial(_estimates, "same")),
             Part(N_("estimates that are right on average"), partial(_estimates, "no bias")),
-            Part(N_("estimates with a bias"), partial(_estimates, "bias"), 2),
+            Part(N_("estimates with a bias"), partial(_estimates, "bias")),
             Part(N_("a policy that is worse than today"), partial(_estimates, "worse")),
             Part(N_("numbers that equal today's return"), partial(_estimates, "level")),
         ],
@@ -116,12 +120,10 @@ TASKS = [
     Task(
         answers.cautious_policy,
         [
-            Part(
-                N_("episodes of one step, with every cell trusted"), partial(_choices, "one step")
-            ),
-            Part(N_("episodes of one step, with too few samples"), partial(_choices, "thin")),
+            Part(N_("one-step episodes, with every cell trusted"), partial(_choices, "one step")),
+            Part(N_("one-step episodes, with some cells not trusted"), partial(_choices, "thin")),
             Part(N_("longer episodes, with every cell trusted"), partial(_choices, "returns")),
-            Part(N_("longer episodes, with too few samples"), partial(_choices, "both")),
+            Part(N_("longer episodes, with some cells not trusted"), partial(_choices, "both")),
         ],
         bugs(slips.cautious, slips.CAUTIOUS),
     ),
