@@ -9,8 +9,8 @@ from pytest import approx
 import kurs
 from kurs.homework import sheets
 from kurs.homework.notebooks import source_notebook
-from kurs.homework.sheets import Drawn, Key, sheet1
-from kurs.homework.sheets import sheet1_answers as answers
+from kurs.homework.sheets import sheet1
+from kurs.homework.sheets.sheet1 import answers
 from tests.sheets import SEEDS, Desk, assess, written_by_her
 
 SHEET = "1-planning"
@@ -139,7 +139,7 @@ def test_a_greedy_policy_that_takes_the_last_of_a_tie_loses_points():
 
 def test_the_keys_agree_with_the_courses_planners(solved):
     P, R, terminal = (solved[name] for name in ("P", "R", "terminal"))
-    given, keys = sheet1.draw(Random(f"{SEEDS[2]} {SHEET}"))
+    given, keys = sheets.draw(SHEET, SEEDS[2])
     true, rng = mdp_of(P, R, terminal, 0.9), Random(given["seed"])
     models = [mdp_of(sheet1.counted_model(P, 3, rng), R, terminal, 0.9) for _ in range(100)]
     plans = [kurs.policy_iteration(model) for model in models]
@@ -190,16 +190,3 @@ def test_plans_promise_too_much_earn_too_little_and_mend_with_more_tries(seed):
     assert few["earned"].mean() < many["earned"].mean() < 0.001
     assert few["promised"].mean() > abs(many["promised"].mean())
     assert few["earned"].max() < 0.001
-
-
-@pytest.mark.parametrize(
-    ("key", "clear"),
-    [
-        (Key(77.77), True),
-        (Key(5.33), False),
-        (Key(-61.51), False),
-        (Key(7.7, 0.01, {"": 7.71}), False),
-    ],
-)
-def test_a_key_may_not_be_a_printed_number_or_a_mistake(key, clear):
-    assert sheet1.gives_nothing_away(SHEET, Drawn({"x": "[61.5]"}, {"k": key})) == clear

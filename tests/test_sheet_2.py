@@ -1,7 +1,5 @@
 """Sheet 2's answers and keys, against kurs's own Monte Carlo and against arithmetic."""
 
-from random import Random
-
 import numpy as np
 import pandas as pd
 import pytest
@@ -11,7 +9,7 @@ import kurs
 from kurs.homework import sheets
 from kurs.homework.notebooks import source_notebook
 from kurs.homework.sheets import sheet2
-from kurs.homework.sheets import sheet2_answers as answers
+from kurs.homework.sheets.sheet2 import answers
 from tests.sheets import SEEDS, Desk, assess, written_by_her
 
 SHEET = "2-monte-carlo"
@@ -80,7 +78,7 @@ def by_cell(episodes):
 
 @pytest.fixture(scope="module", params=SEEDS[1:])
 def solved(request):
-    keys = sheet2.draw(Random(f"{request.param} {SHEET}")).keys
+    keys = sheets.draw(SHEET, request.param).keys
     return Desk(source_notebook(SHEET, request.param)).names | {"keys": keys}
 
 

@@ -1,16 +1,16 @@
 """Sheet 3, against kurs's own TD, closed forms, and answers written in another way."""
 
 from functools import cache
-from random import Random
 
 import numpy as np
 import pytest
 from pytest import approx
 
 import kurs
+from kurs.homework import sheets
 from kurs.homework.notebooks import source_notebook
-from kurs.homework.sheets import sheet3, sheet3_episodes
-from kurs.homework.sheets import sheet3_answers as model
+from kurs.homework.sheets import sheet3, slips
+from kurs.homework.sheets.sheet3 import answers as model
 from tests.sheets import SEEDS, Desk, as_if_hers, assess
 
 SHEET = "3-temporal-difference"
@@ -65,13 +65,13 @@ def settled_values(episodes, n_states, discount):
 def error_by_step_size(learn, data_sets, step_sizes, exact):
     misses = np.array([[learn(data, size) - exact for size in step_sizes] for data in data_sets])
     errors = np.linalg.norm(misses, axis=2) / len(exact) ** 0.5
-    return {"margin": 1.96 * (errors.var(0) / (len(errors) - 1)) ** 0.5, "mean": errors.mean(0)}
+    return {"margin": 2 * (errors.var(0) / (len(errors) - 1)) ** 0.5, "mean": errors.mean(0)}
 
 
 @cache
 def solved(seed):
     """The names that the solved sheet leaves behind, and its keys."""
-    return Desk(source_notebook(SHEET, seed)).names, sheet3.draw(Random(f"{seed} {SHEET}")).keys
+    return Desk(source_notebook(SHEET, seed)).names, sheets.draw(SHEET, seed).keys
 
 
 @pytest.mark.parametrize(
@@ -92,7 +92,7 @@ def test_the_worked_examples():
     found = model.error_by_step_size(np.multiply, [[11, 13]] * 2, [1], [10, 20])
     assert found == {"mean": [5], "margin": [0]}
     found = model.error_by_step_size(np.multiply, [[3], [5], [7]], [1], [0])
-    assert found == {"mean": [5], "margin": [approx(2.263, abs=1e-3)]}
+    assert found == {"mean": [5], "margin": [approx(2.313, abs=1e-3)]}
 
 
 def test_the_errors_of_a_whole_episode_add_up_to_its_return_minus_the_first_value():
@@ -149,7 +149,7 @@ def test_the_plots_show_what_the_written_answer_explains(seed):
 
 def test_ending_at_a_cut_off_costs_just_the_parts_with_cut_offs():
     with as_if_hers():
-        marks = assess("td_zero", sheet3.TD.mistakes[sheet3_episodes.CUT_OFF_ENDS])
+        marks = assess("td_zero", sheet3.TD.mistakes[slips.CUT_OFF_ENDS])
     assert [line for line in marks.verdict.details if line.startswith("✗")] == [
         "✗ Not yet: episodes that are cut off.",
         "✗ Not yet: all of these together.",

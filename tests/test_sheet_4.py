@@ -2,7 +2,6 @@
 
 from collections import Counter
 from functools import cache
-from random import Random
 from statistics import mean, stdev
 
 import numpy as np
@@ -10,9 +9,9 @@ import pytest
 from pytest import approx
 
 import kurs
+from kurs.homework import sheets
 from kurs.homework.notebooks import source_notebook
-from kurs.homework.sheets import sheet4
-from kurs.homework.sheets import sheet4_answers as model
+from kurs.homework.sheets.sheet4 import answers as model
 from tests.sheets import SEEDS, Desk, assess
 from tests.test_sheet_3 import trace_of
 
@@ -67,13 +66,13 @@ def audit_promises(learn, score, data_sets, start):
         said, got = max(table[start]), score([row.index(max(row)) for row in table])
         rows.append((said, got, said - got))
     named = zip(["promised", "delivered", "gap"], zip(*rows, strict=True), strict=True)
-    return {name: (mean(x), 1.96 * stdev(x) / len(x) ** 0.5) for name, x in named}
+    return {name: (mean(x), 2 * stdev(x) / len(x) ** 0.5) for name, x in named}
 
 
 @cache
 def solved(seed):
     """The names that the solved sheet leaves behind, and its keys."""
-    return Desk(source_notebook(SHEET, seed)).names, sheet4.draw(Random(f"{seed} {SHEET}")).keys
+    return Desk(source_notebook(SHEET, seed)).names, sheets.draw(SHEET, seed).keys
 
 
 @pytest.mark.parametrize(
@@ -104,7 +103,7 @@ def test_the_other_worked_examples():
     assert found == {"empty": 0, "thin": 0.75, "well sampled": 1.75}
     delivered = iter([9, 15, 27])
     audit = model.audit_promises(np.array, lambda _: next(delivered), [[[10]], [[20]], [[30]]], 0)
-    assert np.round(list(audit.values()), 2).tolist() == [[20, 11.32], [17, 10.37], [3, 2.26]]
+    assert np.round(list(audit.values()), 2).tolist() == [[20, 11.32], [17, 10.37], [3, 2.31]]
 
 
 @pytest.mark.parametrize("seed", SEEDS[:2])
@@ -115,7 +114,7 @@ def test_the_keys_are_what_the_lessons_own_learners_give(seed):
     P = P.copy()
     P[0, :, 0] = 1
     taxi = kurs.MDP(P, R, 0.8, terminal=[0], start=7)
-    first = sheet4.draw(Random(f"{seed} {SHEET}")).given["seed"] + 1
+    first = sheets.draw(SHEET, seed).given["seed"] + 1
     logs = [names["drive"](P, R, rule, 0.3, first + k) for k in range(100)]
     tables = [kurs.q_learning(trace_of(each, 8, 3, 0.8), 0.2, 20) for each in logs]
     gaps = [q[7].max() - kurs.exact_return(taxi, q.greedy(), unlimited=True) for q in tables]

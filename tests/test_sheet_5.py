@@ -14,12 +14,12 @@ import pytest
 import kurs
 from kurs.exercises.agent import my_agent
 from kurs.exercises.agent_updates import expected_value
-from kurs.homework import calls
+from kurs.homework import calls, sheets
 from kurs.homework.notebooks import source_notebook
 from kurs.homework.sheets import sheet5
-from kurs.homework.sheets.sheet5_agent import AGENT, expected_sarsa_agent
-from kurs.homework.sheets.sheet5_bandits import regret_by_run, try_then_stick, ucb_pulls
-from kurs.homework.sheets.sheet5_double import double_q_pass
+from kurs.homework.sheets.sheet5.agent import AGENT, expected_sarsa_agent
+from kurs.homework.sheets.sheet5.bandits import regret_by_run, try_then_stick, ucb_pulls
+from kurs.homework.sheets.sheet5.double import double_q_pass
 from kurs.labs.own_agent import run_agent
 from tests import test_own_agent as lesson
 from tests.sheets import SEEDS, Desk, assess, written_by_her
@@ -90,7 +90,7 @@ def test_the_agent_earns_what_the_courses_own_does():
 def solved(request):
     """The names of the solved sheet, and its keys."""
     names = Desk(source_notebook("5-acting", request.param)).names
-    return names, sheet5.draw(Random(f"{request.param} 5-acting")).keys
+    return names, sheets.draw("5-acting", request.param).keys
 
 
 def test_the_keys_follow_from_the_printed_data_by_other_code(solved):
@@ -126,7 +126,7 @@ def test_expected_sarsa_ends_on_the_streets_line_and_q_learning_on_the_towpaths(
 
 
 def test_the_exact_lines_are_the_courses_exact_returns():
-    given = sheet5.draw(Random(0)).given
+    given = sheet5.propose(Random(0)).given
     moves, rate = given["moves"], given["exploration"]
     outcomes = [
         (s, a, 1, *moves[s][a], moves[s][a][0] == 5) for s, a in product(range(5), range(3))

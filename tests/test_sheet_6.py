@@ -8,10 +8,10 @@ import pytest
 
 import kurs
 from kurs import book
+from kurs.homework import sheets
 from kurs.homework.notebooks import source_notebook
-from kurs.homework.sheets import Drawn, Key, sheet6, sheet6_mistakes, sheet6_tasks
-from kurs.homework.sheets import sheet6_answers as answers
-from kurs.homework.sheets.sheet6and7 import first_fair
+from kurs.homework.sheets import sheet6
+from kurs.homework.sheets.sheet6 import answers
 from tests.sheets import SEEDS, Desk, as_if_hers, assess
 
 SHEET = "6-n-step-and-dyna"
@@ -158,12 +158,12 @@ def test_the_worked_examples():
     assert answers.dyna_table(steps[:2], draws, 2, 1, 0.5, 0.5) == [[1], [4]]
     assert answers.dyna_table(steps, [*draws, []], 2, 1, 0.5, 0.5) == [[4.5], [4]]
     assert answers.dyna_table(steps, [*draws, [0.1]], 2, 1, 0.5, 0.5) == [[6.25], [4]]
-    assert sheet6_tasks.toy_learner([1, 4], 3, 0.5).tolist() == [1.5, 6]
+    assert sheet6.tasks.toy_learner([1, 4], 3, 0.5).tolist() == [1.5, 6]
 
 
 def test_a_slip_at_cut_offs_costs_that_part_alone():
     def slipped(*case):
-        return sheet6_mistakes.table("cut-off ends", *case)
+        return sheet6.mistakes.table("cut-off ends", *case)
 
     with as_if_hers():
         marks = assess("n_step_values", slipped)
@@ -173,7 +173,7 @@ def test_a_slip_at_cut_offs_costs_that_part_alone():
 
 def test_the_keys_and_exact_values_by_other_means():
     sheet = solved(SEEDS[0])
-    given, keys = sheet6.draw(Random(f"{SEEDS[0]} {SHEET}"))
+    given, keys = sheets.draw(SHEET, SEEDS[0])
     P, R, steps = np.array(sheet["P"]), np.array(sheet["R"]), sheet["steps_of"](0)
     coin, best = np.zeros((2, 13))
     for _ in range(500):
@@ -217,14 +217,3 @@ def claims(sheet):
 @pytest.mark.parametrize("seed", SEEDS)
 def test_what_the_sheet_says_of_its_charts(seed):
     assert [claim for claim, holds in claims(solved(seed)).items() if not holds] == []
-
-
-def test_a_draw_is_made_again_while_a_key_could_be_guessed():
-    def proposal(answer, **mistakes):
-        return Drawn({"fare": 317.77}, {"key": Key(answer, mistakes=mistakes)})
-
-    unfair = [proposal(0.01), proposal(317.78), proposal(6.25), proposal(77.7, slip=77.71)]
-    proposals = iter([*unfair, fair := proposal(77.7, slip=78)])
-    assert first_fair(lambda _rng: next(proposals), Random(0), SHEET) is fair
-    with pytest.raises(RuntimeError, match="every draw"):
-        first_fair(lambda _rng: unfair[0], Random(0), SHEET)

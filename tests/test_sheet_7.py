@@ -5,16 +5,16 @@ from functools import cache
 from itertools import accumulate, product
 from math import prod
 from operator import mul
-from random import Random
 
 import numpy as np
 import pytest
 
 import kurs
+from kurs.homework import sheets
 from kurs.homework.notebooks import source_notebook
-from kurs.homework.sheets import sheet7, sheet7_mistakes
-from kurs.homework.sheets import sheet7_answers as answers
-from kurs.homework.sheets.sheet7_tasks import first_number
+from kurs.homework.sheets import sheet7
+from kurs.homework.sheets.sheet7 import answers
+from kurs.homework.sheets.sheet7.tasks import first_number
 from kurs.measures.risk import risk
 from tests.sheets import SEEDS, Desk, as_if_hers, assess
 
@@ -111,7 +111,7 @@ def test_a_right_answer_written_another_way_earns_everything(name):
 
 def test_the_keys_and_exact_returns_are_those_of_kurs():
     sheet = solved(SEEDS[0])
-    keys = sheet7.draw(Random(f"{SEEDS[0]} {SHEET}")).keys
+    keys = sheets.draw(SHEET, SEEDS[0]).keys
     world, proposal = world_of(sheet), with_terminal_row(sheet["proposal"])
     exact = kurs.exact_return(world, proposal)
     today = kurs.exact_return(world, with_terminal_row(sheet["behaviour"]))
@@ -171,7 +171,7 @@ def test_the_worked_examples():
 
 def test_the_lessons_estimator_for_equal_lengths_loses_only_the_uneven_part():
     def slipped(*case):
-        return sheet7_mistakes.weighted("leaves", *case)
+        return sheet7.mistakes.weighted("leaves", *case)
 
     with as_if_hers():
         marks = assess("weighted_estimate", slipped)

@@ -2,7 +2,6 @@
 
 import re
 from copy import deepcopy
-from random import Random
 
 import nbformat
 import numpy as np
@@ -12,6 +11,7 @@ from kurs.exercises import EXERCISES
 from kurs.exercises.kinds import Code
 from kurs.homework import VISIBLE, sheets
 from kurs.homework.notebooks import source_notebook
+from kurs.homework.sheets import Drawn, Key
 from tests.sheets import SEEDS, Desk, as_if_hers, assess, handed_out, model_answer
 
 every_sheet = pytest.mark.parametrize("sheet", sheets.NAMES)
@@ -65,7 +65,7 @@ def test_a_written_answer_is_only_there_when_asked_for(sheet):
 
 @every_sheet
 def test_last_years_keys_and_known_mistakes_earn_nothing(sheet):
-    years = [sheets.module_of(sheet).draw(Random(year)).keys for year in range(4)]
+    years = [sheets.draw(sheet, str(year)).keys for year in range(4)]
     assert len(years[0]) >= 2
     for name in years[0]:
         keys = [year[name] for year in years]
@@ -116,3 +116,16 @@ def test_no_two_questions_share_a_name():
     names = [name for sheet in sheets.NAMES for name in tasks_of(sheet)]
     names += [each.reference.__name__ for each in EXERCISES.values() if isinstance(each, Code)]
     assert len(set(names)) == len(names)
+
+
+def test_a_draw_is_made_again_while_a_key_could_be_guessed(monkeypatch):
+    def proposal(answer, **mistakes):
+        return Drawn({"fare": 317.77}, {"key": Key(answer, mistakes=mistakes)})
+
+    sheet = sheets.NAMES[0]  # whose text has 5.33
+    unfair = [None, *map(proposal, [0.01, -317.78, 5.33]), proposal(77.7, slip=77.71)]
+    proposals = iter([*unfair, fair := proposal(77.7, slip=78)])
+    monkeypatch.setattr(sheets.module_of(sheet), "propose", lambda _rng: next(proposals, None))
+    assert sheets.draw(sheet, "seed") is fair
+    with pytest.raises(RuntimeError, match="every draw"):
+        sheets.draw(sheet, "seed")

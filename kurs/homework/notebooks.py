@@ -24,8 +24,7 @@ KERNEL = {"display_name": "Python 3 (ipykernel)", "language": "python", "name": 
 
 
 def source_notebook(sheet: str, seed: str, written: bool = False) -> NotebookNode:
-    """Random hashes its seed, so no sheet or hidden test tells anything of the course's."""
-    given, keys = sheets.module_of(sheet).draw(Random(f"{seed} {sheet}"))
+    given, keys = sheets.draw(sheet, seed)
     pages = jinja2.Environment(
         loader=jinja2.FileSystemLoader(sheets.FOLDER),
         undefined=jinja2.StrictUndefined,
@@ -59,7 +58,12 @@ def _cells(
         return
     name, points = words[0], int(words[1])
     if kind == "written":
-        yield _as(new_markdown_cell(_solution(body, "")), name, points, solution=True)
+        yield _as(
+            new_markdown_cell(f"BEGIN SOLUTION\n\n{body}\n\nEND SOLUTION"),
+            name,
+            points,
+            solution=True,
+        )
         return
     worth = ngettext("This is worth {n} point.", "This is worth {n} points.", points)
     if kind == "function":
@@ -88,8 +92,8 @@ def _marking(name: str, key: Key, points: int) -> str:
     )
 
 
-def _solution(body: str, comment: str = "### ") -> str:
-    return f"{comment}BEGIN SOLUTION\n{body}\n{comment}END SOLUTION"
+def _solution(body: str) -> str:
+    return f"### BEGIN SOLUTION\n{body}\n### END SOLUTION"
 
 
 def listing(function: Callable[..., Any], to_solve: bool = False) -> str:

@@ -3,6 +3,7 @@
 A sheet holds its own copy of what makes its data, so no upgrade of kurs can change its keys.
 """
 
+import re
 from random import Random
 from typing import Any
 
@@ -41,3 +42,9 @@ def random_world(rng: Random, states: int, actions: int, possible: int = 3) -> t
     P = np.array([[chances(rng, states, possible) for _ in range(actions)] for _ in range(states)])
     R = np.array([rng.randint(-9, 9) for _ in range(P.size)], float).reshape(P.shape)
     return P, np.where(P > 0, R, 0)
+
+
+def literal(array: Array) -> str:
+    """Nested lists, with one line for each state."""
+    rows = "".join(f"    {row},\n" for row in array.tolist())
+    return "[\n" + re.sub(r"\.0\b", "", rows) + "]"

@@ -1,20 +1,25 @@
-"""The sheets. Each has its prose in `N-name.md`, and its questions and numbers in `sheetN.py`.
+"""The sheets. Each has its prose in `N-name.md`, and its questions and numbers in `sheetN/`.
 
-A module has `TASKS`, a list of `Task`, and `draw(rng)`, which gives a course its own `Drawn`.
+That has `TASKS`, a list of `Task`, and `propose(rng)`, which gives a `Drawn`, or None to try again.
 """
 
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from importlib import import_module
 from pathlib import Path
+from random import Random
 from types import ModuleType
 from typing import Any, NamedTuple
+
+import numpy as np
 
 from kurs.homework.tasks import Task
 from kurs.tracebacks import briefly
 
 FOLDER = Path(__file__).parent
 NAMES = sorted(path.stem for path in FOLDER.glob("[0-9]*.md"))
+MOST_DRAWS = 200  # most first draws are fair
 
 
 @dataclass(frozen=True)
@@ -32,9 +37,28 @@ class Drawn(NamedTuple):
     given: Mapping[str, Any]
     keys: Mapping[str, Key]
 
+    def is_fair(self, text: str) -> bool:
+        """Whether each key is clear of 0, of its mistakes, and of every number on the sheet."""
+        literals = [value for value in self.given.values() if not callable(value)]
+        printed = [float(found) for found in re.findall(r"\d+(?:\.\d+)?", f"{text} {literals}")]
+        return all(
+            abs(key.answer - other) > 2 * key.within
+            for key in self.keys.values()
+            for other in [0, *key.mistakes.values(), *np.copysign(printed, key.answer)]
+        )
+
 
 def module_of(sheet: str) -> ModuleType:
     return import_module(f"{__name__}.sheet{sheet.partition('-')[0]}")
+
+
+def draw(sheet: str, seed: str) -> Drawn:
+    """Random hashes its seed, so a sheet's numbers tell nothing of the course's."""
+    rng, text = Random(f"{seed} {sheet}"), (FOLDER / f"{sheet}.md").read_text("utf-8")
+    for _ in range(MOST_DRAWS):
+        if (drawn := module_of(sheet).propose(rng)) and drawn.is_fair(text):
+            return drawn
+    raise RuntimeError(f"every draw of sheet {sheet} has a key that a mistake or a guess hits")
 
 
 def task(name: str) -> Task:

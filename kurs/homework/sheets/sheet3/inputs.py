@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from kurs.exercises.trials import Case
-from kurs.homework.sheets.sheet3_episodes import any_episodes, pay, share
+from kurs.homework.sheets.episodes import any_episodes, pay, share
 from kurs.homework.tasks import Part
 from kurs.homework.worlds import Array
 from kurs.words import N_

@@ -6,9 +6,10 @@ from random import Random
 import numpy as np
 
 from kurs.exercises.trials import Case
-from kurs.homework.sheets import sheet6_answers as answers
-from kurs.homework.sheets import sheet6_mistakes as slips
-from kurs.homework.sheets.sheet6and7 import bugs, episode_along, some_amount, some_fraction
+from kurs.homework.sheets.episodes import episode_along, some_amount, some_fraction
+from kurs.homework.sheets.sheet6 import answers
+from kurs.homework.sheets.sheet6 import mistakes as slips
+from kurs.homework.sheets.slips import bugs
 from kurs.homework.tasks import Part, Task
 from kurs.homework.worlds import Array, Episode, Step
 from kurs.words import N_

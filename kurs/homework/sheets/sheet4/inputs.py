@@ -6,8 +6,8 @@ from typing import Any
 import numpy as np
 
 from kurs.exercises.trials import Case
-from kurs.homework.sheets.sheet3_episodes import pay
-from kurs.homework.sheets.sheet3_inputs import log_and_settings
+from kurs.homework.sheets.episodes import pay
+from kurs.homework.sheets.sheet3.inputs import log_and_settings
 from kurs.homework.worlds import Array, Episode, random_world
 
 

@@ -4,8 +4,8 @@ from functools import partial
 from random import Random
 
 from kurs.exercises.trials import Case
-from kurs.homework.sheets import sheet2_answers as answers
-from kurs.homework.sheets import sheet2_mistakes as slips
+from kurs.homework.sheets.sheet2 import answers
+from kurs.homework.sheets.sheet2 import mistakes as slips
 from kurs.homework.tasks import Part, Task
 from kurs.homework.worlds import Episode
 from kurs.words import N_

@@ -87,4 +87,4 @@ def audit_promises(
     delivered = np.array([score(q.argmax(axis=1)) for q in tables])
     found = {"promised": promised, "delivered": delivered, "gap": promised - delivered}
     root = np.sqrt(len(data_sets))
-    return {name: [x.mean(), 1.96 * x.std(ddof=1) / root] for name, x in found.items()}
+    return {name: [x.mean(), 2 * x.std(ddof=1) / root] for name, x in found.items()}

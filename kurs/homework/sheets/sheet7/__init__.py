@@ -9,14 +9,13 @@ from typing import Any
 import numpy as np
 
 from kurs.homework.sheets import Drawn, Key
-from kurs.homework.sheets import sheet7_answers as answers
-from kurs.homework.sheets import sheet7_mistakes as slips
-from kurs.homework.sheets.sheet6and7 import first_fair
-from kurs.homework.sheets.sheet7_tasks import TASKS
+from kurs.homework.sheets.sheet7 import answers
+from kurs.homework.sheets.sheet7 import mistakes as slips
+from kurs.homework.sheets.sheet7.tasks import TASKS
 from kurs.homework.worlds import Array, Episode, play
 from kurs.words import N_
 
-__all__ = ["TASKS", "draw"]
+__all__ = ["TASKS", "propose"]
 
 DISCOUNT, HORIZON, EPISODES, ENOUGH = 0.9, 6, 60, 15
 TERMINAL = [False, False, False, True]
@@ -78,7 +77,7 @@ def _worst(scores: list[float]) -> Key:
     return Key(fmean(ranked[:5]), mistakes=wrong)
 
 
-def _propose(rng: Random) -> Drawn:
+def propose(rng: Random) -> Drawn:
     fee = rng.randrange(100, 201, 5)
     usual = [[20, 10, 5], [45, 20, 15], [60, 25, 20]]  # chances of cooling, in hundredths
     world: dict[str, Any] = {
@@ -102,7 +101,3 @@ def _propose(rng: Random) -> Drawn:
     shown = {"exact": f"{score(PROPOSAL):.2f}", "today": f"{score(behaviour):.2f}"}
     printed = {"magazine": magazine, "play": play, "six_month_return": six_month_return}
     return Drawn(world | given | shown | printed, keys)
-
-
-def draw(rng: Random) -> Drawn:
-    return first_fair(_propose, rng, "7-logs")

@@ -7,20 +7,19 @@ from typing import Any
 import numpy as np
 
 from kurs.homework.sheets import Drawn, Key
-from kurs.homework.sheets import sheet2_mistakes as slips
-from kurs.homework.sheets.sheet1 import gives_nothing_away, literal
-from kurs.homework.sheets.sheet1_answers import policy_values
-from kurs.homework.sheets.sheet2_answers import (
+from kurs.homework.sheets.sheet1.answers import policy_values
+from kurs.homework.sheets.sheet2 import mistakes as slips
+from kurs.homework.sheets.sheet2.answers import (
     estimate,
     every_visit_q,
     first_visit_values,
     judge_estimates,
 )
-from kurs.homework.sheets.sheet2_tasks import TASKS
-from kurs.homework.worlds import Array, Episode, chances, play
+from kurs.homework.sheets.sheet2.tasks import TASKS
+from kurs.homework.worlds import Array, Episode, chances, literal, play
 from kurs.words import N_
 
-__all__ = ["TASKS", "draw"]
+__all__ = ["TASKS", "propose"]
 
 FIX, PASS = range(2)
 CLOSED, DISCOUNT = 4, 0.9
@@ -70,33 +69,29 @@ def _log_keys(log: list[Episode]) -> dict[str, Key]:
     }
 
 
-def draw(rng: Random) -> Drawn:
-    while True:
-        (P, R, policy), seed = _desks(rng), rng.randrange(10**5, 10**6)
-        exact = round(float(policy_values(P, R, TERMINAL, policy, DISCOUNT)[0]), 3)
-        given = {"P": literal(P), "R": literal(R), "policy": policy.tolist(), "exact": exact}
-        given |= {"seed": seed, "discount": DISCOUNT, "play": play, "estimate": estimate}
-        given |= {"logged": LOGGED, "data_sets": DATA_SETS, "episodes": EPISODES}
-        given |= {"whole": WHOLE, "cut_off": CUT_OFF, "wanted": WANTED}
+def propose(rng: Random) -> Drawn | None:
+    (P, R, policy), seed = _desks(rng), rng.randrange(10**5, 10**6)
+    exact = round(float(policy_values(P, R, TERMINAL, policy, DISCOUNT)[0]), 3)
+    given = {"P": literal(P), "R": literal(R), "policy": policy.tolist(), "exact": exact}
+    given |= {"seed": seed, "discount": DISCOUNT, "play": play, "estimate": estimate}
+    given |= {"logged": LOGGED, "data_sets": DATA_SETS, "episodes": EPISODES}
+    given |= {"whole": WHOLE, "cut_off": CUT_OFF, "wanted": WANTED}
 
-        world = P.tolist(), R.tolist(), TERMINAL.tolist(), policy.tolist(), 0, WHOLE
-        draws = Random(seed)
-        keys = _log_keys([play(*world, draws) for _ in range(LOGGED)])
-        if not gives_nothing_away("2-monte-carlo", Drawn(given, keys)):
-            continue
+    world = P.tolist(), R.tolist(), TERMINAL.tolist(), policy.tolist(), 0, WHOLE
+    draws = Random(seed)
+    keys = _log_keys([play(*world, draws) for _ in range(LOGGED)])
 
-        draws = Random(seed + 1)
-        data = [[play(*world, draws) for _ in range(EPISODES)] for _ in range(DATA_SETS)]
-        cut, whole = (
-            judge_estimates(estimate, data, EPISODES, horizon, exact, DISCOUNT)
-            for horizon in (CUT_OFF, WHOLE)
-        )
-        wrong: dict[str, float] = {
-            N_("That is the bias of whole episodes. Cut them off."): whole["bias"],
-            N_("That is the typical error. The bias is the errors' mean."): cut["typical_error"],
-            slips.REVERSED: -cut["bias"],
-        }
-        keys["cut_off_bias"] = Key(cut["bias"], mistakes=wrong)
-        harmed = cut["held"] < whole["held"] - 0.1  # as the written question says
-        if harmed and gives_nothing_away("2-monte-carlo", Drawn(given, keys)):
-            return Drawn(given, keys)
+    draws = Random(seed + 1)
+    data = [[play(*world, draws) for _ in range(EPISODES)] for _ in range(DATA_SETS)]
+    cut, whole = (
+        judge_estimates(estimate, data, EPISODES, horizon, exact, DISCOUNT)
+        for horizon in (CUT_OFF, WHOLE)
+    )
+    wrong: dict[str, float] = {
+        N_("That is the bias of whole episodes. Cut them off."): whole["bias"],
+        N_("That is the typical error. The bias is the errors' mean."): cut["typical_error"],
+        slips.REVERSED: -cut["bias"],
+    }
+    keys["cut_off_bias"] = Key(cut["bias"], mistakes=wrong)
+    harmed = cut["held"] < whole["held"] - 0.1  # as the written question says
+    return Drawn(given, keys) if harmed else None

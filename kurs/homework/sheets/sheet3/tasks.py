@@ -6,10 +6,11 @@ from typing import Any
 
 import numpy as np
 
-from kurs.homework.sheets import sheet3_answers as right
-from kurs.homework.sheets import sheet3_episodes as shared
-from kurs.homework.sheets import sheet3_inputs as inputs
-from kurs.homework.sheets.sheet3_episodes import altered
+from kurs.homework.sheets import slips as shared
+from kurs.homework.sheets.episodes import SIZES
+from kurs.homework.sheets.sheet3 import answers as right
+from kurs.homework.sheets.sheet3 import inputs
+from kurs.homework.sheets.slips import altered
 from kurs.homework.tasks import Part, Task
 from kurs.homework.worlds import Array, Episode
 from kurs.words import N_
@@ -41,7 +42,7 @@ def _falling(counted: Callable[..., Any], first: int = 1) -> Callable[..., Array
 
 def _summary(
     error: Callable[..., Array] = lambda misses: np.sqrt(np.mean(misses**2, axis=-1)),
-    margin: Callable[..., Array] = lambda e: 1.96 * e.std(1, ddof=1) / np.sqrt(e.shape[1]),
+    margin: Callable[..., Array] = lambda e: 2 * e.std(1, ddof=1) / np.sqrt(e.shape[1]),
 ) -> Callable[..., dict[str, Array]]:
     def slip(learn: Any, data_sets: list[Any], step_sizes: list[float], exact: Array) -> Any:
         errors = error(
@@ -100,7 +101,7 @@ TD = Task(
             right.td_zero, episodes=lambda given: [each[::-1] for each in given["episodes"]]
         ),
     },
-    sizes=shared.SIZES,
+    sizes=SIZES,
 )
 FALLING = Task(
     right.td_falling,
@@ -121,7 +122,7 @@ FALLING = Task(
             lambda sweep, episode, state: state, first=2
         ),
     },
-    sizes=shared.SIZES,
+    sizes=SIZES,
 )
 SETTLED = Task(
     right.settled_values,
@@ -173,9 +174,9 @@ EXPERIMENT = Task(
         N_("That adds the squares. Average them over the states."): _summary(
             lambda misses: np.linalg.norm(misses, axis=-1)
         ),
-        shared.BY_COUNT: _summary(margin=lambda e: 1.96 * e.std(1) / np.sqrt(e.shape[1])),
-        shared.SPREAD: _summary(margin=lambda e: 1.96 * e.std(1, ddof=1)),
-        N_("That is one standard error. The margin is 1.96 of them."): _summary(
+        shared.BY_COUNT: _summary(margin=lambda e: 2 * e.std(1) / np.sqrt(e.shape[1])),
+        shared.SPREAD: _summary(margin=lambda e: 2 * e.std(1, ddof=1)),
+        N_("That is one standard error. The margin is two of them."): _summary(
             margin=lambda e: e.std(1, ddof=1) / np.sqrt(e.shape[1])
         ),
     },

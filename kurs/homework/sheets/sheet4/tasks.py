@@ -6,12 +6,13 @@ from typing import Any
 
 import numpy as np
 
-from kurs.homework.sheets import sheet3_episodes as shared
-from kurs.homework.sheets import sheet4_answers as right
-from kurs.homework.sheets import sheet4_inputs as inputs
-from kurs.homework.sheets.sheet3_episodes import altered
-from kurs.homework.sheets.sheet3_inputs import replay_parts
-from kurs.homework.sheets.sheet4_inputs import samples_in
+from kurs.homework.sheets import slips as shared
+from kurs.homework.sheets.episodes import SIZES
+from kurs.homework.sheets.sheet3.inputs import replay_parts
+from kurs.homework.sheets.sheet4 import answers as right
+from kurs.homework.sheets.sheet4 import inputs
+from kurs.homework.sheets.sheet4.inputs import samples_in
+from kurs.homework.sheets.slips import altered
 from kurs.homework.tasks import Part, Task
 from kurs.homework.worlds import Array, Episode
 from kurs.words import N_
@@ -71,7 +72,7 @@ def _empty_as_thin(*case: Any) -> dict[str, float]:
 def _audit(
     promise: Callable[..., float] = lambda q, start: q[start].max(),
     greedy: Callable[..., Array] = lambda q: q.argmax(axis=1),
-    margin: Callable[..., float] = lambda x: 1.96 * x.std(ddof=1) / np.sqrt(len(x)),
+    margin: Callable[..., float] = lambda x: 2 * x.std(ddof=1) / np.sqrt(len(x)),
     unpaired: Callable[..., float] | None = None,
 ) -> Callable[..., dict[str, Array]]:
     def slip(learn: Any, score: Any, data_sets: list[Any], start: int) -> dict[str, Array]:
@@ -104,7 +105,7 @@ TABLE = Task(
             lambda row, action: max(0, *row)
         ),
     },
-    sizes=shared.SIZES,
+    sizes=SIZES,
 )
 CAREFUL = Task(
     right.careful_policy,
@@ -183,7 +184,7 @@ LINEAR = Task(
             moved=lambda x: x != 0
         ),
     },
-    sizes=shared.SIZES,
+    sizes=SIZES,
 )
 AUDIT = Task(
     right.audit_promises,
@@ -211,8 +212,8 @@ AUDIT = Task(
             promise=lambda q, start: q[start].mean()
         ),
         LAST_ON_TIE: _audit(greedy=_last_best),
-        shared.BY_COUNT: _audit(margin=lambda x: 1.96 * x.std() / np.sqrt(len(x))),
-        shared.SPREAD: _audit(margin=lambda x: 1.96 * x.std(ddof=1)),
+        shared.BY_COUNT: _audit(margin=lambda x: 2 * x.std() / np.sqrt(len(x))),
+        shared.SPREAD: _audit(margin=lambda x: 2 * x.std(ddof=1)),
         N_("That treats promise and delivery as independent. Take each table's gap first."): _audit(
             unpaired=np.hypot
         ),

@@ -73,5 +73,5 @@ def error_by_step_size(
         tables = np.array([learn(data, step_size) for data in data_sets])
         errors = np.sqrt(np.mean((tables - exact) ** 2, axis=1))
         means.append(errors.mean())
-        margins.append(1.96 * errors.std(ddof=1) / np.sqrt(len(errors)))
+        margins.append(2 * errors.std(ddof=1) / np.sqrt(len(errors)))
     return {"mean": means, "margin": margins}

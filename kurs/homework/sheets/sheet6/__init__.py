@@ -10,14 +10,13 @@ import numpy as np
 
 import kurs
 from kurs.homework.sheets import Drawn, Key
-from kurs.homework.sheets import sheet6_answers as answers
-from kurs.homework.sheets import sheet6_mistakes as slips
-from kurs.homework.sheets.sheet6_tasks import TASKS
-from kurs.homework.sheets.sheet6and7 import first_fair
+from kurs.homework.sheets.sheet6 import answers
+from kurs.homework.sheets.sheet6 import mistakes as slips
+from kurs.homework.sheets.sheet6.tasks import TASKS
 from kurs.homework.worlds import Array, Episode, play
 from kurs.words import N_
 
-__all__ = ["TASKS", "draw"]
+__all__ = ["TASKS", "propose"]
 
 STATES, START, DISCOUNT, HORIZON = 13, 6, 0.95, 25
 STEP_SIZES = [0.05, 0.1, 0.2, 0.35, 0.6, 0.9]
@@ -83,7 +82,7 @@ def _planning(episodes: list[Episode], seed: int) -> dict[str, Key]:
     }
 
 
-def _propose(rng: Random) -> Drawn:
+def propose(rng: Random) -> Drawn:
     world: dict[str, Any] = {
         "rowing": rng.randint(40, 48) / 100,
         "motoring": rng.randint(42, 50) / 100,
@@ -111,7 +110,3 @@ def _propose(rng: Random) -> Drawn:
     given = {"seed": seed, "hope": hope, "exact": exact.tolist(), "best": round(float(best), 2)}
     printed = {"river": river, "play": play, "start_value_in": start_value_in}
     return Drawn(world | given | printed | {"step_sizes": STEP_SIZES}, keys)
-
-
-def draw(rng: Random) -> Drawn:
-    return first_fair(_propose, rng, "6-n-step-and-dyna")

@@ -1,16 +1,15 @@
 """Sheet 1: planning for a pump, with its true model and with models counted from a few tries."""
 
-import re
 from functools import partial
 from random import Random
 from typing import Any
 
 import numpy as np
 
-from kurs.homework.sheets import FOLDER, Drawn, Key
-from kurs.homework.sheets import sheet1_inputs as inputs
-from kurs.homework.sheets import sheet1_mistakes as slips
-from kurs.homework.sheets.sheet1_answers import (
+from kurs.homework.sheets import Drawn, Key
+from kurs.homework.sheets.sheet1 import inputs
+from kurs.homework.sheets.sheet1 import mistakes as slips
+from kurs.homework.sheets.sheet1.answers import (
     exact_q,
     iterate_policies,
     iterate_values,
@@ -20,7 +19,7 @@ from kurs.homework.sheets.sheet1_answers import (
     promised_and_earned,
 )
 from kurs.homework.tasks import Part, Task
-from kurs.homework.worlds import Array
+from kurs.homework.worlds import Array, literal
 from kurs.words import N_
 
 SIZES = 1, 1, 2, 2, 3, 4, 6, 8, 10, 12
@@ -159,30 +158,10 @@ def _keys(P: Array, R: Array, rule: Array, seed: int) -> dict[str, Key] | None:
     }
 
 
-def gives_nothing_away(sheet: str, drawn: Drawn) -> bool:
-    """Whether each key is clear of 0, of its mistakes, and of every number in the sheet."""
-    text = (FOLDER / f"{sheet}.md").read_text("utf-8")
-    text += " ".join(str(each) for each in drawn.given.values() if not callable(each))
-    printed = [float(number) for number in re.findall(r"\d+(?:\.\d+)?", text)]
-    return all(
-        abs(key.answer - other) > 2 * key.within
-        for key in drawn.keys.values()
-        for other in [0, *key.mistakes.values(), *np.copysign(printed, key.answer)]
-    )
-
-
-def literal(array: Array) -> str:
-    """Nested lists, with one line for each state."""
-    rows = "".join(f"    {row},\n" for row in array.tolist())
-    return "[\n" + re.sub(r"\.0\b", "", rows) + "]"
-
-
-def draw(rng: Random) -> Drawn:
-    while True:
-        (P, R), rule, seed = _pump(rng), _rule(rng), rng.randrange(10**5, 10**6)
-        given: dict[str, Any] = {"P": literal(P), "R": literal(R), "rule": literal(rule)}
-        given |= {"seed": seed, "discount": DISCOUNT, "data_sets": DATA_SETS, "few": FEW_TRIES}
-        given |= {each.__name__: each for each in (exact_q, plan, counted_model)}
-        keys = _keys(P, R, rule, seed)
-        if keys and gives_nothing_away("1-planning", Drawn(given, keys)):
-            return Drawn(given, keys)
+def propose(rng: Random) -> Drawn | None:
+    (P, R), rule, seed = _pump(rng), _rule(rng), rng.randrange(10**5, 10**6)
+    given: dict[str, Any] = {"P": literal(P), "R": literal(R), "rule": literal(rule)}
+    given |= {"seed": seed, "discount": DISCOUNT, "data_sets": DATA_SETS, "few": FEW_TRIES}
+    given |= {each.__name__: each for each in (exact_q, plan, counted_model)}
+    keys = _keys(P, R, rule, seed)
+    return Drawn(given, keys) if keys else None

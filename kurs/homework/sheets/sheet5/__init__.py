@@ -7,9 +7,8 @@ from typing import Any
 import numpy as np
 
 from kurs.homework.sheets import Drawn, Key
-from kurs.homework.sheets import sheet5_bandits as bandits
-from kurs.homework.sheets import sheet5_double as double
-from kurs.homework.sheets.sheet5_agent import AGENT
+from kurs.homework.sheets.sheet5 import bandits, double
+from kurs.homework.sheets.sheet5.agent import AGENT
 from kurs.homework.worlds import Array, Step
 from kurs.words import N_
 
@@ -90,12 +89,6 @@ def _trips(rng: Random) -> Drawn:
     return Drawn(given, {"setting_out": Key(both.mean(), mistakes=slips)})
 
 
-def _is_telling(key: Key) -> bool:
-    """No slip lands on it, nor any whole number, such as those that the sheet prints."""
-    others = [round(key.answer), *key.mistakes.values()]
-    return all(abs(key.answer - other) > 2 * key.within for other in others)
-
-
 def _canal(rng: Random) -> dict[str, Any]:
     fall = -rng.randint(60, 80)
     moves = [
@@ -108,14 +101,9 @@ def _canal(rng: Random) -> dict[str, Any]:
     return {"moves": moves, "fall": -fall, "exploration": rng.choice([0.2, 0.25, 0.3])}
 
 
-def draw(rng: Random) -> Drawn:
+def propose(rng: Random) -> Drawn:
     printed = make_table, make_log, route_return, bandits.try_then_stick
     given = {function.__name__: function for function in printed} | _canal(rng)
     given |= {"runs": RUNS, "days": DAYS, "trips": TRIPS, "streets": STREETS, "horizon": HORIZON}
-    keys: dict[str, Key] = {}
-    for section in _stands, _trips:
-        while not all(map(_is_telling, (drawn := section(rng)).keys.values())):
-            pass
-        given |= drawn.given
-        keys |= drawn.keys
-    return Drawn(given, keys)
+    stands, trips = _stands(rng), _trips(rng)
+    return Drawn({**given, **stands.given, **trips.given}, {**stands.keys, **trips.keys})

@@ -6,11 +6,10 @@ from typing import Any
 
 import numpy as np
 
-from kurs.homework.sheets.sheet1_answers import look_ahead, policy_values
+from kurs.homework.sheets.sheet1.answers import look_ahead, policy_values
+from kurs.homework.sheets.slips import Mistakes
 from kurs.homework.worlds import Array
 from kurs.words import N_
-
-Mistakes = dict[str, Callable[..., Any]]
 
 NEVER_ENDS = N_("`terminal` is not used. A terminal state is worth 0, and nothing follows it.")
 LAST_REWARD = N_("The move into a terminal state still pays its reward.")

@@ -6,9 +6,9 @@ from typing import Any
 import numpy as np
 
 from kurs.homework.sheets import Drawn, Key
-from kurs.homework.sheets.sheet3_answers import settled_values, td_errors, td_zero
-from kurs.homework.sheets.sheet3_episodes import always_ending, key_of, unguessable
-from kurs.homework.sheets.sheet3_tasks import ERRORS, EXPERIMENT, FALLING, SETTLED, TD
+from kurs.homework.sheets.sheet3.answers import settled_values, td_errors, td_zero
+from kurs.homework.sheets.sheet3.tasks import ERRORS, EXPERIMENT, FALLING, SETTLED, TD
+from kurs.homework.sheets.slips import always_ending, key_of
 from kurs.homework.worlds import Array, Episode, play
 from kurs.words import N_
 
@@ -77,13 +77,9 @@ def _least_error(shop: dict[str, Any]) -> Key:
     return key_of(EXPERIMENT, lambda experiment: min(experiment(*case)["mean"]))
 
 
-def draw(rng: Random) -> Drawn:
-    while True:
-        shop = _shop(rng)
-        keys = _keys_from_one_log(shop)
-        if unguessable(keys.values(), shop["exact"]):  # before the slow one is worked out
-            keys["least_error"] = _least_error(shop)
-            if unguessable(keys.values(), shop["exact"]):
-                settings = {"discount": DISCOUNT, "step_sizes": STEP_SIZES, "sweeps": SWEEPS}
-                code = {"play": play, "make_log": make_log}
-                return Drawn(shop | settings | code | {"data_sets": DATA_SETS}, keys)
+def propose(rng: Random) -> Drawn:
+    shop = _shop(rng)
+    keys = _keys_from_one_log(shop) | {"least_error": _least_error(shop)}
+    settings = {"discount": DISCOUNT, "step_sizes": STEP_SIZES, "sweeps": SWEEPS}
+    code = {"play": play, "make_log": make_log}
+    return Drawn(shop | settings | code | {"data_sets": DATA_SETS}, keys)

@@ -5,7 +5,7 @@ from random import Random
 import numpy as np
 
 from kurs.exercises.trials import Case
-from kurs.homework.sheets.sheet1_answers import exact_q, iterate_values, plan, policy_values
+from kurs.homework.sheets.sheet1.answers import exact_q, iterate_values, plan, policy_values
 from kurs.homework.worlds import Array, chances, random_world
 
 

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from kurs.homework.sheets.sheet1_mistakes import Mistakes
+from kurs.homework.sheets.slips import Mistakes
 from kurs.homework.worlds import Episode
 from kurs.words import N_
 

@@ -6,10 +6,10 @@ from typing import Any
 import numpy as np
 
 from kurs.homework.sheets import Drawn, Key
-from kurs.homework.sheets.sheet3_episodes import key_of, unguessable
-from kurs.homework.sheets.sheet4_answers import q_from_log
-from kurs.homework.sheets.sheet4_inputs import samples_in
-from kurs.homework.sheets.sheet4_tasks import AUDIT, CAREFUL, DECISIONS, LINEAR, TABLE
+from kurs.homework.sheets.sheet4.answers import q_from_log
+from kurs.homework.sheets.sheet4.inputs import samples_in
+from kurs.homework.sheets.sheet4.tasks import AUDIT, CAREFUL, DECISIONS, LINEAR, TABLE
+from kurs.homework.sheets.slips import key_of
 from kurs.homework.worlds import Array, Episode, play
 
 TASKS = [TABLE, CAREFUL, DECISIONS, LINEAR, AUDIT]
@@ -76,30 +76,23 @@ def _rounding_decides(tables: Array) -> bool:
     return bool(np.any((best - second < 1e-9) & (best != 0)))
 
 
-def draw(rng: Random) -> Drawn:
-    while True:
-        world: dict[str, Any] = {
-            "short_chance": rng.randint(70, 90) / 100,
-            "short_fare": rng.randint(20, 40),
-            "long_fare": rng.randint(120, 200),
-            "long_chance": rng.randint(350, 550) / 1000,
-            "tow": 10 * rng.randint(10, 20),
-        }
-        (P, R), seed = taxi(**world), rng.randrange(10**5, 10**6)
-        log = drive(P, R, RULE, 0.3, seed)
-        keys = _keys_from_one_log(P, log)
-        printed = [exact_value(P, R, policy, DISCOUNT) for policy in (RULE, BOLD)]
-        if not unguessable(keys.values(), printed):  # before the slow one is worked out
-            continue
-        logs = [drive(P, R, RULE, 0.3, seed + 1 + k) for k in range(DATA_SETS)]
-        tables = np.array([q_from_log(each, 8, 3, DISCOUNT, STEP_SIZE, SWEEPS, 0) for each in logs])
-        keys["mean_gap"] = _mean_gap(P, R, tables)
-        if unguessable(keys.values(), printed) and not _rounding_decides(tables):
-            settings = {"discount": DISCOUNT, "step_size": STEP_SIZE, "sweeps": SWEEPS}
-            data = {
-                "seed": seed,
-                "data_sets": DATA_SETS,
-                "counts": samples_in(log, (8, 3)).tolist(),
-            }
-            code = {f.__name__: f for f in (play, taxi, drive, exact_value)}
-            return Drawn(world | settings | data | code | {"rule": RULE, "bold": BOLD}, keys)
+def propose(rng: Random) -> Drawn | None:
+    world: dict[str, Any] = {
+        "short_chance": rng.randint(70, 90) / 100,
+        "short_fare": rng.randint(20, 40),
+        "long_fare": rng.randint(120, 200),
+        "long_chance": rng.randint(350, 550) / 1000,
+        "tow": 10 * rng.randint(10, 20),
+    }
+    (P, R), seed = taxi(**world), rng.randrange(10**5, 10**6)
+    log = drive(P, R, RULE, 0.3, seed)
+    keys = _keys_from_one_log(P, log)
+    logs = [drive(P, R, RULE, 0.3, seed + 1 + k) for k in range(DATA_SETS)]
+    tables = np.array([q_from_log(each, 8, 3, DISCOUNT, STEP_SIZE, SWEEPS, 0) for each in logs])
+    keys["mean_gap"] = _mean_gap(P, R, tables)
+    if _rounding_decides(tables):
+        return None
+    settings = {"discount": DISCOUNT, "step_size": STEP_SIZE, "sweeps": SWEEPS}
+    data = {"seed": seed, "data_sets": DATA_SETS, "counts": samples_in(log, (8, 3)).tolist()}
+    code = {f.__name__: f for f in (play, taxi, drive, exact_value)}
+    return Drawn(world | settings | data | code | {"rule": RULE, "bold": BOLD}, keys)
