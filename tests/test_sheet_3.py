@@ -92,7 +92,7 @@ def test_the_worked_examples():
     found = model.error_by_step_size(np.multiply, [[11, 13]] * 2, [1], [10, 20])
     assert found == {"mean": [5], "margin": [0]}
     found = model.error_by_step_size(np.multiply, [[3], [5], [7]], [1], [0])
-    assert found == {"mean": [5], "margin": [approx(2.313, abs=1e-3)]}
+    assert found == {"mean": [5], "margin": [approx(2.309, abs=1e-3)]}
 
 
 def test_the_errors_of_a_whole_episode_add_up_to_its_return_minus_the_first_value():

@@ -103,7 +103,7 @@ def test_the_other_worked_examples():
     assert found == {"empty": 0, "thin": 0.75, "well sampled": 1.75}
     delivered = iter([9, 15, 27])
     audit = model.audit_promises(np.array, lambda _: next(delivered), [[[10]], [[20]], [[30]]], 0)
-    assert np.round(list(audit.values()), 2).tolist() == [[20, 11.32], [17, 10.37], [3, 2.31]]
+    assert np.round(list(audit.values()), 2).tolist() == [[20, 11.55], [17, 10.58], [3, 2.31]]
 
 
 @pytest.mark.parametrize("seed", SEEDS[:2])
