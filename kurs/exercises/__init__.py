@@ -1,6 +1,7 @@
 """Exercises that name the mistake. The answers are in this folder, one file a lesson."""
 
 from collections.abc import Callable
+from functools import cache
 from hashlib import sha256
 from importlib import import_module
 from pkgutil import iter_modules
@@ -14,12 +15,24 @@ if TYPE_CHECKING:
     from kurs.exercises.card import Card
     from kurs.exercises.progress_card import ProgressCard
 
-EXERCISES: dict[str, Exercise] = {
-    f"{module.name.removeprefix('lesson')}-{name}": exercise
-    for module in iter_modules(__path__)
-    if module.name.startswith("lesson")
-    for name, exercise in import_module(f"{__name__}.{module.name}").EXERCISES.items()
-}
+EXERCISES: dict[str, Exercise]
+
+
+@cache
+def _of_the_course() -> dict[str, Exercise]:
+    return {
+        f"{module.name.removeprefix('lesson')}-{name}": exercise
+        for module in iter_modules(__path__)
+        if module.name.startswith("lesson")
+        for name, exercise in import_module(f"{__name__}.{module.name}").EXERCISES.items()
+    }
+
+
+def __getattr__(name: str) -> Any:
+    """The lessons' answers are worked out on first use. A homework sheet needs none of them."""
+    if name != "EXERCISES":
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return _of_the_course()
 
 
 def ask(name: str | Prediction | Number) -> "Card":
@@ -39,7 +52,7 @@ def progress() -> "ProgressCard":
     """Show what you have done, with buttons to download all your work and to bring it back."""
     from kurs.exercises.progress_card import ProgressCard
 
-    return ProgressCard(EXERCISES)
+    return ProgressCard(_of_the_course())
 
 
 def _card(name: str, exercise: Exercise, function: Any = None) -> "Card":
@@ -57,10 +70,11 @@ def _find(name: str | Exercise, code: bool) -> tuple[str, Exercise]:
             name.require_sound()
         asked = repr(name) if isinstance(name, Code) else name.question
         return f"own-{sha256(asked.encode()).hexdigest()[:12]}", name
-    names = [key for key, exercise in EXERCISES.items() if isinstance(exercise, Code) == code]
+    known = _of_the_course()
+    names = [key for key, exercise in known.items() if isinstance(exercise, Code) == code]
     if name not in names:
         raise ValueError(f"name must be one of {', '.join(names)}, not {name!r}")
-    return name, EXERCISES[name]
+    return name, known[name]
 
 
 __all__ = ["EXERCISES", "Code", "Number", "Prediction", "ask", "challenge", "check", "progress"]
