@@ -3,6 +3,7 @@
 import pickle
 import re
 import warnings
+import weakref
 from contextlib import closing
 from math import inf
 from pathlib import Path
@@ -10,6 +11,7 @@ from typing import Any
 
 import landlockpy
 import numpy as np
+from joblib import cpu_count
 from nbconvert.exporters import NotebookExporter
 from nbformat import NotebookNode
 from nbformat.v4 import new_code_cell, new_output
@@ -25,9 +27,11 @@ from kurs.homework.calls import Question, Stopped, Unanswered
 from kurs.homework.kernel import Kernel
 from kurs.homework.marks import Marks, Paper, bundle, marking
 from kurs.homework.notebooks import listing
+from kurs.homework.processes import Supply
 from kurs.words import _
 
 HIDDEN = re.compile(r"BEGIN HIDDEN TESTS.*?\n(.*?)^[^\n]*END HIDDEN TESTS", re.S | re.M)
+MOST_AHEAD = 3  # kernels, of about 200 MB each
 CALLS = "__import__('kurs.homework').homework.calls"
 APART = (
     "The fault is in the sheet's hidden tests. Those that call homework.mark run apart from the "
@@ -84,7 +88,7 @@ class Marker(preprocessors.Execute):
         nb.cells += [test for name, test in tests.items() if name not in present]
         seconds = self.timeout if self.timeout and self.timeout > 0 else inf
         folder = Path(resources["metadata"]["path"])
-        with closing(Kernel(folder, seconds, self.megabytes, self.sandbox)) as kernel:
+        with closing(Kernel(self.parent.supply, folder, seconds)) as kernel:
             code = (cell for cell in nb.cells if cell.cell_type == "code")
             for count, cell in enumerate(code, start=1):
                 test = tests.get(cell.metadata.nbgrader.grade_id) if utils.is_grade(cell) else None
@@ -136,14 +140,18 @@ def _outputs(source: str, kernel: Kernel) -> list[NotebookNode]:
     return [stopped, *run.outputs]
 
 
-class Guarded(NotebookExporter):
+class Session(NotebookExporter):
     """nbgrader makes its exporter once, before it touches any submission."""
 
     def __init__(self, **options: Any) -> None:
         super().__init__(**options)
-        if Marker(parent=self).sandbox and not landlockpy.supported():
+        settings = Marker(parent=self)
+        if settings.sandbox and not landlockpy.supported():
             self.log.error(NO_SANDBOX)
             raise NbGraderException(NO_SANDBOX)
+        ahead = min(len(options["parent"].assignments) - 1, cpu_count(), MOST_AHEAD)
+        self.supply = Supply(settings.sandbox, settings.megabytes, ahead)
+        weakref.finalize(self, self.supply.close)
 
 
 def configure(c: Any) -> None:
@@ -152,7 +160,7 @@ def configure(c: Any) -> None:
     c.Autograde.autograde_preprocessors = [
         Marker if step is preprocessors.Execute else step for step in usual
     ]
-    c.Autograde.exporter_class = Guarded
+    c.Autograde.exporter_class = Session
     # Feedback would otherwise print the keys, and a late student could be handed them.
     c.GenerateFeedback.preprocessors = [
         preprocessors.ClearHiddenTests,

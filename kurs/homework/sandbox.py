@@ -1,12 +1,14 @@
 """What a student's kernel may touch while it is marked. Linux's Landlock holds it to that."""
 
 import os
+import shutil
 import site
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
+import matplotlib.font_manager
 from landlockpy import AccessFS, Ruleset, Scope
 
 from kurs.tracebacks import PACKAGE
@@ -31,6 +33,10 @@ def environment(home: Path) -> dict[str, str]:
     # A checkout's other files stay out of reach, so the package is found through a link.
     (home / "packages").mkdir()
     (home / "packages/kurs").symlink_to(PACKAGE)
+    # Or matplotlib would search for fonts again, for each student.
+    (fonts := home / ".cache/matplotlib").mkdir(parents=True)
+    for known in Path(matplotlib.get_cachedir()).glob("fontlist-*.json"):
+        shutil.copy(known, fonts)
     kept = {name: os.environ[name] for name in ("PATH", "LD_LIBRARY_PATH") if name in os.environ}
     found = os.pathsep.join([str(home / "packages"), *_user_packages()])
     return kept | {"HOME": str(home), "TMPDIR": str(home), "PYTHONPATH": found, "LANG": "C.UTF-8"}
