@@ -6,11 +6,13 @@ from typing import Any
 
 import numpy as np
 
+from kurs.homework.sheets.slips import NO_DISCOUNT
 from kurs.homework.worlds import Array, Episode, Step
 from kurs.words import N_
 
 
 def _target(slip: str, ahead: Episode, values: Array, n: int, discount: float) -> float:
+    discount = 1 if slip == "no discount" else discount
     seen = ahead[: n + (slip == "one more")]
     state, _action, _reward, next_state, terminated = seen[-1]
     fading = 1 if slip == "plain rewards" else discount
@@ -75,6 +77,7 @@ def model(slip: str, steps: list[Step], states: int, actions: int) -> dict[str, 
 
 def dyna(slip: str, steps: list[Step], draws: list[list[float]], *settings: Any) -> Array:
     states, actions, step_size, discount = settings
+    discount = 1 if slip == "no discount" else discount
     q = np.zeros((states, actions))
     memory: dict[Any, Step] = {}
     for t, step in enumerate(steps):
@@ -99,6 +102,7 @@ PLAIN_REWARDS = N_("The rewards inside a target need their discounts too.")
 NEVER_ENDS = N_("Nothing follows a terminated step, whatever the table holds for its next state.")
 
 TARGETS = {
+    "no discount": NO_DISCOUNT,
     "once": ONCE,
     "too few": N_("The guess needs one more discount than the last reward before it."),
     "plain rewards": PLAIN_REWARDS,
@@ -109,6 +113,7 @@ TARGETS = {
     "one more": N_("That adds up n + 1 rewards. The step's own reward is the first of the n."),
 }
 TABLE = {
+    "no discount": NO_DISCOUNT,
     "no catching up": N_("The last steps of an episode have fewer than n ahead. Update them too."),
     "old table": N_("Each guess reads the table as it is now, not as the episode found it."),
     "backwards": N_("That goes through an episode backwards. Update its first step first."),
@@ -138,6 +143,7 @@ MODEL = {
     "even": N_("An untried cell goes on to no state: its shares are all 0."),
 }
 DYNA = {
+    "no discount": NO_DISCOUNT,
     "first": N_("That keeps a cell's first outcome. A new outcome replaces the old one."),
     "all": N_("That remembers every step. This model has one entry for each cell."),
     "moves": N_("A cell that is tried again keeps its place in the model."),

@@ -90,7 +90,8 @@ def _stream(kind: str, rng: Random, size: int) -> Case:
     offered = [0.1, 0.3, 0.7, 0.9] if size <= 4 else [k / 100 for k in range(1, 100, 2) if k % 5]
     most = 0 if kind == "no planning" else 1 + size // 3
     draws = [rng.choices(offered, k=rng.randint(most // 3, most)) for _ in steps]
-    return steps, draws, states, actions, some_fraction(rng, size), some_fraction(rng, size)
+    discount = 1 if kind == "once" else some_fraction(rng, size)
+    return steps, draws, states, actions, some_fraction(rng, size), discount
 
 
 TASKS = [
@@ -140,7 +141,11 @@ TASKS = [
         answers.dyna_table,
         [
             Part(N_("no planning steps"), partial(_stream, "no planning")),
-            Part(N_("planning, when no cell is tried twice"), partial(_stream, "once"), 2),
+            Part(
+                N_("planning with no discount, when no cell is tried twice"),
+                partial(_stream, "once"),
+                2,
+            ),
             Part(N_("cells that give the same outcome again"), partial(_stream, "same again")),
             Part(N_("cells that give a new outcome"), partial(_stream, "new outcomes"), 2),
             Part(N_("steps that end an episode"), partial(_stream, "ends"), 2),
