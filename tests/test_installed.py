@@ -4,14 +4,35 @@ import shutil
 import subprocess
 import sys
 import venv
+from getpass import getuser
 
 import pytest
 from playwright.sync_api import expect
 
+from kurs.homework import sheets
+from tests import marking
 from tests.conftest import COURSE_FILES, EXAMPLE_LOG, LESSONS, ROOT
+from tests.marking import Course, cell_id
 from tools.browser import command, jupyter
 
 FOLDER = "dersler ışık دروس"
+NO_DISCOUNT, NO_END = ("discount * ", ""), ("if terminated else", "if False else")
+BUGS = {
+    "look_ahead": ("np.where(terminal, 0, values)", "values"),
+    "iterate_values": ("discount / (1 - discount) * ", ""),
+    "first_visit_values": NO_DISCOUNT,
+    "every_visit_q": NO_DISCOUNT,
+    "td_zero": NO_END,
+    "td_falling": NO_DISCOUNT,
+    "q_from_log": NO_END,
+    "linear_q_weights": NO_DISCOUNT,
+    "double_q_pass": NO_DISCOUNT,
+    "expected_sarsa_agent": ("if terminated else", "if terminated or truncated else"),
+    "n_step_targets": NO_END,
+    "dyna_table": NO_DISCOUNT,
+    "log_estimates": ("discount**t * ", ""),
+    "weighted_estimate": ("discount**t * ", ""),
+}
 
 
 def run(*words, cwd):
@@ -72,7 +93,7 @@ def test_copy_keeps_what_is_there(programs, tmp_path):
     assert edited.read_text() == "my work" and lost.read_bytes() == LESSONS[2].read_bytes()
 
 
-@pytest.mark.parametrize("name", ["copy", "lab", "html"])
+@pytest.mark.parametrize("name", ["copy", "lab", "html", "homework"])
 def test_a_folder_that_cannot_be_written(programs, tmp_path, name):
     (tmp_path / "file").touch()
     for folder in "file", "file/inside":
@@ -118,3 +139,67 @@ def test_pages_read_with_no_network(programs, tmp_path, browser):
         page.goto((tmp_path / FOLDER / "04-bellman.html").as_uri())
         assert page.locator("math").count() >= 5
     assert all(url.startswith(("file:", "data:")) for url in requested)
+
+
+@pytest.fixture(scope="module")
+def course(environment):
+    """Last, since it adds the extra to the environment."""
+    repo, programs = environment / "repo", environment / "env/bin"
+    install = programs / "pip", "install", "-c", ROOT / "tests/requirements.txt"
+    succeed(*install, repo, cwd=environment)
+    course = Course(environment / marking.FOLDER, programs)
+    assert "install the extra" in course.run("kurs", "homework", marking.FOLDER)
+    succeed(*install, ".[homework]", cwd=repo)
+    for sheet in sheets.NAMES:
+        course.run("nbgrader", "generate_assignment", sheet)
+    return course
+
+
+@pytest.mark.parametrize("sheet", sheets.NAMES)
+def test_a_sheet_is_marked_full_blank_and_in_part(course, sheet):
+    model = {cell_id(cell): cell.source for cell in course.read("source", sheet).cells}
+    bugs = {name: model[name].replace(*BUGS[name]) for name in BUGS.keys() & model.keys()}
+    assert len(bugs) == 2
+    course.write("submitted/Işıl Öğüt", sheet, course.read("source", sheet))
+    course.write("submitted/blank", sheet, course.read("release", sheet))
+    course.write("submitted/bugs", sheet, course.solved(sheet, **bugs))
+    course.run("nbgrader", "autograde", sheet)
+    grades = course.grades()
+    assert grades[sheet, "Işıl Öğüt"] == (40, 40), course.told(sheet, "Işıl Öğüt")
+    assert grades[sheet, "blank"] == (0, 40)
+    full, earned = course.points(sheet, "Işıl Öğüt"), course.points(sheet, "bugs")
+    assert [name for name in bugs if not 0 < earned[name] < full[name]] == []
+    assert grades[sheet, "bugs"][0] == pytest.approx(sum(earned.values()))
+
+
+def test_a_function_that_breaks_costs_no_answer_that_calls_it(course):
+    sheet = sheets.NAMES[0]
+    broken = {
+        "look_ahead": "def look_ahead(:",
+        "policy_values": "def policy_values(*_):\n    while True: pass",
+        "iterate_values": "def iterate_values(*_):\n    return 1 / 0",
+        "promised_and_earned": "def promised_and_earned(*_):\n    __import__('os').abort()",
+    }
+    course.write("submitted/broken", sheet, course.solved(sheet, **broken))
+    course.run("nbgrader", "autograde", sheet, "--student=broken", "--Execute.timeout=20")
+    cells = [cell.metadata.nbgrader for cell in course.read("source", sheet).cells]
+    full = {cell.grade_id.removeprefix("test-"): cell.points for cell in cells if cell.grade}
+    assert course.points(sheet, "broken") == full | dict.fromkeys(broken, 0)
+
+
+def test_the_steps_on_a_hub(course, tmp_path):
+    sheet, hers = sheets.NAMES[0], Course(tmp_path / "öğrenci", course.programs)
+    (exchange := tmp_path / "exchange").mkdir()
+    hers.folder.mkdir()
+    shared = f"--Exchange.root={exchange}", f"--Exchange.cache={tmp_path / 'cache'}"
+    course.run("nbgrader", "release_assignment", sheet, *shared)
+    (name,) = (folder.name for folder in exchange.iterdir())
+    hers.run("nbgrader", "fetch_assignment", sheet, "--course", name, *shared)
+    hers.write(".", sheet, course.solved(sheet))
+    hers.run("nbgrader", "submit", sheet, "--course", name, *shared)
+    for step in "collect", "autograde", "generate_feedback", "release_feedback":
+        course.run("nbgrader", step, sheet, *shared, "--student", getuser())
+    hers.run("nbgrader", "fetch_feedback", sheet, "--course", name, *shared)
+    (feedback,) = hers.folder.glob(f"{sheet}/feedback/*/*.html")
+    assert "Score: 40.0 / 40.0" in feedback.read_text("utf-8")
+    assert course.grades()[sheet, getuser()] == (40, 40)

@@ -1,5 +1,6 @@
 """What must hold of every homework sheet, and of every function that one asks for."""
 
+import json
 import re
 from copy import deepcopy
 
@@ -12,7 +13,8 @@ from kurs.exercises.kinds import Code
 from kurs.homework import VISIBLE, sheets
 from kurs.homework.notebooks import source_notebook
 from kurs.homework.sheets import Drawn, Key
-from tests.sheets import SEEDS, Desk, as_if_hers, assess, handed_out, model_answer
+from tests.conftest import ROOT
+from tests.sheets import SEEDS, Desk, as_if_hers, assess, handed_out, model_answer, written_by_her
 
 every_sheet = pytest.mark.parametrize("sheet", sheets.NAMES)
 
@@ -129,3 +131,10 @@ def test_a_draw_is_made_again_while_a_key_could_be_guessed(monkeypatch):
     assert sheets.draw(sheet, "seed") is fair
     with pytest.raises(RuntimeError, match="every draw"):
         sheets.draw(sheet, "seed")
+
+
+def test_a_sheet_from_any_release_finds_its_tasks_unchanged():
+    """Its tests name them, and its own text says what they must do."""
+    released = json.loads((ROOT / "tests/released_tasks.json").read_text("utf-8"))
+    for name, source in released.items():
+        assert assess(name, written_by_her(source, name)).share == 1, name
