@@ -11,7 +11,7 @@ from tools.warm import warm
 
 PARTS = (
     "computing", "online", "planning", "functions", "reading", "labs", "redrawing", "kernels",
-    "classroom",
+    "classroom", "marking",
 )  # fmt: skip
 
 if unknown := set(sys.argv[1:]) - set(PARTS):

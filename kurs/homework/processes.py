@@ -68,6 +68,9 @@ class Process:
         shutil.copytree(folder, self._work, ignore=others, dirs_exist_ok=True)
 
     def close(self) -> None:
+        process = self.manager.provisioner.process  # type: ignore[union-attr]
+        process.kill()
+        process.wait()  # which is far quicker than the manager's polling
         self._open.close()
 
 
