@@ -13,6 +13,7 @@ from kurs import labs
 from kurs.command import main
 from kurs.exercises import EXERCISES
 from kurs.exercises.kinds import Code
+from kurs.homework import sheets
 from kurs.worlds.examples import SHOP_RULE, inventory
 from tests.conftest import COURSE_FILES, EXAMPLE_LOG, LESSONS, ROOT
 from tests.seen import seen
@@ -34,7 +35,8 @@ def test_python_examples(path, tmp_path, monkeypatch):
 
 
 def test_every_block_is_of_a_kind_that_is_run():
-    assert all(kind in ("sh", "bat") or text.startswith(">>> ") for kind, text in BLOCKS)
+    """test_marking.py runs a sheet's cells, and nbgrader's commands."""
+    assert all(kind in ("sh", "bat", "cell") or text.startswith(">>> ") for kind, text in BLOCKS)
 
 
 @pytest.mark.parametrize(
@@ -48,7 +50,13 @@ def test_shell_examples(line, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     monkeypatch.setattr(main, "_open_lab", lambda *_: None)  # test_installed.py opens it for real
     assert program == "kurs" and main.main(words) == 0
-    assert len(list((tmp_path / words[1]).iterdir())) == len(COURSE_FILES)
+    made = list((tmp_path / words[1]).iterdir())
+    assert len(made) == (4 if words[0] == "homework" else len(COURSE_FILES))
+
+
+def test_the_homework_page_lists_every_sheet():
+    listed = re.findall(r"^\| `(\d[\w-]+)` \|", PAGES[ROOT / "docs/homework.md"], re.M)
+    assert listed == sheets.NAMES
 
 
 def test_the_windows_steps_are_the_makefiles():

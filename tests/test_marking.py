@@ -1,6 +1,7 @@
 """The real nbgrader on an instructor's own sheet, with submissions that go wrong in every way."""
 
 import os
+import re
 import socket
 import subprocess
 import sys
@@ -12,6 +13,7 @@ from nbformat.v4 import new_code_cell, new_notebook
 
 from kurs.homework.course import write_course
 from kurs.homework.notebooks import KERNEL
+from tests.conftest import ROOT
 from tests.marking import FOLDER, Course, cell_id
 
 SHEET = "8-own"
@@ -228,17 +230,19 @@ def test_her_sheet_gives_the_same_points_when_she_runs_it(tmp_path):
     assert "Points: 3 of 3." in cells["test-weight"].outputs[-2].data["text/html"]
 
 
-def test_downloads_are_collected_under_their_students_names(tmp_path):
-    course = set_up(tmp_path / FOLDER, own_sheet())
+def test_the_guides_question_and_its_steps_without_a_hub(tmp_path):
+    guide, own = ((ROOT / f"docs/{n}.md").read_text("utf-8") for n in ("homework", "own-questions"))
+    answer, test = re.findall(r"^```cell\n(.*?)^```", own, re.M | re.S)
+    course = set_up(tmp_path / FOLDER, own_sheet([("present_value", answer, test, 4)]))
     (archive := course.folder / "downloaded" / SHEET / "archive").mkdir(parents=True)
-    for name in "ali_kaya_8-own", "ali_demir_8-own (1)", "8-own":
-        (archive / f"{name}.ipynb").write_text(name)
+    bug = course.solved(SHEET, present_value="def present_value(r, d): return sum(r)")
+    nbformat.write(bug, archive / "ali_kaya_8-own.ipynb")
+    for name in "ali_demir_8-own (1)", "8-own":
+        nbformat.write(course.read("release", SHEET), archive / f"{name}.ipynb")
     with zipfile.ZipFile(archive / "all.zip", "w") as packed:
-        packed.writestr("Ayşe Yılmaz/8-own-2.ipynb", "Ayşe Yılmaz")
-    assert "Skipped submission" in course.run("nbgrader", "zip_collect", SHEET)
-    found = {
-        path.parts[-3]: path.read_text("utf-8")
-        for path in course.folder.glob(f"submitted/*/{SHEET}/{SHEET}.ipynb")
-    }
-    assert sorted(found) == ["Ayşe Yılmaz", "ali_demir", "ali_kaya"]
-    assert all(text.startswith(student) for student, text in found.items())
+        packed.writestr("Ayşe Yılmaz/8-own-2.ipynb", nbformat.writes(course.solved(SHEET)))
+    steps = re.findall(r"^   (nbgrader .*)", guide.replace("1-planning", SHEET), re.M)
+    assert "Skipped submission" in "".join(course.run(*step.split()) for step in steps)
+    assert (course.folder / "grades.csv").exists() and len(steps) == 5
+    scores = {student: score for (_sheet, student), (score, _most) in course.grades().items()}
+    assert scores == {"Ayşe Yılmaz": 4, "ali_kaya": 1, "ali_demir": 0}
