@@ -3,6 +3,7 @@
 import json
 import subprocess
 import sys
+from contextlib import closing
 
 import numpy as np
 import pandas as pd
@@ -11,7 +12,7 @@ import pytest
 import kurs
 from kurs import homework
 from kurs.command import main
-from kurs.homework import Part, Task, calls, numbers, sheets
+from kurs.homework import Part, Task, calls, numbers, processes, sheets
 from kurs.homework.marks import bundle
 from kurs.learners.td import td_update
 from tests.marking import FOLDER
@@ -182,3 +183,12 @@ def test_a_check_with_a_wrong_name_lists_the_right_ones():
     first = sheets.module_of(sheets.NAMES[0]).TASKS[0].reference.__name__
     with pytest.raises(ValueError, match=f"must be one of {first}, "):
         homework.check("nothing", doubled)
+
+
+def test_a_kernel_that_cannot_start_says_why(tmp_path, monkeypatch):
+    monkeypatch.setitem(processes.VARIABLES, "PYTHONHOME", str(tmp_path))
+    with (
+        closing(processes.Process(confined=True, megabytes=2000)) as process,
+        pytest.raises(RuntimeError, match="(?s)did not start.*encodings"),
+    ):
+        process.connect(tmp_path)

@@ -2,7 +2,6 @@
 
 import os
 import shutil
-import subprocess
 import sys
 from collections import deque
 from contextlib import ExitStack
@@ -44,7 +43,7 @@ class Process:
     def __init__(self, confined: bool, megabytes: int) -> None:
         with ExitStack() as stack:
             home = Path(stack.enter_context(TemporaryDirectory(ignore_cleanup_errors=True)))
-            self._work = home / "work"
+            self._work, self._log = home / "work", home / "log"
             self._work.mkdir()
             self.manager = Manager(connection_file=str(home / "kernel.json"))
             options: dict[str, Any] = {"env": dict(os.environ)}
@@ -53,8 +52,8 @@ class Process:
                 confine = stack.enter_context(sandbox.confining(home, megabytes))
                 options = {"env": sandbox.environment(home), "preexec_fn": confine}
             options["env"] |= VARIABLES
-            quiet = subprocess.DEVNULL
-            self.manager.start_kernel(cwd=str(self._work), stdout=quiet, stderr=quiet, **options)
+            with self._log.open("wb") as log:
+                self.manager.start_kernel(cwd=str(self._work), stdout=log, stderr=log, **options)
             stack.callback(self.manager.shutdown_kernel, now=True)
             self._open = stack.pop_all()
 
@@ -63,7 +62,11 @@ class Process:
         self.client: Any = self.manager.blocking_client()
         self.client.start_channels(stdin=False, hb=False, control=False)
         self._open.callback(self.client.stop_channels)
-        self.client.wait_for_ready(timeout=120)
+        # It greets a listener. Unlike wait_for_ready, this adds no pause and can say what failed.
+        while not self.client.iopub_channel.socket.poll(100):
+            if not self.manager.is_alive():
+                raise RuntimeError(f"The kernel did not start:\n{self._log.read_text('utf-8')}")
+        self.client.kernel_info(reply=True, timeout=120)
         others = shutil.ignore_patterns("*.ipynb")
         shutil.copytree(folder, self._work, ignore=others, dirs_exist_ok=True)
 
