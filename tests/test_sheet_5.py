@@ -144,6 +144,7 @@ def test_try_then_stick_keeps_to_the_arm_that_paid_most():
 
 EXPECTED = "((1 - exploration) * max(q[after]) + exploration * np.mean(q[after]))"
 BEST = "(q[after] == q[after].max())"
+BEST_HERE = BEST.replace("after", "state")
 
 
 def agent(edits):
@@ -167,13 +168,15 @@ WRONG = [
     ("the whole of ε", {AHEAD: "((1 - exploration) * max(q[after]) + exploration * sum(q[after]))"}, 2),
     ("more than 1", {AHEAD: f"((exploration / n + (1 - exploration) * {BEST}) @ q[after])"}, 10),
     ("this state's row", {AHEAD: EXPECTED.replace("after", "state")}, 0),
+    ("chances from this state's", {AHEAD: f"((exploration / n + (1 - exploration) * {BEST_HERE} / {BEST_HERE}.sum()) @ q[after])"}, 2),
+    ("does not use `discount`", {"discount * ": ""}, 6),
     ("cut-off as a terminal", {"not terminated": "not (terminated or truncated)"}, 10),
     ("past a terminal", {" * (not terminated)": ""}, 10),
     ("after `truncated`", {"done = terminated or truncated": "done = terminated"}, 10),
     ("first of tied", {GREEDY: "q[state].argmax()"}, 10),
-    ("wrong rate", {EXPLORE: EXPLORE + " ** 2"}, 8),
+    ("wrong rate", {EXPLORE: EXPLORE + " ** 2"}, 10),
     ("favours some actions", {lesson.RANDOM: "rng.integers(n - 1)"}, 10),
-    ("not act greedily", {EXPLORE: "True"}, 4),
+    ("not act greedily", {EXPLORE: "True"}, 6),
     ("gives two things", {lesson.RESET: "state = env.reset()"}, 0),
     ("cannot end", {lesson.CHOOSE: "continue"}, 0),
     ("raised an error", {lesson.CHOOSE: "1 / 0"}, 0),

@@ -2,15 +2,17 @@
 
 from collections.abc import Callable
 from random import Random
+from statistics import fmean
 from typing import Any
 
 import gymnasium
 import numpy as np
 
 from kurs.exercises.agent import TIED, Case, my_agent
-from kurs.exercises.agent_updates import SLIPS, Slips, expected_value, looking_at
+from kurs.exercises.agent_updates import SLIPS, Rows, Slips, expected_value, looking_at
 from kurs.homework.agents import AgentTask, Outing
 from kurs.homework.tasks import Part
+from kurs.measures.recording import Step
 from kurs.words import N_
 
 FULL = 12  # the size of an input that is long enough to judge an agent's choices by
@@ -50,15 +52,21 @@ def _rewards(rng: Random, actions: int, unit: float) -> tuple[tuple[float, ...],
 
 
 def _outings(
-    exploration: float, episodes: int, watch: str = "", horizon: int | None = None
+    exploration: float,
+    episodes: int,
+    watch: str = "",
+    horizon: int | None = None,
+    discounted: bool = True,
 ) -> Callable[[Random, int], Outing]:
     """The small sizes are that many episodes, short enough to check by hand."""
 
     def generate(rng: Random, size: int) -> Outing:
         if size < FULL:
-            case = Case(_rewards(rng, 3, 1), 0.25, horizon, 0.5, size, exploration, 0.5)
+            discount = 0.5 if discounted else 1
+            case = Case(_rewards(rng, 3, 1), 0.25, horizon, discount, size, exploration, 0.5)
             return Outing(case, rng.getrandbits(32))
-        discount, step_size = rng.randint(55, 85) / 100, rng.randint(15, 45) / 100
+        discount = rng.randint(55, 85) / 100 if discounted else 1
+        step_size = rng.randint(15, 45) / 100
         case = Case(
             _rewards(rng, 4, 0.75), 0.1, horizon, discount, episodes, exploration, step_size
         )
@@ -72,7 +80,7 @@ def _tied(rng: Random, size: int) -> Outing:
     if size == FULL:
         return Outing(Case(TIED, 0.1, None, 1, 50, 0, 1), rng.getrandbits(32), "tied")
     rewards = tuple((best, best, best, best - 9) for best in rng.sample(range(1, 9), 3))
-    return Outing(Case(rewards, 0.5, None, 0.5, 30 * size, 0.3, 1), rng.getrandbits(32))
+    return Outing(Case(rewards, 0.5, None, 1, 30 * size, 0.3, 1), rng.getrandbits(32))
 
 
 def _only_others(row: list[float], exploration: float, **_more: Any) -> float:
@@ -86,6 +94,12 @@ def _greedy_gets_no_share(row: list[float], exploration: float, **_more: Any) ->
 def _unshared(row: list[float], exploration: float, **_more: Any) -> float:
     more = row.count(max(row)) - 1
     return expected_value(row, exploration) + more * (1 - exploration) * max(row)
+
+
+def _old_chances(row: list[float], exploration: float, q: Rows, step: Step, **_more: Any) -> float:
+    here = q[step.state]
+    greedy = [value for value, old in zip(row, here, strict=True) if old == max(here)]
+    return (1 - exploration) * fmean(greedy) + exploration * fmean(row)
 
 
 Q_LEARNING = N_(
@@ -119,6 +133,9 @@ TARGET_SLIPS: Slips = {
     N_("Your target looks at this state's row. It needs the next state's."): [
         looking_at(lambda row, q, step, **more: expected_value(q[step.state], **more))
     ],
+    N_(
+        "Your target takes its chances from this state's row. Work them out from the next state's."
+    ): [looking_at(_old_chances)],
     N_("Your target is the reward alone. Add `discount` times the next row's expected value."): [
         {"discount": 0}
     ],
@@ -136,12 +153,22 @@ class _CutOffEnds(gymnasium.Wrapper):
 
 
 # Lesson 12's solution is on show, so every part but the first needs the expected target.
+# Half of the points need no discount.
 AGENT = AgentTask(
     expected_sarsa_agent,
     [
-        Part(N_("greedy play, at exploration 0"), _outings(0, 15, "greedy"), 2),
-        Part(N_("random play, at exploration 1"), _outings(1, 60, "wild"), 2),
-        Part(N_("the target and the choices in between"), _outings(0.4, 130, "mixed"), 4),
+        Part(N_("greedy play with a discount, at exploration 0"), _outings(0, 15, "greedy"), 2),
+        Part(
+            N_("random play with no discount, at exploration 1"),
+            _outings(1, 60, "wild", discounted=False),
+            2,
+        ),
+        Part(N_("ε-greedy play with no discount"), _outings(0.25, 20, discounted=False), 2),
+        Part(
+            N_("ε-greedy play with a discount, and how often it explores"),
+            _outings(0.4, 130, "mixed"),
+            2,
+        ),
         Part(N_("cut-offs and terminal steps"), _outings(0.3, 60, horizon=3), 2),
         Part(N_("ties, in the choices and in the target"), _tied, 2),
     ],
