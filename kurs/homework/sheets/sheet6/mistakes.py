@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from kurs.homework.sheets.slips import NO_DISCOUNT
+from kurs.homework.sheets.slips import INTEGERS, NO_DISCOUNT
 from kurs.homework.worlds import Array, Episode, Step
 from kurs.words import N_
 
@@ -17,7 +17,12 @@ def _target(slip: str, ahead: Episode, values: Array, n: int, discount: float) -
     state, _action, _reward, next_state, terminated = seen[-1]
     fading = 1 if slip == "plain rewards" else discount
     earned = sum(fading**k * step[2] for k, step in enumerate(seen))
-    ends = {"cut-off ends": len(seen) == len(ahead), "never ends": False}.get(slip, terminated)
+    flags = {
+        "cut-off ends": len(seen) == len(ahead),
+        "never ends": False,
+        "last flag": ahead[-1][4],
+    }
+    ends = flags.get(slip, terminated)
     power = {"once": 1, "n times": n, "too few": len(seen) - 1}.get(slip, len(seen))
     guess = 0 if ends else values[state if slip == "left" else next_state]
     return earned + discount**power * guess
@@ -29,8 +34,8 @@ def targets(slip: str, episode: Episode, values: Array, n: int, discount: float)
 
 def table(
     slip: str, episodes: list[Episode], states: int, n: int, step_size: float, discount: float
-) -> list[float]:
-    values = [0.0] * states
+) -> Array:
+    values = np.zeros(states, int if slip == "integers" else float)
     for episode in episodes[-1:] if slip == "starts again" else episodes:
         visited = [step[0] for step in episode]
         times = range(len(episode) - (n - 1) * (slip == "no catching up"))
@@ -58,7 +63,8 @@ def tuning(slip: str, learner: Callable[..., Array], *case: Any) -> dict[str, Ar
         means[:] = means.mean(axis=0)
     chosen = [step_sizes[k] for k in np.argmin(-means if slip == "largest" else means, axis=1)]
     scored = partial(errors, early if slip == "scores tuning" else late)
-    return {"step_sizes": chosen, "errors": list(map(scored, lengths, chosen))}
+    told = [step_sizes.index(size) for size in chosen] if slip == "places" else chosen
+    return {"step_sizes": told, "errors": list(map(scored, lengths, chosen))}
 
 
 def model(slip: str, steps: list[Step], states: int, actions: int) -> dict[str, Array]:
@@ -78,10 +84,10 @@ def model(slip: str, steps: list[Step], states: int, actions: int) -> dict[str, 
 def dyna(slip: str, steps: list[Step], draws: list[list[float]], *settings: Any) -> Array:
     states, actions, step_size, discount = settings
     discount = 1 if slip == "no discount" else discount
-    q = np.zeros((states, actions))
+    q = [np.zeros(actions)] * states if slip == "one row" else list(np.zeros((states, actions)))
     memory: dict[Any, Step] = {}
     for t, step in enumerate(steps):
-        before, cell = list(memory.values()), t if slip == "all" else step[:2]
+        before, cell = list(memory.values()), {"all": t, "by state": step[0]}.get(slip, step[:2])
         if slip == "moves":
             memory.pop(cell, None)
         memory[cell] = memory.get(cell, step) if slip == "first" else step
@@ -91,8 +97,8 @@ def dyna(slip: str, steps: list[Step], draws: list[list[float]], *settings: Any)
         for state, action, reward, after, ended in orders.get(slip, [step, *planned]):
             ended = {"never ends": False, "real flag": step[4]}.get(slip, ended)
             target = reward if ended else reward + discount * q[after].max()
-            q[state, action] += step_size * (target - q[state, action])
-    return q
+            q[state][action] += step_size * (target - q[state][action])
+    return np.array(q)
 
 
 CUT_OFF = N_("An episode that is cut off did not end. Its last targets still need their guess.")
@@ -100,6 +106,7 @@ ONCE = N_("The guess is discounted once for each reward before it, not once in a
 N_TIMES = N_("Near a cut-off, fewer than n steps are left. Discount the guess that many times.")
 PLAIN_REWARDS = N_("The rewards inside a target need their discounts too.")
 NEVER_ENDS = N_("Nothing follows a terminated step, whatever the table holds for its next state.")
+LAST_FLAG = N_("Read `terminated` from the target's own last step, not from the episode's.")
 
 TARGETS = {
     "no discount": NO_DISCOUNT,
@@ -108,6 +115,7 @@ TARGETS = {
     "plain rewards": PLAIN_REWARDS,
     "cut-off ends": CUT_OFF,
     "n times": N_TIMES,
+    "last flag": LAST_FLAG,
     "never ends": NEVER_ENDS,
     "left": N_("The guess is for the state that the last step reached, not the one that it left."),
     "one more": N_("That adds up n + 1 rewards. The step's own reward is the first of the n."),
@@ -122,6 +130,8 @@ TABLE = {
     "cut-off ends": CUT_OFF,
     "once": ONCE,
     "n times": N_TIMES,
+    "last flag": LAST_FLAG,
+    "integers": INTEGERS,
 }
 TUNING = {
     "no root": N_("That is the mean square. An RMS error is its root."),
@@ -132,6 +142,7 @@ TUNING = {
     "on one": N_("That tunes on the first data set alone. Use the mean over all of `tuning`."),
     "one for all": N_("That picks one step size for every n. Each n needs its own."),
     "largest": N_("That keeps the step size with the largest error."),
+    "places": N_("Those are places in `step_sizes`. Return the step sizes themselves."),
 }
 MODEL = {
     "last": N_("That is the last-outcome model. Use all of a cell's samples."),
@@ -146,6 +157,8 @@ DYNA = {
     "no discount": NO_DISCOUNT,
     "first": N_("That keeps a cell's first outcome. A new outcome replaces the old one."),
     "all": N_("That remembers every step. This model has one entry for each cell."),
+    "by state": N_("That has one entry for each state. A cell is a state and an action."),
+    "one row": N_("All the rows of your table are one list. Make it with `np.zeros`."),
     "moves": N_("A cell that is tried again keeps its place in the model."),
     "remembers late": N_("Remember the real step before you plan, so that it can be drawn."),
     "plans first": N_("The real step's update comes before its planning steps."),

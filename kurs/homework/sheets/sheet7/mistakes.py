@@ -48,7 +48,7 @@ def estimates(slip: str, log: list[Episode], *rest: Any) -> dict[str, float]:
     so_far, paid = _padded("" if slip in ("own ratio", "whole") else slip, log, *rest)
     by_step, last = _padded(slip, log, *rest)[0], so_far[:, -1]
     divisors = {"followers": np.sum(last > 0), "steps": sum(map(len, log)), "weights": last.sum()}
-    count = divisors.get(slip, len(log)) or len(log)
+    count = 1 if slip == "sum" else divisors.get(slip, len(log)) or len(log)
     counted = np.concatenate([so_far[i, : len(episode)] for i, episode in enumerate(log)])
     counted = counted if slip == "every step" else last
     return {
@@ -88,7 +88,8 @@ def returns_by_cell(slip: str, log: list[Episode], discount: float) -> dict[Any,
         cells = [step[:2] for step in episode]
         for t, cell in enumerate(cells):
             if slip != "first visits" or cells.index(cell) == t:
-                following = sum(fading**k * step[2] for k, step in enumerate(episode[t:]))
+                counted = episode[t::-1] if slip == "forwards" else episode[t:]
+                following = sum(fading**k * step[2] for k, step in enumerate(counted))
                 returns.setdefault(cell, []).append(following)
     return returns
 
@@ -105,7 +106,7 @@ def cautious(
             best = np.argmax(values if slip == "any leads" else np.where(trusted, values, -np.inf))
             givers = trusted | (slip == "takes all")
             pooled, chances[givers] = chances[givers].sum(), 0
-            chances[best] += pooled
+            chances[best] = 1 if slip == "gets 1" and givers.sum() > 1 else chances[best] + pooled
     return policy
 
 
@@ -130,6 +131,7 @@ ESTIMATES = {
     "no discount": NO_DISCOUNT,
     "discounts first": DISCOUNTS_FIRST,
     "followers": N_("Divide by the number of all the episodes. Those with weight 0 count too."),
+    "sum": N_("Those are sums over the episodes. Divide them by the number of episodes."),
     "steps": N_("Divide by the number of episodes, not of steps."),
     "weights": N_("Divide by the number of episodes, not by the sum of their weights."),
     "every step": N_("Effective episodes use one weight for each episode: its last."),
@@ -157,6 +159,10 @@ REPORT = {
 CAUTIOUS = {
     "takes all": N_("A cell with too few samples keeps its chance. Only trusted cells hand over."),
     "any leads": N_("A cell with too few samples cannot take over, however good it looks."),
+    "gets 1": N_("The best cell gets the sum of the trusted cells' chances, which may be under 1."),
+    "forwards": N_(
+        "That adds up the rewards before a step. A return counts those from it onwards."
+    ),
     "more than": N_("A cell with exactly `enough` samples is trusted."),
     "sum": N_("That compares the sums of the returns. Compare their means."),
     "reward": N_("That compares rewards. Compare the returns, which count later steps too."),

@@ -70,6 +70,8 @@ def _estimates(kind: str, rng: Random, size: int) -> Case:
 
 def _choices(kind: str, rng: Random, size: int) -> Case:
     behaviour, one_step = _chances(rng, size), kind in ("one step", "thin")
+    if size <= 2:  # one state, as in the sheet's example, can be followed by hand
+        behaviour = np.array([rng.sample([0.6, 0.3, 0.1], 3)])
     lengths = [1 if one_step else rng.randint(2, 2 + size // 2) for _ in range(2 + size)]
     log = [_episode(rng, size, behaviour, length) for length in lengths * (1 + one_step)]
     if kind in ("one step", "returns"):  # so that no cell is untried, or has only just enough
