@@ -174,19 +174,19 @@ def test_a_slip_at_cut_offs_costs_that_part_alone():
 def test_the_keys_and_exact_values_by_other_means():
     sheet = solved(SEEDS[0])
     given, keys = sheets.draw(SHEET, SEEDS[0])
-    P, R, steps = np.array(sheet["P"]), np.array(sheet["R"]), sheet["steps_of"](0)
+    (P, R), steps = np.array(sheet["WORLD"]), sheet["steps_of"](0)
     coin, best = np.zeros((2, 13))
     for _ in range(500):
         coin = (P * (R + 0.95 * coin)).sum(axis=2).mean(axis=1)
         best = (P * (R + 0.95 * best)).sum(axis=2).max(axis=1)
-    assert np.allclose([*sheet["exact"], given["best"]], [*coin[1:12], best[6]], atol=0.0051)
+    assert np.allclose([*sheet["EXACT"], given["best"]], [*coin[1:12], best[6]], atol=0.0051)
 
     def learner(episodes, n, step_size):
         return td_with_a_queue([list(each) for each in episodes], 13, n, step_size, 0.95)[1:12]
 
-    data = sheet["tuning"], sheet["testing"], sheet["exact"]
-    one, four = contest_by_sorting(learner, *data, [1, 4], sheet["step_sizes"])["errors"]
-    firsts = [targets_from_td_errors(e, sheet["hopeful"], 8, 0.95) for e in sheet["first_episodes"]]
+    data = sheet["TUNING"], sheet["TESTING"], sheet["EXACT"]
+    one, four = contest_by_sorting(learner, *data, [1, 4], sheet["STEP_SIZES"])["errors"]
+    firsts = [targets_from_td_errors(e, sheet["HOPEFUL"], 8, 0.95) for e in sheet["FIRST_EPISODES"]]
     others = {
         "mean_first_target": np.mean([targets[0] for targets in firsts]),
         "gain_of_four": np.mean(one - four),
@@ -196,15 +196,25 @@ def test_the_keys_and_exact_values_by_other_means():
     assert {name: key.answer for name, key in keys.items()} == pytest.approx(others)
 
 
+def test_trying_the_worked_examples_in_a_cell_of_her_own_changes_no_number():
+    notebook = source_notebook(SHEET, SEEDS[0])
+    for cell in notebook.cells:
+        if cell.cell_type == "code" and cell.metadata.nbgrader.solution:
+            cell.source = (
+                f"P = R = exact = tuning = testing = step_sizes = terminal = [1]\n{cell.source}"
+            )
+    assert sum(Desk(notebook).points.values()) == 40
+
+
 def claims(sheet):
     """What the prose and the model advice say of the charts."""
     aims = [
-        [answers.n_step_targets(e, sheet["hopeful"], n, 0.95)[0] for e in sheet["first_episodes"]]
+        [answers.n_step_targets(e, sheet["HOPEFUL"], n, 0.95)[0] for e in sheet["FIRST_EPISODES"]]
         for n in (1, 25)
     ]
-    bias, spread = np.abs(np.mean(aims, axis=1) - sheet["exact"][5]), np.std(aims, axis=1)
+    bias, spread = np.abs(np.mean(aims, axis=1) - sheet["EXACT"][5]), np.std(aims, axis=1)
     errors, (counted, last, dyna) = sheet["errors"].mean(axis=1), sheet["starts"].values()
-    best = kurs.policy_iteration(ferry(sheet["P"], sheet["R"])).values[6]
+    best = kurs.policy_iteration(ferry(*sheet["WORLD"])).values[6]
     return {
         "a long target has less bias": bias[1] < bias[0],
         "and spreads more": spread[1] > spread[0],

@@ -88,9 +88,9 @@ def solved(seed):
 
 
 def world_of(sheet):
-    P = np.array(sheet["P"])
+    P, R = np.array(sheet["WORLD"])
     P[3, :, 3] = 1
-    return kurs.MDP(P, sheet["R"], 0.9, [3], start=1, horizon=6)
+    return kurs.MDP(P, R, 0.9, [3], start=1, horizon=6)
 
 
 def with_terminal_row(policy):
@@ -100,7 +100,7 @@ def with_terminal_row(policy):
 def trace_of(sheet, log):
     s, a, r, after, ended = map(np.array, zip(*sum(log, []), strict=True))
     starts = np.cumsum([0, *map(len, log)])[:-1]
-    extra = {"terminated": ended, "probabilities": sheet["behaviour"][s, a], "horizon": 6}
+    extra = {"terminated": ended, "probabilities": sheet["BEHAVIOUR"][s, a], "horizon": 6}
     return kurs.Trace(world_of(sheet).layout, s, a, r, after, 0.9, starts, **extra)
 
 
@@ -112,18 +112,18 @@ def test_a_right_answer_written_another_way_earns_everything(name):
 def test_the_keys_and_exact_returns_are_those_of_kurs():
     sheet = solved(SEEDS[0])
     keys = sheets.draw(SHEET, SEEDS[0]).keys
-    world, proposal = world_of(sheet), with_terminal_row(sheet["proposal"])
+    world, proposal = world_of(sheet), with_terminal_row(sheet["PROPOSAL"])
     exact = kurs.exact_return(world, proposal)
-    today = kurs.exact_return(world, with_terminal_row(sheet["behaviour"]))
-    assert (sheet["exact"], sheet["today"]) == pytest.approx((exact, today))
+    today = kurs.exact_return(world, with_terminal_row(sheet["BEHAVIOUR"]))
+    assert (sheet["EXACT"], sheet["TODAY"]) == pytest.approx((exact, today))
 
-    traces = [trace_of(sheet, log) for log in sheet["logs"]]
+    traces = [trace_of(sheet, log) for log in sheet["LOGS"]]
     assert len(set(traces[0].lengths)) > 1
     weighted = kurs.logged_return(traces[0], proposal, "weighted")
     plain = kurs.logged_return(traces[0], proposal, "importance")
-    assert sheet["importance"](sheet["logs"][0]) == pytest.approx(plain.mean)
+    assert sheet["importance"](sheet["LOGS"][0]) == pytest.approx(plain.mean)
     said = np.array([kurs.logged_return(each, proposal, "per_decision").mean for each in traces])
-    learned = [cautious_in_place(log, sheet["behaviour"].copy(), 15, 0.9) for log in sheet["logs"]]
+    learned = [cautious_in_place(log, sheet["BEHAVIOUR"].copy(), 15, 0.9) for log in sheet["LOGS"]]
     scores = [kurs.exact_return(world, with_terminal_row(policy)) for policy in learned]
     others = {
         "effective_in_first": weighted.effective_samples,
@@ -179,9 +179,19 @@ def test_the_lessons_estimator_for_equal_lengths_loses_only_the_uneven_part():
     assert "✗ Not yet: episodes of different lengths." in marks.verdict.details
 
 
+def test_trying_the_worked_examples_in_a_cell_of_her_own_changes_no_number():
+    notebook = source_notebook(SHEET, SEEDS[0])
+    for cell in notebook.cells:
+        if cell.cell_type == "code" and cell.metadata.nbgrader.solution:
+            cell.source = (
+                f"P = R = behaviour = logs = exact = today = terminal = [1]\n{cell.source}"
+            )
+    assert sum(Desk(notebook).points.values()) == 40
+
+
 def claims(sheet):
     """What the prose and the model note say of the charts."""
-    logs, exact, today = sheet["logs"], sheet["exact"], sheet["today"]
+    logs, exact, today = sheet["LOGS"], sheet["EXACT"], sheet["TODAY"]
     plain, weighted = (
         answers.estimator_report(sheet[name], logs, exact, today)
         for name in ("importance", "weighted")
