@@ -8,7 +8,7 @@ from pytest import approx
 
 import kurs
 from kurs.homework import sheets
-from kurs.homework.notebooks import source_notebook
+from kurs.homework.notebooks import listing, source_notebook
 from kurs.homework.sheets import sheet1
 from kurs.homework.sheets.sheet1 import answers
 from tests.sheets import SEEDS, Desk, assess, written_by_her
@@ -190,3 +190,26 @@ def test_plans_promise_too_much_earn_too_little_and_mend_with_more_tries(seed):
     assert few["earned"].mean() < many["earned"].mean() < 0.001
     assert few["promised"].mean() > abs(many["promised"].mean())
     assert few["earned"].max() < 0.001
+
+
+def test_the_lent_evaluate_takes_lists_and_says_what_is_wrong_with_bare_actions():
+    def handing(policy):
+        source = ANOTHER_WAY.replace(
+            "terminal, policy, discount)[", f"terminal, {policy}, discount)["
+        )
+        return assess("promised_and_earned", written_by_her(source, "promised_and_earned"))
+
+    assert handing("policy.tolist()").share == 1
+    assert "a chance for each action" in handing("q.argmax(axis=1)").verdict.message
+
+
+def test_the_printed_plan_joins_answers_that_give_lists_to_answers_that_need_arrays(solved):
+    plan = written_by_her(ANOTHER_WAY + listing(answers.plan), "plan")
+    case = solved["P"], solved["R"], solved["terminal"], 0.9
+    assert plan(*case).max(axis=1) == approx(answers.plan(*case).max(axis=1))
+
+
+def test_a_difference_of_rounded_numbers_is_near_enough():
+    keys = sheets.draw(SHEET, SEEDS[2]).keys
+    worst = 0.005 + 0.005 + 0.001  # two roundings, and value iteration's tolerance
+    assert min(keys["room_to_gain"].within, keys["mean_loss"].within) > worst

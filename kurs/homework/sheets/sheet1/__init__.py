@@ -86,6 +86,7 @@ TASKS = [
 
 GENTLE, HARD, OVERHAUL = range(3)
 WRECKED, DISCOUNT, DATA_SETS, FEW_TRIES = 4, 0.9, 100, 3
+DIFFERENCE = 0.015  # she may subtract two numbers that she has already rounded
 TERMINAL = np.arange(WRECKED + 1) == WRECKED
 
 
@@ -139,16 +140,18 @@ def _keys(P: Array, R: Array, rule: Array, seed: int) -> dict[str, Key] | None:
     value = policy_values(*case)[0]
     wrong = {why: bug(*case)[0] for why, bug in slips.POLICY_VALUES.items()}
     del wrong[slips.NEVER_ENDS]  # a wrecked pump pays nothing either way
+    del wrong[slips.TOO_SOON]  # right to 2 decimals
     true_best = N_("That is the best value in the true world.")
     return {
         "rule_value": Key(value, mistakes=wrong),
-        "room_to_gain": Key(best - value, mistakes={true_best: best}),
+        "room_to_gain": Key(best - value, DIFFERENCE, {true_best: best}),
         "mean_promise": Key(
             promised,
             mistakes={true_best: best, N_("That is what the plans earn."): earned},
         ),
         "mean_loss": Key(
             best - earned,
+            DIFFERENCE,
             mistakes={
                 N_("That is the gap to the promise. Use the true best value."): promised - earned,
                 N_("That is what the plans earn."): earned,

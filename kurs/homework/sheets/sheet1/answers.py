@@ -107,11 +107,11 @@ def promised_and_earned(
 def exact_q(P: Array, R: Array, terminal: Array, actions: list[int], discount: float) -> Array:
     """Q[state, action] of the policy that takes actions[state]."""
     policy = np.eye(P.shape[1])[list(actions)]
-    values = policy_values(P, R, terminal, policy, discount)
+    values = np.array(policy_values(P, R, terminal, policy, discount))
     return np.round(look_ahead(P, R, terminal, values, discount), 8)
 
 
 def plan(model: Array, R: Array, terminal: Array, discount: float) -> Array:
     """Q*[state, action], if the model's chances are the true ones."""
-    values = iterate_values(model, R, terminal, discount, 0.001)["values"]
-    return look_ahead(model, R, terminal, values, discount)
+    values = np.array(iterate_values(model, R, terminal, discount, 0.001)["values"])
+    return np.array(look_ahead(model, R, terminal, values, discount))

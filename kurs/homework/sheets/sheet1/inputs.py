@@ -7,6 +7,7 @@ import numpy as np
 from kurs.exercises.trials import Case
 from kurs.homework.sheets.sheet1.answers import exact_q, iterate_values, plan, policy_values
 from kurs.homework.worlds import Array, chances, random_world
+from kurs.words import _
 
 
 def _world(rng: Random, size: int, ends: bool, fewest: int = 1) -> tuple[Array, Array, Array]:
@@ -70,6 +71,13 @@ def rounds(rng: Random, size: int, kind: str = "any") -> Case:
     return exact_q, P, R, terminal, actions, discount
 
 
+def evaluate(P: Array, R: Array, terminal: Array, policy: Array, discount: float) -> Array:
+    """What the check lends. Her policy may be lists, or one action for each state by mistake."""
+    if np.shape(policy) != P.shape[:2]:
+        raise ValueError(_("evaluate needs a row for each state, with a chance for each action."))
+    return policy_values(P, R, terminal, np.array(policy, float), discount)
+
+
 def models(rng: Random, size: int, kind: str = "many", any_start: bool = False) -> Case:
     P, R, terminal = _world(rng, size, ends=size > 2, fewest=2)
     terminal = np.roll(terminal, -terminal.argmin())  # so that state 0 is not terminal
@@ -78,4 +86,4 @@ def models(rng: Random, size: int, kind: str = "many", any_start: bool = False) 
     if count > 3:  # in one model, all of state 0's actions tie exactly
         guesses[0][0], R[0] = guesses[0][0, 0], R[0, 0]
     start = rng.choice(np.flatnonzero(~terminal)[1:].tolist()) if any_start else 0
-    return plan, policy_values, guesses, P, R, terminal, start, rng.choice([0.5, 0.6][:size])
+    return plan, evaluate, guesses, P, R, terminal, start, rng.choice([0.5, 0.6][:size])

@@ -14,10 +14,19 @@ from kurs.words import N_
 NEVER_ENDS = N_("`terminal` is not used. A terminal state is worth 0, and nothing follows it.")
 LAST_REWARD = N_("The move into a terminal state still pays its reward.")
 DISCOUNTED_NOW = N_("The reward is paid now, so it is not discounted.")
+TOO_SOON = N_("That stops too soon. Many small changes are still to come, and they add up.")
 
 
 def _never(terminal: Array) -> Array:
     return np.zeros_like(terminal)
+
+
+def _hasty(P: Array, R: Array, terminal: Array, policy: Array, discount: float) -> Array:
+    values = np.zeros(len(P))
+    while True:
+        old, values = values, (policy * look_ahead(P, R, terminal, values, discount)).sum(axis=1)
+        if abs(values - old).max() < 1e-4:
+            return values
 
 
 LOOK_AHEAD: Mistakes = {
@@ -28,6 +37,9 @@ LOOK_AHEAD: Mistakes = {
     ),
     N_("That uses the value of the state that you leave. Use the state where you land."): (
         lambda P, R, end, v, d: look_ahead(P, R + d * v[:, None, None] * ~end, end, v, 0)
+    ),
+    N_("That keeps only the last next state. Add them all up, with `+=`."): (
+        lambda P, R, end, v, d: look_ahead(P * np.eye(len(P))[-1], R, end, v, d)
     ),
     NEVER_ENDS: lambda P, R, end, v, d: look_ahead(P, R, _never(end), v, d),
     N_("No action is taken in a terminal state. Its own row of Q is all 0."): (
@@ -55,6 +67,7 @@ POLICY_VALUES: Mistakes = {
     DISCOUNTED_NOW: lambda P, R, end, pi, d: policy_values(P, d * R, end, pi, d),
     NEVER_ENDS: lambda P, R, end, pi, d: policy_values(P, R, _never(end), pi, d),
     LAST_REWARD: lambda P, R, end, pi, d: policy_values(P, R * ~end, end, pi, d),
+    TOO_SOON: _hasty,
 }
 
 
