@@ -38,7 +38,8 @@ def _samples(
     for episode in episodes:
         visits: dict[Any, list[float]] = defaultdict(list)
         later = later if slip == "joined" else 0.0
-        for t, (state, action, reward, _, _) in reversed(list(enumerate(episode))):
+        steps = list(enumerate(episode))
+        for t, (state, action, reward, _, _) in steps if slip == "forwards" else reversed(steps):
             later = reward + discount * later
             found = later * discount**t if slip == "clock" else later
             visits[(state, action) if by_action else state].insert(0, found)
@@ -133,6 +134,7 @@ EVERY_VISIT_Q = _slips(
     _q,
     IN_RETURNS
     | {
+        "forwards": N_("That adds up the rewards so far. A return adds those still to come."),
         "first": N_("That takes only the first visit of each episode. Take them all."),
         "nested": N_("That is a mean of the episodes' means. Every return has the same weight."),
         "total": N_("That is the sum of a cell's returns. Take their mean."),
