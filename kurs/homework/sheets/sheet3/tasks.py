@@ -53,6 +53,17 @@ def _summary(
     return slip
 
 
+def _pooled(learn: Any, data_sets: list[Any], step_sizes: list[float], exact: Array) -> Any:
+    found: dict[str, list[float]] = {"mean": [], "margin": []}
+    errors: list[float] = []
+    for size in step_sizes:
+        misses = np.array([learn(data, size) for data in data_sets]) - exact
+        errors += list(np.sqrt(np.mean(misses**2, axis=1)))
+        found["mean"].append(float(np.mean(errors)))
+        found["margin"].append(2 * np.std(errors, ddof=1) / np.sqrt(len(errors)))
+    return found
+
+
 def _with_episode(change: Callable[..., list[Episode]]) -> Callable[..., Array]:
     return altered(right.td_errors, episode=lambda given: change([given["episode"]])[0])
 
@@ -174,6 +185,7 @@ EXPERIMENT = Task(
         N_("That adds the squares. Average them over the states."): _summary(
             lambda misses: np.linalg.norm(misses, axis=-1)
         ),
+        N_("Errors from earlier step sizes are still in the list. Start a new one."): _pooled,
         shared.BY_COUNT: _summary(margin=lambda e: 2 * e.std(1) / np.sqrt(e.shape[1])),
         shared.SPREAD: _summary(margin=lambda e: 2 * e.std(1, ddof=1)),
         N_("That is one standard error. The margin is two of them."): _summary(
