@@ -10,9 +10,9 @@ from pytest import approx
 
 import kurs
 from kurs.homework import sheets
-from kurs.homework.notebooks import source_notebook
+from kurs.homework.notebooks import listing, source_notebook
 from kurs.homework.sheets.sheet4 import answers as model
-from tests.sheets import SEEDS, Desk, assess
+from tests.sheets import SEEDS, Desk, assess, written_by_her
 from tests.test_sheet_3 import trace_of
 
 SHEET = "4-q-learning"
@@ -141,3 +141,9 @@ def test_the_outputs_show_what_the_prose_and_the_written_answer_say(seed):
     assert np.subtract(*sometimes["delivered"]) > rule and np.subtract(*sometimes["gap"]) > 0
     assert names["policies"]["min_samples=50"].tolist() == names["rule"].tolist()
     assert np.flatnonzero(names["P"][2, 2]).tolist() == [0, 2]  # a tow, or no job
+
+
+def test_a_table_of_one_repeated_row_is_named():
+    source = listing(model.q_from_log).replace(" for _ in range(n_states)]", "] * n_states")
+    verdict = assess("q_from_log", written_by_her(source, "q_from_log")).verdict
+    assert verdict.headline.startswith("Every state has the same row")

@@ -35,16 +35,23 @@ def _table(later: Callable[..., float], kind: type | None = float) -> Callable[.
     return slip
 
 
+def _one_row(episodes: list[Episode], n_states: int, *settings: Any) -> Array:
+    merged = [[(0, a, r, 0, ended) for _, a, r, _, ended in each] for each in episodes]
+    return right.q_from_log(merged, 1, *settings) * n_states
+
+
 def _linear(
     later: Callable[..., float] = lambda row, action: max(row),
     moved: Callable[..., Array] = lambda x: x,
+    one_by_one: bool = False,
 ) -> Callable[..., Array]:
     def slip(episodes: list[Episode], x: Array, n_actions: int, *settings: Any) -> Array:
         discount, step_size, sweeps = settings
         w = np.zeros((x.shape[1], n_actions))
         for s, a, r, after, ended in [step for each in episodes for step in each] * sweeps:
             target = r + (not ended) * discount * later(x[after] @ w, a)
-            w[:, a] += step_size * (target - x[s] @ w[:, a]) * moved(x[s])
+            for i in range(len(w)) if one_by_one else [slice(None)]:
+                w[i, a] += step_size * (target - x[s] @ w[:, a]) * moved(x[s])[i]
         return w
 
     return slip
@@ -64,6 +71,11 @@ def _last_best(values: Array) -> Array:
     return values.shape[-1] - 1 - np.flip(values, -1).argmax(axis=-1)
 
 
+def _above_zero(q: Array, episodes: list[Episode], fallback: Array, min_samples: int) -> Array:
+    best = right.careful_policy(q, episodes, fallback, min_samples)
+    return np.where(q[range(len(q)), best] > 0, best, fallback)
+
+
 def _empty_as_thin(*case: Any) -> dict[str, float]:
     found = right.expected_decisions(*case)
     return found | {"thin": found["thin"] + found["empty"]}
@@ -74,6 +86,7 @@ def _audit(
     greedy: Callable[..., Array] = lambda q: q.argmax(axis=1),
     margin: Callable[..., float] = lambda x: 2 * x.std(ddof=1) / np.sqrt(len(x)),
     unpaired: Callable[..., float] | None = None,
+    sign: int = 1,
 ) -> Callable[..., dict[str, Array]]:
     def slip(learn: Any, score: Any, data_sets: list[Any], start: int) -> dict[str, Array]:
         said, got = np.array(
@@ -83,7 +96,7 @@ def _audit(
         return {
             "promised": [said.mean(), margin(said)],
             "delivered": [got.mean(), margin(got)],
-            "gap": [np.mean(said - got), of_gap],
+            "gap": [sign * np.mean(said - got), of_gap],
         }
 
     return slip
@@ -100,6 +113,7 @@ TABLE = Task(
     | {
         shared.FROM_ZERO: altered(right.q_from_log, initial=lambda _: 0),
         shared.INTEGERS: _table(lambda row, action: max(row), kind=None),
+        N_("Every state has the same row. A list times a number repeats one row."): _one_row,
         SAME_ACTION: _table(lambda row, action: row[action]),
         N_("The best so far started at 0, but a whole row can be below 0."): _table(
             lambda row, action: max(0, *row)
@@ -127,6 +141,7 @@ CAREFUL = Task(
         N_("That puts 0 in the cells left out, and 0 beats a value below 0."): _careful(
             lambda row, trusted: (row * trusted).argmax()
         ),
+        N_("The best so far started at 0, but every trusted cell can be below 0."): _above_zero,
         N_("That is a place among the trusted cells. Give the action's own number."): _careful(
             lambda row, trusted: row[trusted].argmax()
         ),
@@ -183,6 +198,12 @@ LINEAR = Task(
         N_("Every feature that is not 0 moved alike. Multiply each move by its feature."): _linear(
             moved=lambda x: x != 0
         ),
+        N_("All the action's weights moved alike. Multiply each move by its feature."): _linear(
+            moved=np.ones_like
+        ),
+        N_("Q changes as each weight moves. Work out the TD error once, before any does."): _linear(
+            one_by_one=True
+        ),
     },
     sizes=SIZES,
 )
@@ -211,6 +232,7 @@ AUDIT = Task(
         N_("That averages the start state's row. The promise is its largest cell."): _audit(
             promise=lambda q, start: q[start].mean()
         ),
+        N_("The sign is reversed. The gap is the promise minus the delivery."): _audit(sign=-1),
         LAST_ON_TIE: _audit(greedy=_last_best),
         shared.BY_COUNT: _audit(margin=lambda x: 2 * x.std() / np.sqrt(len(x))),
         shared.SPREAD: _audit(margin=lambda x: 2 * x.std(ddof=1)),
