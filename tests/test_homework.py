@@ -124,6 +124,24 @@ def test_a_learner_that_she_is_handed_is_hers_to_call():
     assert assess(lambda update, reward: experiment(td_update, reward), task).share == 0
 
 
+@pytest.mark.parametrize(
+    ("function", "said"),
+    [
+        (lambda values: doubled(values), "just these keys: ['all']"),
+        (lambda values: {"All": doubled(values)}, "just these keys: ['all']"),
+        (lambda values: {"all": [doubled(values)]}, "shape should be (1,), and is (1, 1)"),
+        (lambda values: {"all": np.divide(values, 0)}, "nan or inf"),
+        (lambda values: {"all": None}, "made of numbers"),
+        (lambda values: {"all": [[1], 2]}, "made of numbers"),
+        (lambda values: {"all": values}, "Not yet."),
+    ],
+)
+@pytest.mark.filterwarnings("ignore:divide by zero")
+def test_a_result_of_the_wrong_form_is_told_so(function, said):
+    task = Task(lambda values: {"all": doubled(values)}, TASK.parts)
+    assert said in assess(function, task).verdict.headline
+
+
 def cyclic(_values):
     (loop := []).append(loop)
     return loop

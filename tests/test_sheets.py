@@ -34,7 +34,9 @@ def test_the_model_answers_earn_all_forty_points(sheet, seed):
     notebook = source_notebook(sheet, seed)
     nbformat.validate(notebook)
     desk = Desk(notebook)
-    assert [verdict.message for verdict in desk.verdicts if not verdict.right] == []
+    unticked = [verdict.headline for verdict in desk.verdicts if not verdict.right]
+    assert len(unticked) == len(desk.points) - len(tasks_of(sheet))  # one for each number
+    assert all(headline.startswith("Your answer is read as") for headline in unticked)
     assert desk.points == worth(notebook) and sum(desk.points.values()) == 40
     assert {f"test-{name}" for name in tasks_of(sheet)} < desk.points.keys()
 

@@ -29,7 +29,8 @@ def check_number(answer: Any) -> None:
         _tell(Feedback(False, str(error)))
     else:
         note = _("Whether it is right is checked after you hand in.")
-        _tell(Feedback(True, _("Your answer is read as {value:g}.", value=value), [note]))
+        # Not as a success, whose tick would be taken to mean that it is right.
+        paper().show(Feedback(False, _("Your answer is read as {value:g}.", value=value), [note]))
 
 
 def mark(

@@ -10,6 +10,7 @@ from kurs.exercises import trials
 from kurs.exercises.kinds import Code, Feedback
 from kurs.exercises.trials import Case, Trial
 from kurs.homework.calls import Ask, Question, Stopped, Unanswered, trials_of
+from kurs.homework.forms import misfit
 from kurs.homework.marks import Marks
 from kurs.words import N_, _
 
@@ -67,7 +68,12 @@ class Task:
         tried = sorted(tried, key=lambda pair: trials.numbers_in(pair[0]))
         cases = [case for case, _trial in tried]
         code = Code(self.reference, cases, self.mistakes, [], tolerance=self.tolerance)
-        return code.verdict([trial for _case, trial in tried])
+        verdict = code.verdict([trial for _case, trial in tried])
+        if verdict.right or verdict.mistake:
+            return verdict
+        case, trial = next(pair for pair in tried if not self.is_right([pair]))
+        why = trial.result is not None and misfit(trial.result, self.reference(*deepcopy(case)))
+        return replace(verdict, headline=why) if why else verdict
 
     def assess(self, ask: Ask, name: str, seed: int | str) -> Marks:
         everything: Tried = []
