@@ -43,6 +43,12 @@ class Server:
     pid: int
 
 
+def _listening(note: Path) -> bool:
+    """A server writes its note a moment before it listens."""
+    with socket.socket() as probe:
+        return probe.connect_ex(("127.0.0.1", json.loads(note.read_text())["port"])) == 0
+
+
 @contextmanager
 def jupyter(
     folder: Path, programs: Path = Path(sys.executable).parent, *, plain: bool = False
@@ -74,7 +80,7 @@ def jupyter(
         try:
             deadline = time.monotonic() + 120
             note = home / f"jpserver-{process.pid}.json"
-            while not (note.exists() and note.read_text().endswith("}")):
+            while not (note.exists() and note.read_text().endswith("}") and _listening(note)):
                 if process.poll() is not None or time.monotonic() > deadline:
                     raise RuntimeError(f"JupyterLab did not start:\n{(home / 'log').read_text()}")
                 time.sleep(0.1)
