@@ -3,6 +3,7 @@
 import json
 import re
 from copy import deepcopy
+from itertools import product
 
 import nbformat
 import numpy as np
@@ -10,6 +11,7 @@ import pytest
 
 from kurs.exercises import EXERCISES
 from kurs.exercises.kinds import Code
+from kurs.exercises.trials import same
 from kurs.homework import VISIBLE, sheets
 from kurs.homework.notebooks import source_notebook
 from kurs.homework.sheets import Drawn, Key
@@ -106,6 +108,23 @@ def test_hard_coded_outputs_earn_nothing(sheet):
 
         with as_if_hers():
             assert assess(name, zeros).share == 0, name
+
+
+def needs_no_work(cases, results):
+    """Whether the results, or each key of them, are a constant or an argument handed back."""
+    if isinstance(results[0], dict):
+        return all(needs_no_work(cases, [each[key] for each in results]) for key in results[0])
+    guesses = [[results[0]] * len(results), *zip(*cases, strict=True)]
+    return any(all(map(same, guess, results)) for guess in guesses)
+
+
+@every_sheet
+def test_no_part_is_passed_by_handing_back_an_argument(sheet):
+    for name, task in tasks_of(sheet).items():
+        for part, seed in product([] if task.through else task.parts, range(3)):
+            cases = task.inputs(part, seed)
+            results = [task.reference(*deepcopy(case)) for case in cases]
+            assert not needs_no_work(cases, results), (name, part.what)
 
 
 @every_sheet

@@ -62,7 +62,7 @@ TASKS = [
     Task(
         iterate_policies,
         [
-            Part(N_("starting from the best policy"), partial(inputs.rounds, kind="best")),
+            Part(N_("starting at or next to the best policy"), partial(inputs.rounds, kind="best")),
             Part(N_("starting from any policy"), inputs.rounds, 3),
             Part(N_("when an action ties with the current"), partial(inputs.rounds, kind="twins")),
             Part(N_("when two better actions tie"), partial(inputs.rounds, kind="better twins")),

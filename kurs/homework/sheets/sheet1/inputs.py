@@ -63,11 +63,14 @@ def rounds(rng: Random, size: int, kind: str = "any") -> Case:
     actions = [rng.randrange(P.shape[1]) for _ in P]
     if kind == "best":
         actions = best
+        if size % 2:  # or a function that returns its start would pass
+            actions = [(best[0] + 1) % P.shape[1], *best[1:]]
     elif kind in ("twins", "better twins"):
         P, R = (np.concatenate([each, each], axis=1) for each in (P, R))
         half = P.shape[1] // 2
         if kind == "twins":
             actions = [action + half * rng.randrange(2) for action in best]
+            actions[0] = (actions[0] + size % 2) % P.shape[1]
     return exact_q, P, R, terminal, actions, discount
 
 
