@@ -52,7 +52,7 @@ class Course:
         with (self.folder / "grades.csv").open(encoding="utf-8") as file:
             return {
                 (row["assignment"], row["student_id"]): (
-                    float(row["score"]),
+                    float(row["score"]) if row["score"] else None,
                     float(row["max_score"]),
                 )
                 for row in csv.DictReader(file)

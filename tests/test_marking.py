@@ -13,6 +13,7 @@ from nbformat.v4 import new_code_cell, new_notebook
 
 from kurs.homework.course import write_course
 from kurs.homework.notebooks import KERNEL
+from kurs.homework.plugins import student_named
 from tests.conftest import ROOT
 from tests.marking import FOLDER, Course, cell_id
 
@@ -36,14 +37,15 @@ homework.mark("total", task, points=4, seed=8675309)
 ### END HIDDEN TESTS"""
 TEST_BEST = """### BEGIN HIDDEN TESTS
 from kurs.exercises import Code
-homework.mark("best", Code(lambda row: max(row), [([1, 5, 2],), ([-3, -1],)]), points=1)
+from kurs.homework import mark
+mark("best", Code(lambda row: max(row), [([1, 5, 2],), ([-3, -1],)]), points=1)
 ### END HIDDEN TESTS"""
 TEST_WEIGHT = """homework.check_number(weight)
 ### BEGIN HIDDEN TESTS
 from kurs.exercises import Number
 homework.mark("weight", Number("?", 0.53144, mistakes={"From 0.": 0.478}), points=3)
 ### END HIDDEN TESTS"""
-TEST_PLAIN = "### BEGIN HIDDEN TESTS\nassert double(21) == 42\n### END HIDDEN TESTS"
+TEST_PLAIN = "### BEGIN HIDDEN TESTS\nassert double(617) == 1234\n### END HIDDEN TESTS"
 QUESTIONS = [
     ("total", TOTAL, TEST_TOTAL, 4),
     ("best", "def best(row):\n    return np.max(row)", TEST_BEST, 2),  # not the 1 in its test
@@ -78,6 +80,7 @@ DISASTERS = {
     ),
     "patched": ("from kurs.homework.calls import answer as usual\n" + PATCHING, "cannot be read"),
 }
+NOISY = "def double(x):\n    np.divide(1, 0)\n    return 2 * x"
 PRYING = """import os, pathlib, socket
 course = pathlib.Path({folder!r})
 def tried(what, work):
@@ -132,9 +135,11 @@ def listener():
 def course(tmp_path_factory, listener):
     course = set_up(tmp_path_factory.mktemp("marking") / FOLDER, own_sheet())
     work = {name: course.solved(SHEET, total=code) for name, (code, _) in DISASTERS.items()}
-    work["bug"] = course.solved(SHEET, total=DEFINING + "return sum(rewards)", weight="weight=.48")
+    work["bug"] = course.solved(
+        SHEET, total=DEFINING + "return sum(rewards)", weight="weight=.48", double="double = abs"
+    )
     noisy = "def best(row):\n    __import__('warnings').warn('Hm')\n    return max(row)"
-    work["prying"] = course.solved(SHEET, best=noisy, weight="weight = ' 0,53'")
+    work["prying"] = course.solved(SHEET, best=noisy, double=NOISY, weight="weight = ' 0,53'")
     prying = PRYING.format(folder=str(course.folder), port=listener)
     work["prying"].cells.insert(1, new_code_cell(prying))
     # She pasted her answers into a new notebook, which has no test cells.
@@ -144,8 +149,13 @@ def course(tmp_path_factory, listener):
     for each in work["edited"].cells:
         if each.metadata.nbgrader.grade:
             each.source = "### BEGIN HIDDEN TESTS\nhomework.mark; 1 / 0\n### END HIDDEN TESTS"
+    work["copied"] = course.solved(SHEET)
+    twins = [new_code_cell(c.source, metadata=c.metadata) for c in work["copied"].cells[1:3]]
+    work["copied"].cells[1:1] = [*twins, cell("1", "from another sheet", 5)]
     for student, notebook in work.items():
         course.write(f"submitted/{student}", SHEET, notebook)
+    windows = course.path("submitted/copied", SHEET)
+    windows.write_text(windows.read_text("utf-8"), "utf-8-sig", newline="\r\n")
     variables = os.environ | {"A_TOKEN": "secret"}
     course.log = course.run("nbgrader", "autograde", SHEET, "--Execute.timeout=8", env=variables)
     return course
@@ -159,16 +169,17 @@ def test_a_disaster_costs_its_own_question_alone(course, student):
 
 
 def test_a_bug_earns_part_marks_and_is_named(course):
-    assert course.points(SHEET, "bug") == FULL | {"total": 1, "weight": 0}
+    assert course.points(SHEET, "bug") == FULL | {"total": 1, "weight": 0, "double": 0}
     told = course.told(SHEET, "bug")
     for said in "You forgot the discount.", "✓ Right: no discount.", "✗ Not yet: a", "From 0.":
         assert said in told
-    assert course.grades()[SHEET, "bug"] == (4, 10)
+    assert course.grades()[SHEET, "bug"] == (3, 10)
     assert "Warning" not in course.log + told
 
 
 def test_test_cells_count_as_they_were_set(course):
-    assert course.points(SHEET, "pasted") == FULL
+    assert course.points(SHEET, "pasted") == course.points(SHEET, "copied") == FULL
+    assert "has changed" not in course.log
     assert course.points(SHEET, "edited") == dict.fromkeys(FULL, 0)
 
 
@@ -190,7 +201,9 @@ def test_feedback_gives_reasons_and_no_keys(course):
     course.run("nbgrader", "generate_feedback", SHEET, "--student=bug")
     page = (course.folder / "feedback/bug" / SHEET / f"{SHEET}.html").read_text("utf-8")
     assert "You forgot the discount." in page and "From 0." in page
-    assert not [secret for secret in ("8675309", "53144", "polyval") if secret in page]
+    assert not [
+        secret for secret in ("8675309", "53144", "polyval", ">617<", "(617)") if secret in page
+    ]
 
 
 def test_validate_fails_an_unanswered_question(course):
@@ -205,10 +218,10 @@ def test_without_landlock_nothing_is_marked_until_she_says_so(course):
     before = course.path("autograded/prying", SHEET).read_bytes()
     again = "-c", no_landlock, "autograde", SHEET, "--student=prying", "--force"
     refused = course.attempt("python", *again)
-    assert refused.returncode and "c.Marker.sandbox = False" in refused.stderr
+    assert refused.returncode and "c.Limits.sandbox = False" in refused.stderr
     assert "Traceback" not in refused.stderr
     assert course.path("autograded/prying", SHEET).read_bytes() == before
-    course.run("python", *again, "--Marker.sandbox=False", env=os.environ | {"A_TOKEN": "secret"})
+    course.run("python", *again, "--Limits.sandbox=False", env=os.environ | {"A_TOKEN": "secret"})
     assert refusals(course) == set() and course.points(SHEET, "prying") == FULL
 
 
@@ -218,7 +231,23 @@ def test_a_fault_in_her_hidden_test_stops_the_marking_and_gives_no_zero(tmp_path
     course.write("submitted/ada", SHEET, course.solved(SHEET))
     done = course.attempt("nbgrader", "autograde", SHEET)
     assert done.returncode and "must define all that they use" in done.stderr
-    assert course.points(SHEET, "ada") == {"best": None}
+    assert course.grades() == {(SHEET, "ada"): (None, 2)}
+    assert "No score for ada" in course.run("nbgrader", "export")
+
+
+def test_a_marking_that_was_killed_skips_nobody(tmp_path):
+    course = set_up(tmp_path / FOLDER, own_sheet())
+    for student in "ada", "bo":
+        course.write(f"submitted/{student}", SHEET, course.solved(SHEET))
+    course.write("submitted/cem", SHEET, course.solved(SHEET))
+    course.path("submitted/cem", SHEET).write_text("{ cut sho")
+    dying = "import os, nbgrader.apps.nbgraderapp as app, kurs.homework.marker as m\n"
+    dying += "m.Marker.preprocess = lambda *_: os._exit(9)\napp.main()"
+    course.run("nbgrader", "autograde", SHEET, "--student=ada")
+    assert course.attempt("python", "-c", dying, "autograde", SHEET, "--student=bo").returncode == 9
+    again = course.attempt("nbgrader", "autograde", SHEET)
+    assert again.stderr.count("Skipping existing") == 1 and "student 'cem'" in again.stderr
+    assert [score for score, _most in course.grades().values()] == [10, 10, None]
 
 
 def test_her_sheet_gives_the_same_points_when_she_runs_it(tmp_path):
@@ -237,12 +266,30 @@ def test_the_guides_question_and_its_steps_without_a_hub(tmp_path):
     (archive := course.folder / "downloaded" / SHEET / "archive").mkdir(parents=True)
     bug = course.solved(SHEET, present_value="def present_value(r, d): return sum(r)")
     nbformat.write(bug, archive / "ali_kaya_8-own.ipynb")
-    for name in "ali_demir_8-own (1)", "8-own":
+    (archive / "twice").mkdir()
+    for name in "ali_demir 8-OWN-final (1)", "8-own", "twice/8-own", "twice/8-own (1)":
         nbformat.write(course.read("release", SHEET), archive / f"{name}.ipynb")
-    with zipfile.ZipFile(archive / "all.zip", "w") as packed:
-        packed.writestr("Ayşe Yılmaz/8-own-2.ipynb", nbformat.writes(course.solved(SHEET)))
+    with zipfile.ZipFile(archive / "Ayşe Yılmaz_8-own.zip", "w") as packed:
+        packed.writestr("homework/Copy of 8-own.ipynb", nbformat.writes(course.solved(SHEET)))
+        for other in "01-returns", "__MACOSX/._8-own", ".ipynb_checkpoints/8-own-checkpoint":
+            packed.writestr(f"{other}.ipynb", "")
     steps = re.findall(r"^   (nbgrader .*)", guide.replace("1-planning", SHEET), re.M)
-    assert "Skipped submission" in "".join(course.run(*step.split()) for step in steps)
+    said = "".join(course.run(*step.split()) for step in steps)
+    assert "whose it is: 8-own.ipynb" in said and "twice can have one notebook" in said
     assert (course.folder / "grades.csv").exists() and len(steps) == 5
     scores = {student: score for (_sheet, student), (score, _most) in course.grades().items()}
     assert scores == {"Ayşe Yılmaz": 4, "ali_kaya": 1, "ali_demir": 0}
+
+
+@pytest.mark.parametrize(
+    ("name", "student"),
+    [
+        ("9-ödev_Işıl (2).ipynb", "Işıl"),
+        ("Yılmaz, Ays\u0327e - 9-ÖDEV", "Yılmaz Ayşe"),
+        ("=1+1.ipynb", "1+1"),
+        ("star[1]", "star 1"),
+        ("...", ""),
+    ],
+)
+def test_a_name_is_safe_in_a_pattern_and_a_spreadsheet(name, student):
+    assert student_named(name, "9-ödev") == student

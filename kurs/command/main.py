@@ -109,7 +109,7 @@ def _write_homework(folder: Path, with_written: bool) -> None:
         print("The seed is the same, and so are the keys. For a new year, use a new folder.")
     if CONFIG in kept and b"kurs.homework" not in (folder / CONFIG).read_bytes():
         print(f"Add these lines to your {CONFIG}, or students' code will run unguarded:")
-        print("    from kurs.homework.marker import configure\n    configure(c)")
+        print("    from kurs.homework.settings import configure\n    configure(c)")
     if not (find_spec("nbgrader") and find_spec("landlockpy")):
         print('To hand out and mark, install the extra. In the clone: pip install ".[homework]"')
     print("Keep this folder private. In it, begin with: nbgrader generate_assignment 1-planning")

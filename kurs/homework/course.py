@@ -11,9 +11,9 @@ from kurs.homework import sheets
 from kurs.homework.notebooks import source_notebook
 
 SEED, CONFIG = "seed.txt", "nbgrader_config.py"
-SETTINGS = r'''"""nbgrader reads this when you run it in this folder."""
+SETTINGS = '''"""nbgrader reads this when you run it in this folder."""
 
-from kurs.homework.marker import configure
+from kurs.homework.settings import configure
 
 c = get_config()  # noqa: F821
 configure(c)
@@ -23,16 +23,10 @@ c.CourseDirectory.course_id = "kurs{year}"
 
 # What a cell, or one part of a hidden test, may use.
 c.Execute.timeout = 60  # seconds
-c.Marker.megabytes = 2000
+c.Limits.megabytes = 2000
 
 # Without the sandbox, a student's code can read and change all that you can.
-c.Marker.sandbox = True
-
-# For zip_collect: a student's name, then _ or a folder's end, then the sheet's name.
-c.FileNameCollectorPlugin.named_regexp = (
-    r".*[/\\](?!extracted[/\\])(?P<student_id>[^/\\]+?)[_/\\]+"
-    r"(?P<file_id>\d+(-[a-z]+)+)[^/\\]*$"
-)
+c.Limits.sandbox = True
 '''
 
 

@@ -1,0 +1,112 @@
+"""What must be put right before a submission runs, so that no slip of hers or ours leaves a 0."""
+
+import json
+import weakref
+from io import StringIO
+from pathlib import Path
+from typing import Any
+
+import landlockpy
+from joblib import cpu_count
+from nbconvert.exporters import NotebookExporter
+from nbformat import NotebookNode, from_dict
+from nbformat.v4 import new_code_cell
+from nbgrader import utils
+from nbgrader.api import Gradebook
+from nbgrader.converters import NbGraderException
+from nbgrader.preprocessors import NbGraderPreprocessor
+from traitlets import Bool, Integer
+from traitlets.config import Configurable
+
+from kurs.homework.processes import Supply
+
+FINISHED = "kurs_marked"  # in a notebook's metadata
+MOST_AHEAD = 3  # kernels, of about 200 MB each
+NO_SANDBOX = (
+    "This machine has no Landlock, so students' code could read and change all your files. "
+    "Mark on Linux 5.13 or later. Or mark in an account that holds nothing else, with "
+    "c.Limits.sandbox = False in nbgrader_config.py. Nothing was marked."
+)
+
+
+def cells_as_set(names: dict[str, str]) -> dict[str, tuple[dict[str, Any], str]]:
+    """Each cell's nbgrader metadata and its source, by id, from the gradebook."""
+    with Gradebook(names["db_url"]) as gradebook:
+        notebook = gradebook.find_notebook(names["notebook"], names["assignment"])
+        graded = {cell.name: cell.max_score for cell in notebook.grade_cells}
+        tasks = {cell.name: cell.max_score for cell in notebook.task_cells}
+        solved = {cell.name for cell in notebook.solution_cells}
+        found = {}
+        for cell in notebook.source_cells:
+            name, points = cell.name, (graded | tasks).get(cell.name)
+            roles = {"grade_id": name, "locked": cell.locked, "schema_version": 3}
+            roles |= {"grade": name in graded, "solution": name in solved, "task": name in tasks}
+            found[name] = roles | ({} if points is None else {"points": points}), cell.source
+        return found
+
+
+def is_test(roles: Any) -> bool:
+    return bool(roles.get("grade") and not roles.get("solution"))
+
+
+class Tidy(NbGraderPreprocessor):
+    """Gives each cell the role that it was set with, and puts back the tests.
+
+    A duplicated cell, or one pasted from another sheet, would stop nbgrader for the whole class.
+    """
+
+    def preprocess(self, nb: NotebookNode, resources: Any) -> Any:
+        unseen = cells_as_set(resources["nbgrader"])
+        nb.metadata.pop(FINISHED, None)
+        for cell in reversed(nb.cells):
+            claimed = cell.metadata.pop("nbgrader", None)
+            name = str(claimed.get("grade_id")) if isinstance(claimed, dict) else None
+            if name in unseen:
+                roles, source = unseen.pop(name)
+                cell.metadata["nbgrader"] = from_dict(roles)
+                if is_test(roles):  # or nbgrader warns of each one that has hidden lines
+                    cell.source = source
+        nb.cells += [
+            new_code_cell(source, metadata=from_dict({"nbgrader": roles}))
+            for roles, source in unseen.values()
+            if is_test(roles)
+        ]
+        return nb, resources
+
+
+class Limits(Configurable):
+    sandbox = Bool(True, help="Keep students' code from your files.").tag(config=True)
+    megabytes = Integer(2000, help="A kernel's memory, in the sandbox.").tag(config=True)
+
+
+class Session(NotebookExporter):
+    """nbgrader makes its exporter once, before it touches any submission."""
+
+    def __init__(self, **options: Any) -> None:
+        super().__init__(**options)
+        limits, autograde = Limits(parent=self), options["parent"]
+        if limits.sandbox and not landlockpy.supported():
+            self.log.error(NO_SANDBOX)
+            raise NbGraderException(NO_SANDBOX)
+        course = autograde.coursedir
+        for folder in map(Path, autograde.assignments):
+            marked = Path(course.format_path(course.autograded_directory, *folder.parts[-2:]))
+            # A marking that was killed leaves this folder, and nbgrader would skip the student.
+            if marked.is_dir() and not _finished(marked):
+                utils.rmtree(marked)
+        ahead = min(len(autograde.assignments) - 1, cpu_count(), MOST_AHEAD)
+        self.supply = Supply(limits.sandbox, limits.megabytes, ahead)
+        weakref.finalize(self, self.supply.close)
+
+    def from_filename(self, filename: str, resources: Any = None, **options: Any) -> Any:
+        path = Path(filename)
+        resources["metadata"] = {"name": path.stem, "path": str(path.parent)}
+        return self.from_file(StringIO(path.read_text("utf-8-sig")), resources, **options)
+
+
+def _finished(folder: Path) -> bool:
+    try:
+        marked = [json.loads(path.read_bytes()) for path in folder.glob("*.ipynb")]
+    except ValueError:
+        return False
+    return bool(marked) and all(FINISHED in notebook["metadata"] for notebook in marked)
