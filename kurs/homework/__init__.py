@@ -30,7 +30,7 @@ def check_number(answer: Any) -> None:
     else:
         note = _("Whether it is right is checked after you hand in.")
         # Not as a success, whose tick would be taken to mean that it is right.
-        paper().show(Feedback(False, _("Your answer is read as {value:g}.", value=value), [note]))
+        paper().show(Feedback(False, _("Your answer is read as {value:.8g}.", value=value), [note]))
 
 
 def mark(

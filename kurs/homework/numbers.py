@@ -34,7 +34,7 @@ def judge(
         value = read(value_of(ask, name))
     except ValueError as error:
         return Feedback(False, str(error))
-    yours = [_("Your answer is read as {value:g}.", value=value)]
+    yours = [_("Your answer is read as {value:.8g}.", value=value)]
     if abs(value - key) <= within:
         return Feedback(True, _("Right."), yours)
     mistake = next((why for why, wrong in mistakes.items() if abs(value - wrong) <= within), None)
