@@ -22,6 +22,8 @@ from kurs.measures.logged import logged_return
 from kurs.measures.returns import exact_return, sampled_return
 from kurs.measures.search import hill_climb
 from kurs.tables import Table
+from kurs.words import grouped, percent
+from kurs.words import use as use_language
 from kurs.worlds import book
 from kurs.worlds.bandit import Bandit
 from kurs.worlds.changing import Changing
@@ -39,9 +41,9 @@ __all__ = [
     "MDP", "SEED", "WEAR", "Bandit", "Changing", "Diverged", "Episode", "Estimate", "FieldVisits",
     "Grid", "Layout", "Table", "Trace", "action_values", "behaviour_value", "book", "collect",
     "coverage", "data_set_seed", "double_q_learning", "endless_data_model", "episode_returns",
-    "evaluate_online", "evaluate_policy", "exact_return", "expectation_backup", "hill_climb",
-    "indicator_features", "ladder", "learn_online", "linear_q_learning", "logged_return",
-    "mean_coverage", "mean_rewards", "monte_carlo", "optimality_backup", "over_data_sets",
-    "policy_iteration", "q_learning", "read_log", "safe_policy", "sampled_return", "td_values",
-    "value_iteration", "value_sweeps",
+    "evaluate_online", "evaluate_policy", "exact_return", "expectation_backup", "grouped",
+    "hill_climb", "indicator_features", "ladder", "learn_online", "linear_q_learning",
+    "logged_return", "mean_coverage", "mean_rewards", "monte_carlo", "optimality_backup",
+    "over_data_sets", "percent", "policy_iteration", "q_learning", "read_log", "safe_policy",
+    "sampled_return", "td_values", "use_language", "value_iteration", "value_sweeps",
 ]  # fmt: skip

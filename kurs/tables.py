@@ -5,14 +5,14 @@ from html import escape
 from numbers import Integral, Real
 from typing import Any
 
-from kurs.words import _, right_to_left, said
+from kurs.words import _, number, right_to_left, said
 
 
 def as_text(value: Any, digits: int = 3) -> str:
     if isinstance(value, Integral):
-        return f"{int(value):,}"
+        return number(int(value), ",")
     if isinstance(value, Real):
-        return _("no data") if value != value else f"{float(value):z,.{digits}f}"
+        return _("no data") if value != value else number(float(value), f"z,.{digits}f")
     return str(said(value))
 
 

@@ -4,52 +4,130 @@ Write whole sentences with named gaps: `_("State {state} has no data.", state=na
 """
 
 import gettext
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import cache
+from io import BytesIO
 from pathlib import Path
 from string import Formatter
 from typing import Any, SupportsInt
 
-CATALOGUES = Path(__file__).parent / "locale"
-_catalogue = gettext.NullTranslations()
+from kurs.direction import AS_IT_BEGINS, END, LEFT_TO_RIGHT, RIGHT_TO_LEFT, in_order
+
+CATALOGUES, ENGLISH = Path(__file__).parent / "locale", "en"
 
 
-def use(language: str, folder: str | Path = CATALOGUES) -> None:
-    """Speak the language of `folder`/`language`/LC_MESSAGES/kurs.mo from now on, or "en"."""
-    global _catalogue
-    if language == "en":
-        _catalogue = gettext.NullTranslations()
-    elif isinstance(language, str) and gettext.find("kurs", folder, [language]):
-        _catalogue = gettext.translation("kurs", folder, [language])
-    else:
-        known = ["en", *sorted(path.parts[-3] for path in Path(folder).glob("*/*/kurs.mo"))]
+def languages(folder: str | Path | None = None) -> list[str]:
+    found = Path(folder or CATALOGUES).glob("*/kurs.po")
+    return [ENGLISH, *sorted(path.parent.name for path in found)]
+
+
+def read_catalogue(path: Path) -> gettext.NullTranslations:
+    """Compiled as it is read, so that there is no binary copy to go stale."""
+    from babel.messages import mofile, pofile
+
+    with path.open("rb") as file:
+        mofile.write_mo(compiled := BytesIO(), pofile.read_po(file))
+    return gettext.GNUTranslations(BytesIO(compiled.getvalue()))
+
+
+class Language:
+    def __init__(self, code: str, folder: Path) -> None:
+        self.code, self.folder = code, folder / code
+        english = code == ENGLISH
+        self.catalogue = (
+            gettext.NullTranslations() if english else read_catalogue(self.folder / "kurs.po")
+        )
+        pgettext = self.catalogue.pgettext
+        # Translators: the name of your language, in your language.
+        self.name = pgettext("name of this language", "English")
+        # Translators: "rtl" for a language that is written from right to left.
+        self.right_to_left = pgettext("direction of writing", "ltr") == "rtl"
+        # Translators: the decimal mark is a point, as in code. If your readers know a decimal
+        # comma, put a narrow no-break space (U+202F) here.
+        self.between_thousands = pgettext("between thousands", ",")
+        self.percentage = pgettext("percentage", "{number}%")
+
+
+_loaded = cache(Language)
+_present = _loaded(ENGLISH, CATALOGUES)
+
+
+def use(language: str, folder: str | Path | None = None) -> None:
+    """Show labs, exercises, tables and errors in this language from now on: "en", "tr", "ar"…"""
+    global _present
+    if language not in (known := languages(folder)):
         raise ValueError(f"language must be one of {', '.join(known)}, not {language!r}")
+    _present = _loaded(language, Path(folder or CATALOGUES))
+
+
+def present() -> Language:
+    return _present
+
+
+@contextmanager
+def speaking(language: str) -> Iterator[Language]:
+    global _present
+    before = _present
+    use(language)
+    try:
+        yield _present
+    finally:
+        _present = before
 
 
 def right_to_left() -> bool:
-    # Translators: "rtl" for a language that is written from right to left.
-    return _catalogue.pgettext("direction of writing", "ltr") == "rtl"
+    return _present.right_to_left
 
 
-class _Isolating(Formatter):
-    """In a right-to-left sentence, −2 and (0,1) keep their order only inside these marks."""
+def number(value: Any, spec: str) -> str:
+    """As `format` writes it, but a `,` or a `%` in `spec` follows the present language."""
+    text = format(value, spec)
+    if "," in spec:
+        text = text.replace(",", _present.between_thousands)
+    if spec.endswith("%"):
+        digits = text.lstrip("+-")
+        text = text.removesuffix(digits) + _present.percentage.format(number=digits[:-1])
+    return text
 
+
+def _apart(text: str) -> str:
+    return f"{LEFT_TO_RIGHT}{text}{END}" if right_to_left() else text
+
+
+def grouped(value: Any) -> str:
+    """A whole number, for a sentence or a table: 1,458 in English."""
+    return _apart(number(value, "z,.0f"))
+
+
+def percent(share: Any, digits: int = 0) -> str:
+    """A share, for a sentence or a table: 0.95 is 95% in English, and %95 in Turkish."""
+    return _apart(number(share, f".{digits}%"))
+
+
+class _Filling(Formatter):
     def format_field(self, value: Any, format_spec: str) -> str:
-        return f"\u2068{format(value, format_spec)}\u2069"
+        text = number(said(value), format_spec)
+        return f"{AS_IT_BEGINS}{text}{END}" if right_to_left() else text
+
+
+_in_order = cache(in_order)
 
 
 def _filled(sentence: str, gaps: dict[str, Any]) -> str:
-    gaps = {name: said(value) for name, value in gaps.items()}
-    return _Isolating().format(sentence, **gaps) if right_to_left() else sentence.format(**gaps)
+    if right_to_left() and (gaps or RIGHT_TO_LEFT.search(sentence)):
+        sentence = _in_order(sentence)
+    return _Filling().vformat(sentence, (), gaps) if gaps else str.__str__(sentence)
 
 
 def _(sentence: str, /, **gaps: Any) -> str:
     """The sentence in the present language."""
-    translated = _catalogue.gettext(sentence)
-    return _filled(translated, gaps) if gaps else str.__str__(translated)
+    return _filled(_present.catalogue.gettext(sentence), gaps) if sentence else ""
 
 
 def ngettext(one: str, many: str, n: SupportsInt, /, **gaps: Any) -> str:
     """The form of a sentence that suits the count, which fills the gap `{n}`."""
-    return _filled(_catalogue.ngettext(one, many, int(n)), {"n": int(n), **gaps})
+    return _filled(_present.catalogue.ngettext(one, many, int(n)), {"n": int(n), **gaps})
 
 
 class N_(str):

@@ -9,7 +9,7 @@ from string import ascii_lowercase
 
 from babel.messages.catalog import Catalog
 from babel.messages.extract import extract_from_dir
-from babel.messages.mofile import write_mo
+from babel.messages.pofile import write_po
 
 import kurs.words
 
@@ -43,16 +43,18 @@ def pseudo_language(folder):
     for text, context in messages():
         if context == "direction of writing":
             translated = "rtl"
+        elif context == "between thousands":
+            translated = "\u202f"
         elif isinstance(text, tuple):  # a last letter tells the forms apart
             forms = range(catalogue.num_plurals)
             translated = [pseudo(text[form != 1]) + HEBREW[form] for form in forms]
         else:
             translated = pseudo(text)
         catalogue.add(text, translated, context=context)
-    path = Path(folder) / "xx/LC_MESSAGES/kurs.mo"
+    path = Path(folder) / "xx/kurs.po"
     path.parent.mkdir(parents=True, exist_ok=True)
     with path.open("wb") as file:
-        write_mo(file, catalogue)
+        write_po(file, catalogue)
     kurs.words.use("xx", folder)
     try:
         yield

@@ -1,0 +1,69 @@
+"""In right-to-left text, a formula, a tuple or −2 keeps its order only between invisible marks."""
+
+import re
+from collections.abc import Iterator
+
+LEFT_TO_RIGHT, AS_IT_BEGINS, END = "\u2066", "\u2068", "\u2069"
+_LETTERS = "\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc\u200f"  # with their punctuation
+RIGHT_TO_LEFT = re.compile(f"[{_LETTERS}]")
+
+_WHOLE = r"`[^`\n]+`|\$[^$\n]+\$|\{[^{}\n]*\}|\\.|[\u2066-\u2068][^\u2069]*\u2069"
+_MARKUP = r"\$\$[^$]+\$\$|\]\([^)]*\)|</?[a-z][^>]*>|^[ >]*(?:#+|[-*>]|\d+\.) "
+_BREAK = rf"[{_LETTERS}\n|·«»“”]|[.:;!?](?![^\s*)])"
+_STRETCH = {
+    False: re.compile(rf"(?P<stretch>(?:{_WHOLE}|(?!{_BREAK}).)+)"),
+    True: re.compile(rf"{_MARKUP}|(?P<stretch>(?:{_WHOLE}|(?!{_BREAK}|{_MARKUP}).)+)", re.M),
+}
+_PAIRED = {False: re.compile(rf"{_WHOLE}|([][()])"), True: re.compile(rf"{_WHOLE}|([][()]|\*+)")}
+_OPERATOR = re.compile(" [=+−×/±<>≤≥≈⇒] ")
+# Side by side with no operator, as in "SARSA 20.5", two things are two parts of the sentence.
+_NEIGHBOURS = re.compile(rf"{_WHOLE}|(?<=[\w)}}%`$*])( )(?=[\d({{−+`$])|(?<=[\d)}}%`$])( )(?=\w)")
+_CORE = re.compile(r"([\s,=+−×/±←→–—…]*\s|,|)(.*?)([\s,=+−×/±←→–—…-]*)", re.S)
+_EMPHASISED = re.compile(r"(\*+)((?:\\.|[^*\\])+)\1")
+_SAFE = re.compile(r"\d[\d.\u202f]*|\{[^{}]*\}|\W*|[\u2066-\u2068][^\u2069]*\u2069")
+
+
+def in_order(text: str, *, markdown: bool = False) -> str:
+    """With marks around each stretch that must run from left to right."""
+
+    def marked(found: re.Match[str]) -> str:
+        if not found["stretch"]:
+            return found[0]
+        return "".join(map(_set_apart, _pieces(found[0], markdown)))
+
+    return _STRETCH[markdown].sub(marked, text)
+
+
+def _pieces(stretch: str, markdown: bool) -> Iterator[str]:
+    """Cut at each bracket or star whose partner lies in the right-to-left text."""
+    lone: list[re.Match[str]] = []
+    for mark in (each for each in _PAIRED[markdown].finditer(stretch) if each[1]):
+        opener = {")": "(", "]": "[", "(": None, "[": None}.get(mark[1], mark[1])
+        if lone and lone[-1][1] == opener:
+            lone.pop()
+        else:
+            lone.append(mark)
+    for piece in _cut(stretch, lone):
+        gaps = [each for each in _NEIGHBOURS.finditer(piece) if each[0] == " "]
+        yield from [piece] if _OPERATOR.search(piece) else _cut(piece, _outside_pairs(piece, gaps))
+
+
+def _outside_pairs(text: str, gaps: list[re.Match[str]]) -> list[re.Match[str]]:
+    def is_outside(before: str) -> bool:
+        depth = sum(map(before.count, "([")) - sum(map(before.count, ")]"))
+        return depth == 0 and before.count("**") % 2 == 0
+
+    return [gap for gap in gaps if is_outside(text[: gap.start()])]
+
+
+def _cut(text: str, marks: list[re.Match[str]]) -> list[str]:
+    ends = [0, *(end for mark in marks for end in mark.span()), len(text)]
+    return [text[start:end] for start, end in zip(ends, ends[1:], strict=False)]
+
+
+def _set_apart(piece: str) -> str:
+    before, core, after = _CORE.fullmatch(piece).groups()  # type: ignore[union-attr]
+    if emphasised := _EMPHASISED.fullmatch(core):  # Markdown is fussy about what touches its stars
+        stars, core = emphasised.groups()
+        before, after = before + stars, stars + after
+    return piece if _SAFE.fullmatch(core) else f"{before}{LEFT_TO_RIGHT}{core}{END}{after}"
