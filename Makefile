@@ -23,7 +23,7 @@ refresh: $(READY)
 	"$(BIN)/python" -m tools.refresh
 
 messages: $(READY)
-	"$(BIN)/pybabel" --quiet extract --project kurs --add-comments Translators: -o kurs.pot kurs
+	"$(BIN)/python" -m tools.translate $(ADD)
 
 # Needs uv. Pins for every platform and for Python 3.11 and later.
 PIN := uv pip compile --quiet --universal --python-version 3.11 --no-header --no-annotate

@@ -1,6 +1,7 @@
-"""Build and run the lessons' notebooks: `python -m tools.refresh [authoring/LESSON.md ...]`."""
+"""Build and run the notebooks: `python -m tools.refresh [LANGUAGE ...] [authoring/LESSON.md ...]`."""
 
 import os
+import shutil
 import sys
 from collections.abc import Sequence
 from pathlib import Path
@@ -8,12 +9,19 @@ from pathlib import Path
 import nbformat
 from nbclient import NotebookClient
 
-from tools import sources
+from kurs import texts, words
+from kurs.words import ENGLISH
+from kurs.work.lessons import EXAMPLE_LOG
+from tools import sources, translate
+from tools.templates import STUDENTS
 
 
-def refresh(source: Path) -> bool:
+def refresh(source: Path, language: str = ENGLISH) -> bool:
     """Returns whether the notebook changed."""
-    notebook, path = sources.read(source), sources.notebook_of(source)
+    notebook, path = sources.read(source, language), sources.notebook_of(source, language)
+    if language != ENGLISH:
+        path.parent.mkdir(exist_ok=True)
+        shutil.copyfile(path.parents[1] / EXAMPLE_LOG, path.with_name(EXAMPLE_LOG))
     metadata = nbformat.from_dict(notebook.metadata)  # a copy: the kernel adds its own version
     os.environ["KURS_ANSWERS"] = "off"  # an author's own answers are not for her students
     NotebookClient(
@@ -31,7 +39,7 @@ def refresh(source: Path) -> bool:
             data = output.get("data", {})
             for kind in [kind for kind in data if "jupyter.widget" in kind]:
                 del data[kind]
-    if loss := sources.edits_at_risk(source):  # JupyterLab may have saved it during the run
+    if loss := sources.edits_at_risk(source, language):  # JupyterLab may have saved it meanwhile
         raise ValueError(loss)
     before = path.read_text(encoding="utf-8") if path.exists() else ""
     sources.keep_ids(notebook.cells, nbformat.reads(before, 4).cells if before else [])
@@ -41,15 +49,33 @@ def refresh(source: Path) -> bool:
     return text != before
 
 
+def students_page(language: str) -> tuple[Path, str]:
+    with words.speaking(language):
+        text = texts.markdown(STUDENTS.read_text("utf-8"), texts.from_catalogue("students"))
+        return STUDENTS.with_suffix(f".{language}.md"), texts.directed(text.strip()) + "\n"
+
+
 def main(names: Sequence[str]) -> None:
-    paths = [Path(name) for name in names] or sorted(sources.SOURCES.glob("[0-9]*.md"))
+    languages = [name for name in words.languages() if name in names] or words.languages()
+    chosen = [Path(name) for name in names if name not in languages]
+    paths = chosen or sorted(sources.SOURCES.glob("[0-9]*.md"))
     for path in paths:
         if path.suffix != ".md" or not path.is_file():
             raise ValueError(f"{path} is not a lesson's source, such as authoring/01-returns.md")
-    if losses := list(filter(None, map(sources.edits_at_risk, paths))):
+    ready = [(p, language) for language in languages for p in paths if _is_written(p, language)]
+    if losses := list(filter(None, (sources.edits_at_risk(*each) for each in ready))):
         raise ValueError("\n".join([*losses, "Nothing was built."]))
-    for path in paths:
-        print(sources.notebook_of(path).name, "updated" if refresh(path) else "unchanged")
+    for path, language in ready:
+        name = sources.notebook_of(path, language).relative_to(sources.notebook_of(path).parent)
+        print(name.as_posix(), "updated" if refresh(path, language) else "unchanged")
+    for language in () if chosen else set(languages) - {ENGLISH}:
+        page, text = students_page(language)
+        page.write_text(text, encoding="utf-8", newline="\n")
+
+
+def _is_written(source: Path, language: str) -> bool:
+    """A new lesson is built in English before its translations exist."""
+    return language == ENGLISH or translate.path_of(language, f"lessons/{source.stem}").exists()
 
 
 if __name__ == "__main__":

@@ -15,6 +15,7 @@ import nbformat
 from nbformat import NotebookNode
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 
+from kurs import texts
 from kurs.homework import sheets
 from kurs.homework.sheets import Key
 from kurs.words import ngettext, said
@@ -23,22 +24,37 @@ FENCE = re.compile(r"^```(python|scratch|function|number|written)\b(.*)\n((?s:.*
 KERNEL = {"display_name": "Python 3 (ipykernel)", "language": "python", "name": "python3"}
 
 
-def source_notebook(sheet: str, seed: str, written: bool = False) -> NotebookNode:
+def source_notebook(
+    sheet: str,
+    seed: str,
+    written: bool = False,
+    catalogues: Callable[[str], texts.Translate] = texts.from_catalogue,
+) -> NotebookNode:
+    """In the present language. A seed gives the same numbers in all."""
     given, keys = sheets.draw(sheet, seed)
+    translate = catalogues(f"sheets/{sheet}")
+
+    def page(name: str) -> str:
+        english = (sheets.FOLDER / name).read_text("utf-8")
+        return texts.markdown(english, catalogues(f"sheets/{name.removesuffix('.md')}"))
+
+    def code(function: Callable[..., Any], to_solve: bool = False) -> str:
+        return texts.code(listing(function, to_solve), translate)
+
     pages = jinja2.Environment(
-        loader=jinja2.FileSystemLoader(sheets.FOLDER),
+        loader=jinja2.FunctionLoader(page),
         undefined=jinja2.StrictUndefined,
         keep_trailing_newline=True,
     )
-    text = pages.get_template(f"{sheet}.md").render(given, code=listing, written=written)
+    text = pages.get_template(f"{sheet}.md").render(given, code=code, written=written)
     cells = []
     pieces = iter(FENCE.split(text))
     for prose in pieces:
         sections = filter(str.strip, re.split(r"^(?=#+ )", prose, flags=re.M))
-        cells += [new_markdown_cell(section.strip()) for section in sections]
+        cells += [new_markdown_cell(texts.directed(section.strip())) for section in sections]
         if kind := next(pieces, None):
             words, body = next(pieces).split(), next(pieces).strip()
-            cells += _cells(kind, words, body, keys, seed)
+            cells += _cells(kind, words, body, keys, seed, code)
     for number, cell in enumerate(cells):
         cell.id = f"cell-{number}"
         if "nbgrader" not in cell.metadata:
@@ -48,7 +64,12 @@ def source_notebook(sheet: str, seed: str, written: bool = False) -> NotebookNod
 
 
 def _cells(
-    kind: str, words: list[str], body: str, keys: Mapping[str, Key], seed: str
+    kind: str,
+    words: list[str],
+    body: str,
+    keys: Mapping[str, Key],
+    seed: str,
+    code: Callable[..., str],
 ) -> Iterator[NotebookNode]:
     if kind == "python":
         yield new_code_cell(body)
@@ -67,7 +88,7 @@ def _cells(
         return
     worth = ngettext("This is worth {n} point.", "This is worth {n} points.", points)
     if kind == "function":
-        answer = listing(sheets.task(name).reference, to_solve=True)
+        answer = code(sheets.task(name).reference, to_solve=True)
         hidden = Random(f"{seed} {name}").getrandbits(48)
         check = f'homework.check("{name}", {name})'
         mark = f'homework.mark("{name}", points={points}, seed={hidden})'

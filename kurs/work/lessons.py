@@ -1,12 +1,14 @@
 """Where the lessons are, and how a student's copies stand to them."""
 
 import json
+import posixpath
 from collections.abc import Mapping
 from hashlib import sha256
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from kurs import files
+from kurs.words import ENGLISH
 
 START, EXAMPLE_LOG, EARLIER = "00-start.ipynb", "shop-log.csv", "earlier"
 # The first release's notebooks do not carry their own fingerprints.
@@ -23,9 +25,19 @@ def course_folder() -> Path:
     return inside if inside.is_dir() else package.parent / "lessons"
 
 
-def lessons() -> list[Path]:
+def place_of(language: str, top: str = ENGLISH) -> str:
+    """One edition lies at the top of a folder, and each of the others in a folder below."""
+    return "" if language == top else f"{language}/"
+
+
+def link_to_edition(language: str, here: str, top: str = ENGLISH) -> str:
+    return posixpath.relpath(f"/{place_of(language, top)}{START}", f"/{place_of(here, top)}")
+
+
+def lessons(language: str = ENGLISH) -> list[Path]:
     """A name with a second dot, such as 01-returns.mine.ipynb, is a student's."""
-    return sorted(path for path in course_folder().glob("[0-9]*.ipynb") if "." not in path.stem)
+    found = (course_folder() / place_of(language)).glob("[0-9]*.ipynb")
+    return sorted(path for path in found if "." not in path.stem)
 
 
 def course_files() -> list[Path]:
