@@ -21,14 +21,15 @@ export default async (library, languages) => {
     return view;
   }
 
-  function markWhileRunning(view, model) {
+  function markWhileRunning(view, model, _) {
+    view.node.dataset.running = _("Running…");
     const mark = () => view.toggleClass("kurs-slides-running", model.executionState === "running");
     // With the view as the receiver, disposing of it ends the connection.
     model.stateChanged.connect(mark, view);
     mark();
   }
 
-  return ({ model, inputHidden, outputHidden, outputArea }, rendermime, parent) => {
+  return ({ model, inputHidden, outputHidden, outputArea }, rendermime, parent, _) => {
     const view = new Panel();
     view.addClass("kurs-slides-cell");
     view.node.dataset.cell = model.id;
@@ -42,7 +43,7 @@ export default async (library, languages) => {
       const { maxNumberOutputs } = outputArea;
       view.addWidget(new SimplifiedOutputArea({ model: model.outputs, rendermime, maxNumberOutputs }));
     }
-    markWhileRunning(view, model);
+    markWhileRunning(view, model, _);
     return view;
   };
 };

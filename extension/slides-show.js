@@ -1,16 +1,17 @@
 // The slides, laid over JupyterLab. The notebook lies inert beneath, so nothing here can edit it.
 
 import { actionFor } from "./slides-keys.js";
+import { languageOf, wordsOf } from "./words.js";
 
-const button = (action, name, path) => `<button data-action="${action}" aria-label="${name}"
-  title="${name}"><svg viewBox="0 0 16 16" aria-hidden="true"><path d="${path}"/></svg></button>`;
+const button = (action, path) =>
+  `<button data-action="${action}"><svg viewBox="0 0 16 16" aria-hidden="true"><path d="${path}"/></svg></button>`;
 const FRAME = `<div class="kurs-slides-sheet" tabindex="-1"></div>
-  <nav aria-label="Slide controls">
+  <nav>
     <span role="status"></span>
-    ${button("previous", "Previous", "M10 3 5 8l5 5")}
-    ${button("next", "Next", "m6 3 5 5-5 5")}
-    ${button("toggleFullScreen", "Full screen", "M3 6V3h3m4 0h3v3m0 4v3h-3m-4 0H3v-3")}
-    ${button("leave", "Leave the slides", "m4 4 8 8m0-8-8 8")}
+    ${button("previous", "M10 3 5 8l5 5")}
+    ${button("next", "m6 3 5 5-5 5")}
+    ${button("toggleFullScreen", "M3 6V3h3m4 0h3v3m0 4v3h-3m-4 0H3v-3")}
+    ${button("leave", "m4 4 8 8m0-8-8 8")}
   </nav>`;
 const SLACK = 12; // px of overflow that are not worth a press
 
@@ -21,14 +22,14 @@ export class Show {
   #filledScreen = false;
 
   /** `draw(cell, parent)` puts a cell's view in the page. `onLeave` gets the step that was up. */
-  constructor({ steps, at, covered, draw, onLeave }) {
-    Object.assign(this, { steps, covered, draw, onLeave });
+  constructor({ model, steps, at, covered, draw, onLeave }) {
+    Object.assign(this, { model, steps, covered, draw, onLeave });
     this.node = document.createElement("section");
     this.node.className = "kurs-slides jp-ThemedContainer";
-    this.node.ariaLabel = "Slides";
     this.node.toggleAttribute("data-jp-suppress-context-menu");
     this.node.innerHTML = FRAME;
     this.sheet = this.node.firstElementChild;
+    this.#name();
     document.body.append(this.node);
     this.#cover(true);
 
@@ -99,6 +100,20 @@ export class Show {
     return this.node.classList.contains("kurs-slides-blank");
   }
 
+  #name() {
+    const _ = wordsOf(this.model);
+    const nav = this.node.querySelector("nav");
+    Object.assign(nav, languageOf(this.model), { ariaLabel: _("Slide controls") });
+    this.node.ariaLabel = _("Slides");
+    const names = {
+      previous: _("Previous"), next: _("Next"),
+      toggleFullScreen: _("Full screen"), leave: _("Leave the slides"),
+    };
+    for (const button of nav.querySelectorAll("button")) {
+      button.ariaLabel = button.title = names[button.dataset.action];
+    }
+  }
+
   #cover(on) {
     this.covered.inert = on;
     document.body.classList.toggle("kurs-presenting", on);
@@ -124,7 +139,9 @@ export class Show {
       }
     });
     this.sheet.scrollTop = this.#topOfStep();
-    this.node.querySelector("nav span").textContent = `Slide ${slide} of ${this.steps.at(-1).slide}`;
+    const _ = wordsOf(this.model);
+    const place = _("Slide {slide} of {slides}", { slide, slides: this.steps.at(-1).slide });
+    this.node.querySelector(":scope > nav span").textContent = place;
   }
 
   #topOfStep() {

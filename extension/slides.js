@@ -3,6 +3,7 @@
 import cellViews from "./slides-cells.js";
 import { outline } from "./slides-outline.js";
 import { Show } from "./slides-show.js";
+import { wordsOf } from "./words.js";
 
 const COMMAND = "kurs:present";
 
@@ -36,21 +37,24 @@ export default async (library) => {
     // By notebook: the cell that was `left`, the one `selected` for it, and the last that `ran` since.
     const places = new WeakMap();
     let show = null;
+    let opened = 0;
 
     function present(panel) {
       const notebook = panel.content;
+      const _ = wordsOf(panel.model);
       const steps = outline(notebook.widgets);
-      if (!steps.length) return void Notification.info("This notebook has no cells to present.");
+      if (!steps.length) return void Notification.info(_("This notebook has no cells to present."));
       const start = notebook.widgets.indexOf(startingCell(notebook, places.get(notebook) ?? {}));
       const at = steps.findLastIndex(({ cells }) => notebook.widgets.indexOf(cells[0]) <= start);
       const leave = () => show.leave();
       const endings = [panel.disposed, panel.model.cells.changed];
       endings.forEach((signal) => signal.connect(leave));
       show = new Show({
+        model: panel.model,
         steps,
         at: Math.max(at, 0),
         covered: app.shell.node,
-        draw: (cell, parent) => addView(cell, notebook.rendermime, parent),
+        draw: (cell, parent) => addView(cell, notebook.rendermime, parent, _),
         onLeave({ cells: [left] }) {
           show = null;
           endings.forEach((signal) => signal.disconnect(leave));
@@ -62,16 +66,25 @@ export default async (library) => {
     }
 
     const current = () => (notebooks.has(app.shell.currentWidget) ? app.shell.currentWidget : null);
+    // `toolbar` is the id of the notebook whose button it is.
+    function names(toolbar) {
+      const _ = wordsOf((notebooks.find(({ id }) => id === toolbar) ?? current())?.model);
+      return { short: _("Present"), long: _("Present as Slides"), caption: _("Present as slides (Shift+F5)") };
+    }
     app.commands.addCommand(COMMAND, {
-      label: ({ toolbar }) => (toolbar ? "Present" : "Present as Slides"),
-      caption: "Present as slides (Shift+F5)",
+      label: ({ toolbar }) => names(toolbar)[toolbar ? "short" : "long"],
+      caption: ({ toolbar }) => names(toolbar).caption,
       isEnabled: ({ toolbar }) => Boolean(toolbar || current()),
       execute: () => void (show || present(current() ?? notebooks.currentWidget)),
     });
     palette?.addItem({ command: COMMAND, category: "Notebook Operations" });
     app.docRegistry.addWidgetExtension("Notebook", {
       createNew(panel) {
-        const button = new CommandToolbarButton({ commands: app.commands, id: COMMAND, args: { toolbar: true } });
+        const args = { toolbar: (panel.id ||= `kurs-notebook-${(opened += 1)}`) };
+        const button = new CommandToolbarButton({ commands: app.commands, id: COMMAND, args });
+        const rename = () => app.commands.notifyCommandChanged(COMMAND);
+        panel.context.ready.then(rename);
+        panel.model.metadataChanged.connect(rename, panel);
         panel.toolbar.insertAfter("cellType", COMMAND, button) || panel.toolbar.addItem(COMMAND, button);
         return button;
       },
