@@ -2,25 +2,28 @@
 
 import re
 import unicodedata
+from functools import partial
 
-from kurs.words import _, ngettext
+from kurs.words import _, ngettext, present
 
 MAX_LENGTH = 60
+INVISIBLE = re.compile("[\u061c\u200b\u200e\u200f\u202a-\u202e\u2066-\u2069\ufeff]")
 _SPELLINGS = str.maketrans({"−": "-", "–": "-", "—": "-", "⁄": "/", "،": ",", "٪": "%"})
 _GROUPED = r"[1-9]\d{0,2}(?P<group>[,. '’\u066c])\d{3}(?:(?P=group)\d{3})*"
 _NUMBER = re.compile(
     rf"(?P<sign>[+-]?) ?(?P<whole>{_GROUPED}|\d*)"
     r"(?:(?P<point>[.,\u066b])(?P<decimals>\d*))?(?P<power>[eE][+-]?\d{1,2})?"
 )
-_PERCENT = re.compile(r"(?P<before>[^%]+?) ?%|% ?(?P<after>[^%]+)")  # Turkish writes %84
+_PERCENT = re.compile(r"([^%]+?) ?%|([+-]?) ?% ?([^%]+)")  # Turkish writes %84
 _MIXED = re.compile(r"(?P<sign>[+-]?) ?(?P<units>\d+) (?P<top>\d\d?)/(?P<bottom>\d+)")
 
 
-def read_number(text: str, *, whole: bool = False) -> float:
+def read_number(text: str, *, whole: bool = False, notes: list[str] | None = None) -> float:
     """Read `0.84`, `0,84`, `.84`, `−2`, `1 458`, `5/6`, `1½`, `84%` or other scripts' digits.
 
     `1,458` has two readings, so it raises a ValueError that asks which was meant. If the number
     is known to be `whole`, it has only one, and `1.458` has the same.
+    For readers who know a decimal comma, `notes` gains a sentence on how `1.458` was read.
     """
     if len(text) > MAX_LENGTH:
         raise ValueError(
@@ -30,19 +33,25 @@ def read_number(text: str, *, whole: bool = False) -> float:
                 MAX_LENGTH,
             )
         )
-    result = re.split("[=≈]", "".join(map(_plain, text)))[-1]
+    result = re.split("[=≈]", plainly(text))[-1]
     plain, typed = " ".join(result.translate(_SPELLINGS).split()), text.strip()
+    read = partial(_read_decimal, typed=typed, notes=[] if notes is None else notes)
     if (mixed := _MIXED.fullmatch(plain)) and int(mixed["top"]) < int(mixed["bottom"]):
         size = int(mixed["units"]) + int(mixed["top"]) / int(mixed["bottom"])
         return -size if mixed["sign"] == "-" else size
     if share := _PERCENT.fullmatch(plain):
-        return _read_decimal(share["before"] or share["after"], typed, False) / 100
+        return read(share[1] or share[2] + share[3], False) / 100
     top, slash, bottom = plain.partition("/")
-    value = _read_decimal(top.strip(), typed, whole)
-    divisor = _read_decimal(bottom.strip(), typed, whole) if slash else 1
+    value = read(top.strip(), whole)
+    divisor = read(bottom.strip(), whole) if slash else 1
     if divisor == 0:
         raise ValueError(_("“{typed}” divides by zero.", typed=typed))
     return value / divisor
+
+
+def plainly(text: str) -> str:
+    """With Western digits, and without invisible marks."""
+    return "".join(map(_plain, text))
 
 
 def _plain(character: str) -> str:
@@ -53,7 +62,7 @@ def _plain(character: str) -> str:
     return str(unicodedata.decimal(character, character))
 
 
-def _read_decimal(plain: str, typed: str, is_whole: bool) -> float:
+def _read_decimal(plain: str, is_whole: bool, typed: str, notes: list[str]) -> float:
     parts = _NUMBER.fullmatch(plain)
     if not parts or not (parts["whole"] or parts["decimals"]):
         raise ValueError(
@@ -68,9 +77,12 @@ def _read_decimal(plain: str, typed: str, is_whole: bool) -> float:
         raise ValueError(_("“{typed}” has more than one decimal mark.", typed=typed))
     if group in (",", ".") and whole.count(group) == 1 and not parts["point"]:
         units, thousandths = (parts["sign"] + whole).split(group)
-        if group == "." and (not is_whole or thousandths == "000"):
+        as_decimal = not is_whole or thousandths == "000"
+        if group == "." and present().between_thousands != ",":
+            notes.append(_how_read(units, thousandths, as_decimal))
+        if group == "." and as_decimal:
             return float(parts["sign"] + whole + (parts["power"] or ""))
-        if not is_whole or thousandths == "000":
+        if as_decimal:
             large, small = units + thousandths, f"{units}.{thousandths}0"
             raise ValueError(
                 _(
@@ -83,3 +95,12 @@ def _read_decimal(plain: str, typed: str, is_whole: bool) -> float:
             )
     digits = whole.replace(group, "") if group else whole
     return float(f"{parts['sign']}{digits or 0}.{parts['decimals'] or 0}{parts['power'] or ''}")
+
+
+def _how_read(units: str, thousandths: str, as_decimal: bool) -> str:
+    gaps = {"typed": f"{units}.{thousandths}", "large": units + thousandths}
+    if as_decimal:
+        return _(
+            "The point in “{typed}” was read as a decimal mark. For {large}, type no point.", **gaps
+        )
+    return _("A whole number is wanted here, so “{typed}” was read as {large}.", **gaps)

@@ -4,7 +4,7 @@ Write whole sentences with named gaps: `_("State {state} has no data.", state=na
 """
 
 import gettext
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from functools import cache
 from io import BytesIO
@@ -47,6 +47,17 @@ class Language:
         # comma, put a narrow no-break space (U+202F) here.
         self.between_thousands = pgettext("between thousands", ",")
         self.percentage = pgettext("percentage", "{number}%")
+        self.between = {
+            ",": pgettext("between the items of a list", ", "),
+            ";": pgettext("between long items of a list", "; "),
+            "or": pgettext("between alternatives", " or "),
+        }
+        # Translators: pairs of a small letter and its capital, with spaces between the pairs.
+        pairs = pgettext("small and capital letters that pair unusually", "iI").split()
+        self.capitals = str.maketrans({pair[0]: pair[-1] for pair in pairs})
+        self.small_letters = str.maketrans({pair[-1]: pair[0] for pair in pairs})
+        # Translators: an article that is joined to its noun, or "-" if there is none.
+        self.article = pgettext("what a word's initial skips", "-").strip("-")
 
 
 _loaded = cache(Language)
@@ -69,7 +80,8 @@ def present() -> Language:
 def speaking(language: str) -> Iterator[Language]:
     global _present
     before = _present
-    use(language)
+    if language != before.code:
+        use(language)
     try:
         yield _present
     finally:
@@ -103,6 +115,26 @@ def grouped(value: Any) -> str:
 def percent(share: Any, digits: int = 0) -> str:
     """A share, for a sentence or a table: 0.95 is 95% in English, and %95 in Turkish."""
     return _apart(number(share, f".{digits}%"))
+
+
+def listed(items: Iterable[Any], between: str = ",") -> str:
+    """The items with the present language's ",", ";" or "or" between them."""
+    texts = [str(said(item)) for item in items]
+    if right_to_left() and texts:  # the list runs from the right, and each item its own way
+        return "\u200f" + _present.between[between].join(AS_IT_BEGINS + x + END for x in texts)
+    return _present.between[between].join(texts)
+
+
+def lower(text: str) -> str:
+    """In Turkish, the small letter of I is ı, and that of İ is i."""
+    return text.translate(_present.small_letters).lower()
+
+
+def initial(word: str) -> str:
+    """The first letter, as a capital, after any article that is joined to the word."""
+    letters = word.lstrip(LEFT_TO_RIGHT + AS_IT_BEGINS)
+    first = (letters.removeprefix(_present.article) or letters)[:1]
+    return first.translate(_present.capitals).upper()
 
 
 class _Filling(Formatter):

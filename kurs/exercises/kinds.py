@@ -6,7 +6,7 @@ an option or a mistake in every language. In a hint or a diagnosis, put code bet
 
 import inspect
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
 
@@ -117,10 +117,14 @@ class Number(Asked):
     def judge(self, typed: str) -> Feedback:
         if not typed.strip():
             return Feedback(False, _("Type a number first."))
+        notes: list[str] = []
         try:
-            value = read_number(typed, whole=self.digits == 0)
+            value = read_number(typed, whole=self.digits == 0, notes=notes)
         except ValueError as error:
             return Feedback(False, str(error))
+        return replace(self._judge_value(value), details=tuple(notes))
+
+    def _judge_value(self, value: float) -> Feedback:
         rounding = self.rounding
         if abs(value - self.answer) <= rounding:
             return Feedback(True, _("Right. {equation}", equation=self.solution))

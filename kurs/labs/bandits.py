@@ -13,6 +13,7 @@ from kurs.labs.filling import FillingLab
 from kurs.labs.typed import StepSlider
 from kurs.learners.runs import OnlineRuns
 from kurs.measures.regret import shortfalls
+from kurs.numerals import plainly
 from kurs.plots import Axis, Column, Curves, Series, Text
 from kurs.plots import bandits as plots
 from kurs.plots.colours import ORANGE
@@ -25,11 +26,7 @@ FEW_RUNS, ALL_RUNS, RUNS_TO_PICK = 100, 2000, 20
 STOPS = (1, 2, 3, 5, 7, 10, 11, 15, 20, 30, 50, 70, 100, 150, 200, 300, 500, 700, PULLS)
 USUAL: dict[str, Any] = {"exploration": 0.1, "step_size": "average", "initial": 0, "bonus": 0}
 AVERAGE = "1/n"
-AXES = (
-    Axis((-1, 0, 1, 2), limits=(-1.4, 2.6)),
-    plots.percent_axis(),
-    Axis((0, 250, 500, 750, 1000)),
-)
+REGRET_AXIS = Axis((0, 250, 500, 750, 1000))
 
 
 class StepOrAverage(StepSlider):
@@ -39,7 +36,7 @@ class StepOrAverage(StepSlider):
         return list(super().offered()[1:])
 
     def take(self, text: str) -> str:
-        if "".join(text.lower().split()) != AVERAGE:
+        if "".join(plainly(text).lower().split()) != AVERAGE:
             return super().take(text)
         self.value = "average"
         return ""
@@ -61,10 +58,11 @@ def _summary(runs: OnlineRuns) -> Summary:
     share = _("last {n} pulls: {value}%", n=LAST, value=shown(right[0, -LAST:].mean(), 0))
     regret = np.pad(lost.reshape(len(runs), -1, BLOCK).sum(axis=2).cumsum(axis=1), [(0, 0), (1, 0)])
     total = kurs.Estimate(regret[:, -1])
-    in_all = _("in all: {value}", value=f"{shown(total.mean, 0)} ± {shown(total.margin, 0)}")
+    with_margin = f"{shown(total.mean, 0)} ± {shown(total.margin, 0)}"
+    in_all = _("in all: {value}", value=with_margin)
     band, line = mean_and_spread(np.arange(0, PULLS + 1, BLOCK), regret, in_all, points=PULLS)
     # A line that ran on along the chart's top would look like regret that had stopped growing.
-    shown_until = np.searchsorted(line.y, AXES[-1].ends[1]) + 1
+    shown_until = np.searchsorted(line.y, REGRET_AXIS.ends[1]) + 1
     return Summary(
         len(runs),
         [plots.best_level(runs), *mean_and_spread(pulls, runs.returns, reward)],
@@ -75,8 +73,9 @@ def _summary(runs: OnlineRuns) -> Summary:
 
 def _many_runs(ours: Summary, usual: Summary) -> list:
     titles = _("Reward"), _("Pulls of the best arm"), _("Regret")
+    axes = Axis((-1, 0, 1, 2), limits=(-1.4, 2.6)), plots.percent_axis(), REGRET_AXIS
     columns = []
-    for title, axis, series, (*_rest, mean) in zip(titles, AXES, ours[1:], usual[1:], strict=True):
+    for title, axis, series, (*_rest, mean) in zip(titles, axes, ours[1:], usual[1:], strict=True):
         beside = replace(mean, label="", colour=ORANGE, style="dashed")
         chart = Curves(title, plots.pull_axis(PULLS), axis, [beside, *series], 11)
         columns.append(Column(chart))

@@ -15,7 +15,7 @@ from kurs.plots.colours import INK
 from kurs.plots.mazes import SPREADING, values_sheet
 from kurs.plots.numbers import brief
 from kurs.plots.panels import figure
-from kurs.words import N_, _, ngettext
+from kurs.words import N_, _, ngettext, number
 
 EPISODES, FIRST_RUNS, RUNS = 30, 10, 100
 
@@ -42,7 +42,7 @@ class Maze:
     def row(self, q: np.ndarray, trace: kurs.Trace, state: int) -> Rows:
         names, counts = tilings.action_labels(trace.layout), trace.counts[state]
         rows: Any = [
-            [name, figure(brief(value, 2)) if n else _("untried"), brief(exact, 2), f"{n:,}"]
+            [name, figure(brief(value, 2)) if n else _("untried"), brief(exact, 2), number(n, ",")]
             for name, value, exact, n in zip(
                 names, q[state], self.exact[state], counts, strict=True
             )

@@ -13,7 +13,7 @@ from kurs.plots import Axis, Card, Cards, Column, Curves, Rows, Series, evidence
 from kurs.plots.colours import GREY, INK, ORANGE
 from kurs.plots.numbers import shown
 from kurs.plots.panels import figure
-from kurs.words import N_, _
+from kurs.words import N_, _, number
 from kurs.worlds.dynamics import delay_class
 
 WAITS = np.arange(12)
@@ -49,7 +49,8 @@ def _pay_by_wait(
         Axis((-2, 1, 4, 7), limits=(-3, 8)),
     )
     cards = [
-        Card([figure(str(wait), GREY), figure(f"{n:,}")]) for wait, n in enumerate(counts.tolist())
+        Card([figure(str(wait), GREY), figure(number(n, ","))])
+        for wait, n in enumerate(counts.tolist())
     ]
     visits = Cards(_("Visits in the data, at each wait"), cards, 3.1, in_order=True)
     return Column(Curves(title, *axes, series, 14), visits, share=2)

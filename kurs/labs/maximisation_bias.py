@@ -15,7 +15,7 @@ from kurs.plots.colours import BLUE, INK, ORANGE
 from kurs.plots.numbers import shown
 from kurs.plots.panels import Part, Style, figure
 from kurs.plots.runs import mean_and_spread
-from kurs.words import N_, _, ngettext, said
+from kurs.words import N_, _, ngettext, number, said
 
 METHODS: dict[str, tuple[str, str, Style]] = {
     "q_learning": (N_("Q-learning"), ORANGE, "dashed"),
@@ -85,7 +85,7 @@ def _all_runs(learned: list[Learned], exact: float, episodes: int) -> Rows:
         columns.append([
             shown(estimate.mean, 3) + margin,
             shown(exact, 3),
-            f"{(values > 0).mean():.0%}",
+            number((values > 0).mean(), '.0%'),
             shown(went_left[:, :episodes].sum(axis=1).mean(), 1),
         ])  # fmt: skip
     names = _("mean Q(A, left)"), _("exact"), _("runs where left looks best"), _("samples of left")

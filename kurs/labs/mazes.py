@@ -12,7 +12,7 @@ from kurs.plots import Axis, Curves, Rows, Series
 from kurs.plots.colours import BLUE, ORANGE
 from kurs.plots.panels import Style, Words, figure
 from kurs.plots.runs import mean_and_spread
-from kurs.words import _, ngettext
+from kurs.words import _, ngettext, number
 
 STEPS = Axis((10, 100, 1000, 10_000), warp="log", limits=(8, 10_000))
 LOOKS: list[tuple[str, Style]] = [(ORANGE, "dashed"), (BLUE, "line")]
@@ -49,12 +49,12 @@ def steps_chart(
 
 def means(name: str, amounts: Sequence[Any], digits: int = 0) -> list[Words]:
     """A table's row: each agent's mean over its runs."""
-    return [name, *(figure(f"{np.mean(each):,.{digits}f}") for each in amounts)]
+    return [name, *(figure(number(np.mean(each), f",.{digits}f")) for each in amounts)]
 
 
 def shares(name: str, flags: Sequence[Any]) -> list[Words]:
     """A table's row: the share of each agent's runs for which it is true."""
-    return [name, *(figure(f"{np.mean(each):.0%}") for each in flags)]
+    return [name, *(figure(number(np.mean(each), ".0%")) for each in flags)]
 
 
 def runs_table(episodes: int, header: Sequence[str], rows: Sequence[Sequence[Words]]) -> Rows:

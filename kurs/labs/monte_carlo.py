@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 import kurs
+from kurs import words
 from kurs.estimate import ENOUGH
 from kurs.labs import controls
 from kurs.labs.field_study import FieldStudy
@@ -14,6 +15,7 @@ from kurs.labs.lab import Lab
 from kurs.labs.mdp_study import MDPStudy
 from kurs.labs.studies import study_of
 from kurs.plots import Axis, Column, Curves, Scale, Series, maps, tilings
+from kurs.plots.bandits import percent_axis
 from kurs.plots.colours import INK
 from kurs.plots.numbers import Format, suited_to
 from kurs.words import N_, _, ngettext
@@ -73,7 +75,11 @@ class OfStates:
             margin = "" if np.isnan(last.margins[s]) else f"± {number(last.margins[s])}"
             known = [] if exact is None else [f"[{number(exact[s])}]"]
             found = [number(last.values[s]), margin] if last.counts[s] else ["–", ""]
-            return [*found, *known, f"n={last.counts[s]:,}"] if layout.board else found[:1]
+            return (
+                [*found, *known, f"n={words.number(last.counts[s], ',')}"]
+                if layout.board
+                else found[:1]
+            )
 
         sheet = maps.sheet(
             "", tilings.of_states(layout), last.values, lines, None, self.acting, picked=state
@@ -130,7 +136,7 @@ class OfEpisodes:
             style="bars",
             width=0.85 * np.diff(edges)[0],
         )
-        shares = Axis(range(0, 101, 25), names=[f"{share}%" for share in range(0, 101, 25)])
+        shares = percent_axis()
         title = ngettext("The return of {n:,} episode", "The returns of {n:,} episodes", episodes)
         notes = [_("An episode gives one return, so Visits and State have no effect.")]
         left = Curves(
@@ -156,7 +162,7 @@ def monte_carlo(*, world: Any = "3×3 grid", policy: Any = None, **settings: Any
     if isinstance(world, str):
         if policy is not None:
             raise ValueError(
-                "policy needs a world of your own, and not one of the lesson's by name"
+                _("policy needs a world of your own, and not one of the lesson's by name")
             )
         studies = dict(zip(names, (MDPStudy(kurs.Grid(SMALL_MAP)), FieldStudy()), strict=True))
         settings["world"] = world

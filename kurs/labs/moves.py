@@ -3,12 +3,21 @@
 import re
 import unicodedata
 
-from kurs.words import _, ngettext
+from kurs.numerals import INVISIBLE
+from kurs.words import _, initial, ngettext
 
 LETTERS = "12345h"
-_GAP = r"\s,;،\u061c\u200e\u200f"  # the last three come unseen from right-to-left keyboards
+_GAP = r"\s,;،؛\u061c\u200e\u200f\u2066-\u2069"  # right-to-left text holds unseen marks
 # A move, or else a word or sign that is none. An A with no number yet is passed over.
-_ENTRY = re.compile(rf"(\d)|(h)(?:ome|(?![^\W\dah]))|(?!a+(?:h|[\W\d]|$))[^\W\d]+|[^a{_GAP}]", re.I)
+_ENTRY = rf"(\d)|(h(?:ome|(?![^\W\dah]))|HOME)|(?!a+(?:h|[\W\d]|$))[^\W\d]+|[^a{_GAP}]"
+
+
+def _entries(moves: str) -> list[re.Match[str]]:
+    """Staying home may also be typed as the edition shows it: its word, or that word's initial."""
+    word = INVISIBLE.sub("", _("home"))
+    letter = re.escape(initial(word))
+    shown = rf"{re.escape(word)}|{letter}(?![^\W\da{letter}])"
+    return list(re.finditer(_ENTRY.replace("HOME", shown), moves, re.I))
 
 
 def _action(entry: re.Match[str]) -> int | None:
@@ -20,7 +29,7 @@ def read_moves(moves: str, most: int) -> list[int]:
     if len(moves) > 1000:
         raise ValueError(_("Moves is too long: the limit is 1,000 characters."))
     actions = []
-    for entry in _ENTRY.finditer(moves):
+    for entry in _entries(moves):
         if (action := _action(entry)) is None:
             raise ValueError(
                 _(
@@ -39,13 +48,13 @@ def read_moves(moves: str, most: int) -> list[int]:
 
 def without_last(moves: str) -> str:
     """Take back the last move, or the last word if that is not a move."""
-    kept = list(_ENTRY.finditer(moves))[:-1]
+    kept = _entries(moves)[:-1]
     return moves[: kept[-1].end()] if kept else ""
 
 
 def with_move(moves: str, letter: str, most: int) -> str:
     """Add a move, written as the others are, unless the episode is over."""
-    entries = list(_ENTRY.finditer(moves))
+    entries = _entries(moves)
     if sum(_action(entry) is not None for entry in entries) >= most:
         return moves
     kept = moves[: entries[-1].end()] if entries else ""

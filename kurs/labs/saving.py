@@ -4,12 +4,13 @@ from dataclasses import replace
 from itertools import count
 from pathlib import Path
 from typing import TYPE_CHECKING
+from unicodedata import category
 
 from kurs.labs.settings import reading
 from kurs.plots.colours import GREY
 from kurs.plots.panels import Phrase, Text
 from kurs.plots.picture import Picture
-from kurs.words import _, said
+from kurs.words import _, lower, said
 
 if TYPE_CHECKING:
     from kurs.labs.lab import Lab
@@ -21,7 +22,8 @@ def captioned(lab: "Lab") -> Picture:
 
 
 def save_beside_the_notebook(lab: "Lab", kind: str) -> None:
-    stem = "".join(c if c.isalnum() else "-" for c in lab.name.lower())
+    letters = (c for c in lower(said(lab.name)) if category(c) not in ("Cf", "Mn"))  # no marks
+    stem = "".join(c if c.isalnum() else "-" for c in letters)
     paths = (Path(f"{stem}-{number}.{kind}") for number in count(1))
     try:
         with lab.view.busy(saving=True):

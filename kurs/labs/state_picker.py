@@ -9,8 +9,9 @@ import ipywidgets as widgets
 
 from kurs.labs.typed import Typed
 from kurs.numerals import read_number
-from kurs.words import _
+from kurs.words import _, said
 from kurs.worlds.layout import Layout
+from kurs.worlds.naming import in_any_case
 
 
 def _visible(text: str) -> str:
@@ -20,10 +21,9 @@ def _visible(text: str) -> str:
 def read_state(layout: Layout, text: str) -> int:
     """A state's name, or its coordinates as `(0,1,2)`, `0 1 2` or `012`. Else a ValueError."""
     text, names = _visible(text), layout.state_names or ()
-    for spelling in str, str.casefold:
-        alike = [s for s, name in enumerate(names) if spelling(_visible(name)) == spelling(text)]
-        if len(alike) == 1:
-            return alike[0]
+    exact = [state for state, name in enumerate(names) if _visible(said(name)) == text]
+    if (state := exact[0] if len(exact) == 1 else in_any_case(names, _visible)(text)) >= 0:
+        return state
     if any(name.isdecimal() for name in names):  # so a number could be taken for another's name
         raise ValueError(text)
     parts = [text.strip("()[]")]
@@ -43,7 +43,7 @@ class StatePicker(Typed, widgets.SelectionSlider):
         self.add_class("kurs-state")
 
     def _named(self, states: Sequence[int]) -> list[tuple[str, int]]:
-        return [(self.states.name(state), state) for state in states]
+        return [(said(self.states.name(state)), state) for state in states]
 
     def _offered(self) -> set[int]:
         return {state for _name, state in self.options}

@@ -16,7 +16,7 @@ from kurs.plots import Axis, Card, Cards, Column, Curves, Series, evidence, maps
 from kurs.plots.colours import ORANGE
 from kurs.plots.numbers import brief
 from kurs.plots.panels import figure
-from kurs.words import N_, _, ngettext
+from kurs.words import N_, _, ngettext, number
 
 
 def _update_sizes(title: str, study: Study, v: StateValues) -> Curves:
@@ -63,7 +63,7 @@ def draw(
     facts = {name: study.number(v[state]) for name, v in named.items()}
     if (exact := study.exact_values(**data)) is not None:
         facts[_("exact")] = study.number(exact[state])
-    facts[_("samples")] = f"{ours.counts[state]:,}"
+    facts[_("samples")] = number(ours.counts[state], ",")
     notes = [_("This is the initial value.")] * bool(acting[state] and not ours.counts[state])
     right = Column(
         maps.of_states(title, layout, sheets, study.v_scale, study.number, state, 22),

@@ -12,7 +12,7 @@ from kurs.labs.mdp_study import MDPStudy
 from kurs.labs.monte_carlo import EPISODES
 from kurs.plots import Scale, maps, tilings
 from kurs.plots.numbers import shown
-from kurs.words import N_, _
+from kurs.words import N_, _, number
 from kurs.worlds.examples import SMALL_MAP
 
 
@@ -27,7 +27,10 @@ def td_on_grid(**settings: Any) -> Lab:
         values, counts = np.where(found.counts > 0, found.values, np.nan), found.counts
 
         def lines(state: int) -> list[str]:
-            return [shown(values[state]) if counts[state] else "–", f"n={counts[state]:,}"]
+            return [
+                shown(values[state]) if counts[state] else "–",
+                f"n={number(counts[state], ',')}",
+            ]
 
         distance = shown(np.abs(values - exact)[counts > 0].mean(), 3)
         note = _(

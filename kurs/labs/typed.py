@@ -47,8 +47,12 @@ class TypedNumber(Typed):
         return min(offered, key=lambda value: abs(value - within))
 
     def take(self, text: str) -> str:
+        whole, notes = all(isinstance(value, int) for value in self.offered()), list[str]()
+        moved = self._move_to(read_number(text, whole=whole, notes=notes))
+        return " ".join([*notes, moved]).strip()
+
+    def _move_to(self, number: float) -> str:
         offered = self.offered()
-        number = read_number(text, whole=all(isinstance(value, int) for value in offered))
         self.value = value = self.nearest(number)
         if isclose(number, value):
             return ""

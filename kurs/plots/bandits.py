@@ -14,7 +14,7 @@ from kurs.plots.panels import Bar, Bars, Column, Curves, Phrase, Series, Style, 
 from kurs.plots.picture import Picture
 from kurs.plots.runs import mean_and_spread
 from kurs.plots.scales import Axis
-from kurs.words import _, ngettext
+from kurs.words import _, ngettext, number
 
 LOOKS: list[tuple[str, Style]] = [(GREY, "specks"), (ORANGE, "dashed"), (BLUE, "line")]
 
@@ -24,7 +24,7 @@ def pull_axis(pulls: int) -> Axis:
 
 
 def percent_axis() -> Axis:
-    return Axis(range(0, 101, 25), names=[f"{share}%" for share in range(0, 101, 25)])
+    return Axis(range(0, 101, 25), names=[number(k / 4, ".0%") for k in range(5)])
 
 
 def _arm_axis(count: int) -> Axis:

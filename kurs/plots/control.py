@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from kurs import words
 from kurs.measures.finished_runs import LAST, FinishedRuns
 from kurs.plots import evidence, maps, tilings
 from kurs.plots.colours import GREY, INK, PALETTE, SURE, UNSURE
@@ -117,8 +118,8 @@ def scores(
         return [
             figure(str(len(runs))), earned.text(number),
             middle(runs.exploring), middle(runs.greedy),
-            *(figure(f"{count / len(runs):.0%}") for count in counts),
-            *(figure(f"{cells:,}") for cells in np.array(runs.coverage())),
+            *(figure(words.number(count / len(runs), '.0%')) for count in counts),
+            *(figure(words.number(cells, ',')) for cells in np.array(runs.coverage())),
         ]  # fmt: skip
 
     last = min(LAST, entrants[0].runs.returns.shape[1])
@@ -171,7 +172,9 @@ def state_rows(
             )
         ]
         rows.append([Phrase(entry.name, entry.colour, strong=True), *values])
-        rows.append([_("samples"), *(figure(f"{n:,}", GREY) for n in runs.counts[cells])])
+        rows.append(
+            [_("samples"), *(figure(words.number(n, ","), GREY) for n in runs.counts[cells])]
+        )
     names = np.array(tilings.action_labels(layout))[actions].tolist()
     return Rows(evidence.state_title(layout, state), ["", *names], rows)
 
@@ -180,7 +183,9 @@ def coverage(entrants: Sequence[Entrant], run: int) -> Bars:
     bars = []
     for entrant in entrants:
         cells = entrant.runs.coverage(entrant.nearest(run))
-        text = f"{cells.well_sampled:,} · {cells.thin:,} · {cells.empty:,}"
+        text = " · ".join(
+            words.number(n, ",") for n in (cells.well_sampled, cells.thin, cells.empty)
+        )
         bars.append(evidence.coverage_bar(entrant.name, cells, text))
     key = [
         Key("■", SURE, _("well sampled")),

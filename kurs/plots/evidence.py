@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from kurs import words
 from kurs.learners.results import ActionValues
 from kurs.learners.td import StateValues
 from kurs.measures.coverage import Coverage
@@ -153,7 +154,7 @@ def state_cards(
         samples = int(table.counts[state, action])
         lines: list[Words] = [names[action], _value(table.values[state, action], samples, number)]
         lines += [figure(f"[{number(row[action])}]") for row in (beside or {}).values()]
-        lines.append(figure(f"n={samples:,}", INK if samples else GREY))
+        lines.append(figure(f"n={words.number(samples, ',')}", INK if samples else GREY))
         cards.append(Card(lines, "lit" if action == choice else "boxed"))
     notes = [_("In square brackets: {name}.", name=name) for name in beside or {}]
     return Cards(title, cards, 4.6, notes=notes)
@@ -185,7 +186,8 @@ def state_table(
         counts = [len(paid), *(np.count_nonzero(paid == size) for size in sizes)]
         rows.append([
             names[action], _value(table.values[state, action], len(paid), number),
-            *map(figure, others), *(figure(f"{n:,}", INK if n else GREY) for n in counts),
+            *map(figure, others),
+            *(figure(words.number(n, ","), INK if n else GREY) for n in counts),
         ])  # fmt: skip
     header = [
         _("action"),

@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 
+from kurs import words
 from kurs.learners.linear import LinearValues
 from kurs.measures.coverage import Coverage
 from kurs.plots import evidence, field_visits, maps, tilings
@@ -14,7 +15,7 @@ from kurs.plots.panels import Bar, Bars, Card, Cards, Column, Key, Phrase, Rows,
 from kurs.plots.picture import Picture
 from kurs.plots.scales import Axis, Scale
 from kurs.plots.tiles import Maps
-from kurs.words import _, ngettext
+from kurs.words import _, listed, ngettext
 from kurs.worlds.dynamics import delay_class
 from kurs.worlds.field_visits import FieldVisits
 from kurs.worlds.grid import Grid
@@ -63,9 +64,11 @@ def cell_samples(trace: Trace, state: Sequence[int]) -> Picture:
     here, rows = trace.states == trace.layout.index(state), list[Any]()
     for action, name in enumerate(tilings.action_labels(trace.layout)):
         paid = trace.rewards[here & (trace.actions == action)]
-        listed = ", ".join([*map(brief, paid[:MOST_SAMPLES]), *"…" * (len(paid) > MOST_SAMPLES)])
+        samples = listed([*map(brief, paid[:MOST_SAMPLES]), *"…" * (len(paid) > MOST_SAMPLES)])
         mean = figure(shown(paid.mean()), BLUE, strong=True) if len(paid) else _("untried")
-        rows.append([Phrase(name, strong=True), figure(listed), f"{len(paid):,}", mean])
+        rows.append(
+            [Phrase(name, strong=True), figure(samples), words.number(len(paid), ","), mean]
+        )
     title = _("The rewards recorded in state {state}", state=trace.layout.name(state))
     return Picture([Rows(title, [_("action"), _("rewards"), "n", _("mean")], rows)], 50)
 
@@ -133,7 +136,7 @@ def coverage_by_rate(cells: Mapping[float, Coverage]) -> Picture:
         evidence.coverage_bar(
             _("exploration {rate:g}", rate=rate),
             c,
-            f"{c.well_sampled:,} · {c.thin:,} · {c.empty:,}",
+            " · ".join(words.number(n, ",") for n in (c.well_sampled, c.thin, c.empty)),
         )
         for rate, c in cells.items()
     ]

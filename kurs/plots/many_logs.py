@@ -13,7 +13,7 @@ from kurs.plots.numbers import shown
 from kurs.plots.panels import Bar, Bars, Column, Curves, Phrase, Rows, Series, figure
 from kurs.plots.picture import Picture
 from kurs.plots.scales import Axis
-from kurs.words import _, ngettext
+from kurs.words import _, ngettext, number
 
 FEWEST_LOGS = 20  # with fewer, 5% of them is not even one
 
@@ -41,7 +41,11 @@ def dots(
 def summary(risks: Mapping[str, Risk]) -> Rows:
     def cells(risk: Risk) -> list[Phrase]:
         worst = shown(risk.worst) if len(risk.scores) >= FEWEST_LOGS else "…"
-        return [figure(shown(risk.mean)), figure(worst, strong=True), figure(f"{risk.below:.0%}")]
+        return [
+            figure(shown(risk.mean)),
+            figure(worst, strong=True),
+            figure(number(risk.below, ".0%")),
+        ]
 
     rows: Any = [[name, *cells(risk)] for name, risk in risks.items()]
     note = _("“Below” is the share of logs whose policy earns less than the behaviour.")

@@ -12,7 +12,7 @@ from kurs.plots.numbers import brief, shown
 from kurs.plots.panels import Card, Cards, Key, Panel, Phrase, Rows, Text, Words, figure
 from kurs.plots.scales import Scale
 from kurs.plots.tiles import Maps, Sheet
-from kurs.words import _, said
+from kurs.words import _, number, said
 
 WALKED = "#c9e0f7"
 HEIGHT, CARD = 12.5, 8  # ems
@@ -88,7 +88,7 @@ def rows(moment: Moment, exact: np.ndarray, note: str) -> list[Panel]:
             value, samples = shown(table.values[state, action]), table.counts[state, action]
             lines: list[Words] = [
                 Phrase(name + "\xa0✓" * (action == taken), strong=action == taken),
-                figure(f"{value} (n={samples:,})", BLUE if samples else GREY),
+                figure(f"{value} (n={number(samples, ',')})", BLUE if samples else GREY),
                 _("exact {value}", value=shown(exact[state, action])),
             ]
             yield Card(lines, "lit" if action == taken else "boxed")

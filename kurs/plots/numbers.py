@@ -6,6 +6,8 @@ from typing import Any
 
 import numpy as np
 
+from kurs.words import number
+
 Format = Callable[[float], str]
 
 
@@ -15,13 +17,13 @@ def _typeset(text: str) -> str:
 
 def shown(value: float, digits: int = 2) -> str:
     """With `digits` decimals, unless it is huge."""
-    return _typeset(f"{value:z,.{digits}f}") if abs(value) < 1e6 else brief(value)
+    return _typeset(number(value, f"z,.{digits}f")) if abs(value) < 1e6 else brief(value)
 
 
 def brief(value: float, figures: int = 3, sign: str = "") -> str:
     """With at most `figures` significant figures, but no power of ten for everyday sizes."""
     everyday = 10**figures <= abs(value) < 1e6
-    text = f"{value:{sign},.0f}" if everyday else f"{value:{sign}z.{figures}g}"
+    text = number(value, f"{sign},.0f") if everyday else f"{value:{sign}z.{figures}g}"
     return _typeset(text.replace("e+0", "e").replace("e+", "e").replace("e-0", "e-"))
 
 

@@ -13,6 +13,7 @@ from matplotlib import rc_context
 
 from kurs.plots import reading, web
 from kurs.plots.panels import Column, Panel, Part
+from kurs.words import _
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -46,7 +47,8 @@ class Picture:
 
     def _file(self, kind: str, dots_per_inch: int) -> bytes:
         content = BytesIO()
-        with rc_context({"svg.fonttype": "none", "savefig.bbox": "standard"}):
+        # With its default kind of font, a PDF has the letter after a direction mark out of place.
+        with rc_context({"svg.fonttype": "none", "pdf.fonttype": 42, "savefig.bbox": "standard"}):
             self.figure().savefig(content, format=kind, dpi=dots_per_inch, facecolor="white")
         return content.getvalue()
 
@@ -54,7 +56,7 @@ class Picture:
         """Write a new .png, .svg or .pdf file. A file that is already there is left alone."""
         path = Path(expanduser(path))
         if (kind := path.suffix.lower()[1:]) not in FORMATS:
-            raise ValueError(f"path must end in .png, .svg or .pdf, not {path.name!r}")
+            raise ValueError(_("path must end in .png, .svg or .pdf, not {file!r}", file=path.name))
         content = self._file(kind, 200)
         with path.open("xb") as file:
             file.write(content)

@@ -8,7 +8,7 @@ import numpy as np
 from kurs.plots.numbers import brief
 from kurs.plots.panels import Bars, Cards, Curves, Intervals, Panel, Rows, Text, Words, phrase
 from kurs.plots.tiles import Maps, Sheet
-from kurs.words import _, ngettext, said
+from kurs.words import _, listed, ngettext, said
 from kurs.worlds.board import MOVES
 
 MOST_TO_LIST = 30  # tiles
@@ -47,13 +47,13 @@ def sheet_text(panel: Maps, sheet: Sheet) -> str:
     name, values = sheet.title or panel.title, sheet.coloured
     if 0 < len(sheet.texts) <= MOST_TO_LIST:
         tiles = (f"{sheet.tiling.name(t)}: {' '.join(lines)}" for t, lines in sheet.texts.items())
-        return f"{name}. {'; '.join(tiles)}."
+        return f"{name}. {listed(tiles, ';')}."
     if not panel.scale:
         tally = Counter(_marks(sheet)).most_common()
         parts = (
             ngettext("{mark} in {n:,} state", "{mark} in {n:,} states", n, mark=m) for m, n in tally
         )
-        return f"{name}. {'; '.join(parts)}."
+        return f"{name}. {listed(parts, ';')}."
     if not len(values):
         return _("{name}: no data.", name=name)
     low, high = brief(np.min(values)), brief(np.max(values))

@@ -51,7 +51,7 @@ def plot(result: Any, ax: Axes | None) -> Axes:
 
         ax = plt.subplots(figsize=(9, 4.4))[1]
     if not isinstance(ax, Axes):
-        raise TypeError(f"ax must be one matplotlib Axes, not {type(ax).__name__}")
+        raise TypeError(_("ax must be one matplotlib Axes, not {kind}", kind=type(ax).__name__))
     match result:
         case Values():
             _values(ax, result)

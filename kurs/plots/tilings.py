@@ -7,7 +7,7 @@ from math import ceil, prod
 import numpy as np
 
 from kurs.plots.tiles import Tiling
-from kurs.words import _, said
+from kurs.words import N_, _, initial, listed, said
 from kurs.worlds.layout import Layout
 
 FEW_STATES, FEW_ACTIONS, STATES_IN_A_LINE, MOST_RULED = 20, 8, 130, 200
@@ -74,7 +74,7 @@ def of_cells(layout: Layout) -> Tiling:
     n_states, n_actions, actions = layout.n_states, layout.n_actions, action_labels(layout)
 
     def name(state: int, action: int) -> str:
-        return f"{layout.name(state)}, {actions[action]}"
+        return listed([layout.name(state), actions[action]])
 
     if n_states <= FEW_STATES and n_actions <= FEW_ACTIONS:
         return Tiling(
@@ -119,9 +119,15 @@ def action_codes(layout: Layout, columns: int) -> list[str]:
         return [arrows[tuple(move)] for move in layout.board.moves]  # type: ignore[index]
     if columns == 1:
         return names
-    codes = [(re.findall(r"\d+$", name) or [name[:1].upper()])[0] for name in names]
+    # Where translated names share an initial, those of their names in code stand in.
+    endings = [re.findall(r"\d+$", name) for name in layout.action_names]
+    codes = [(end or [initial(name)])[0] for end, name in zip(endings, names, strict=True)]
+    in_code = [
+        name[:1].upper() if isinstance(name, N_) and not end else code
+        for name, end, code in zip(layout.action_names, endings, codes, strict=True)
+    ]
     letters = list("ABCDEFGHIJKLMNOPQRSTUVWXYZ"[: len(names)])
-    for choice in codes, letters:
+    for choice in codes, in_code, letters:
         if len(set(choice)) == len(names) and columns * max(map(len, choice)) <= 40:
             return choice
     return list(map(str, range(len(names))))

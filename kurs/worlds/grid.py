@@ -5,7 +5,7 @@ import re
 import numpy as np
 
 from kurs import checks
-from kurs.numerals import read_number
+from kurs.numerals import INVISIBLE, read_number
 from kurs.tracebacks import told_briefly
 from kurs.words import _, ngettext
 from kurs.worlds.board import MOVES, Board
@@ -43,7 +43,9 @@ class Grid(MDP):
         horizon: int = HORIZON,
     ) -> None:
         if last_step not in LAST_STEPS:
-            raise ValueError(f'last_step must be "added" or "replaced", not {last_step!r}')
+            raise ValueError(
+                _('last_step must be "added" or "replaced", not {last_step!r}', last_step=last_step)
+            )
         self.step_cost = checks.number("step_cost", step_cost)
         slip = checks.rate("slip", slip)
         named = {"G": checks.number("goal", goal), "P": checks.number("pit", pit)}
@@ -91,8 +93,8 @@ def _read_map(text: str, named: dict[str, float]) -> tuple[np.ndarray, np.ndarra
         raise _too_large()
     rows: list[list[str]] = []
     meanings: dict[str, tuple[str, float]] = {}  # each spelling is read only once
-    for line_number, line in enumerate(text.removeprefix("\ufeff").splitlines(), start=1):
-        cells = _CELL.findall(line)
+    for line_number, line in enumerate(text.splitlines(), start=1):
+        cells = _CELL.findall(INVISIBLE.sub("", line))
         if not cells:
             continue
         if (len(rows) + 1) * len(cells) > MAX_GRID_CELLS:

@@ -1,12 +1,13 @@
 """Policies that give their states and actions by name."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping, Sequence
 from numbers import Integral
 from typing import Any
 
 import numpy as np
 
 from kurs import checks
+from kurs.words import N_, _, lower, said
 
 
 def as_mapping(policy: Any) -> Any:
@@ -21,16 +22,29 @@ def _plain(key: Any, names: dict[str, int], kind: str) -> Any:
     if isinstance(key, str) or (name := str(key)) not in names:
         return key
     if isinstance(key, Integral) and 0 <= int(key) < len(names) and names[name] != key:
-        raise ValueError(
-            f"{key} could be {kind} number {key}, or the {kind} named {name!r}. "
-            f"Give its name as text, such as {name!r}."
-        )
+        if kind == "state":
+            doubt = _(
+                "{key} could be state number {key}, or the state named {name!r}.",
+                key=key,
+                name=name,
+            )
+        else:
+            doubt = _(
+                "{key} could be action number {key}, or the action named {name!r}.",
+                key=key,
+                name=name,
+            )
+        raise ValueError(doubt + " " + _("Give its name as text, such as {name!r}.", name=name))
     return name
 
 
 def chances_of(layout: Any, policy: Mapping, name: str, needed: np.ndarray) -> np.ndarray:
     """From {state: action} or {state: {action: chance}}. A state not `needed` may be left out."""
     chances, given = np.zeros(layout.allowed.shape), np.zeros(layout.n_states, bool)
+    # Translators: this fills {name} in “{name} must be …”.
+    its_action = _("{name}'s action", name=name)
+    # Translators: this fills {name} in “{name} must be …”.
+    its_chance = _("{name}'s chance", name=name)
     for key, choice in policy.items():
         state = layout.index(_plain(key, layout.state_numbers, "state"))
         chances[state], given[state] = 0, True
@@ -38,10 +52,16 @@ def chances_of(layout: Any, policy: Mapping, name: str, needed: np.ndarray) -> n
             action = checks.named(
                 name, _plain(action, layout.action_numbers, "action"), layout.action_numbers
             )
-            number = checks.whole(f"{name}'s action", action, 0, layout.n_actions - 1)
-            chances[state, number] = checks.rate(f"{name}'s chance", chance)
+            number = checks.whole(its_action, action, 0, layout.n_actions - 1)
+            chances[state, number] = checks.rate(its_chance, chance)
     if (missing := needed & ~given).any():
-        raise ValueError(f"{name} has no action for state {layout.name(missing.argmax())}")
+        raise ValueError(
+            _(
+                "{name} has no action for state {state}",
+                name=name,
+                state=layout.name(missing.argmax()),
+            )
+        )
     chances[~given, layout.allowed.argmax(axis=1)[~given]] = 1
     return chances
 
@@ -61,8 +81,11 @@ def renumbered(policy: Any, layout: Any) -> np.ndarray:
             own.name(states[0]) if (places < 0).all() else own.action_names[used[columns.argmin()]]
         )
         raise ValueError(
-            f"policy has the label {lacking!r}, which is unknown here. Read the log with "
-            "layout=world.layout, or read one file and split it."
+            _(
+                "policy has the label {lacking!r}, which is unknown here. Read the log with "
+                "layout=world.layout, or read one file and split it.",
+                lacking=lacking,
+            )
         )
     states, places = states[places >= 0], places[places >= 0]
     moved = np.zeros(layout.allowed.shape)
@@ -77,7 +100,31 @@ def renumbered(policy: Any, layout: Any) -> np.ndarray:
 def _places(names: list[str], among: Any, layout: Any) -> np.ndarray:
     """Each name's place among others, in any letter case, or -1."""
     exact = {name: place for place, name in enumerate(among)}
-    loose = {name.casefold(): place for name, place in exact.items()}
     if layout.board is not None:  # Gymnasium logs its squares and moves by their numbers
-        loose |= {str(place): place for place in exact.values()}
-    return np.array([exact.get(name, loose.get(name.casefold(), -1)) for name in names], int)
+        exact = {str(place): place for place in exact.values()} | exact
+    if any(name not in exact for name in names):
+        find = in_any_case(among)
+        exact |= {name: find(name) for name in names if name not in exact}
+    return np.array([exact[name] for name in names], int)
+
+
+def in_any_case(names: Sequence[str], tidy: Callable[[str], str] = str) -> Callable[[str], int]:
+    """A function that gives the place of the only name like a text, or else -1.
+
+    Capitals pair as in the present language. The course's own names count as they are shown, and
+    also in English, with English capitals.
+    """
+    shown, english = dict[str, int](), dict[str, int]()
+    for place, name in enumerate(names):
+        for places, key in (
+            (shown, lower(tidy(said(name))).casefold()),
+            (english, tidy(name).casefold()),
+        ):
+            places[key] = -1 if key in places else place
+
+    def find(text: str) -> int:
+        place = english.get(tidy(text).casefold(), -1)
+        is_ours = place >= 0 and (isinstance(text, N_) or isinstance(names[place], N_))
+        return place if is_ours else shown.get(lower(tidy(text)).casefold(), -1)
+
+    return find
