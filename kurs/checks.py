@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from kurs.words import N_
+from kurs.words import N_, _, listed, ngettext, said
 
 LARGEST_NUMBER = 1e12  # far enough from overflow for any sum made here
 MAX_STEPS = 2_000_000
@@ -21,8 +21,16 @@ def _is_real(value: Any) -> bool:
     return isinstance(value, (int, float, numbers.Real)) and not isinstance(value, bool)
 
 
-def _refusal(wanted: str, value: Any, real: bool) -> Exception:
-    return ValueError(f"{wanted}, not {value}") if real else TypeError(f"{wanted}, not {value!r}")
+def _refusal(real: bool, message: str) -> Exception:
+    return ValueError(message) if real else TypeError(message)
+
+
+def _quoted(value: Any) -> str:
+    return f"{value}" if _is_real(value) else repr(value)
+
+
+def first_few(names: Collection[str]) -> str:
+    return listed([*map(repr, islice(names, 12)), *"…" * (len(names) > 12)])
 
 
 def number(
@@ -30,7 +38,16 @@ def number(
 ) -> float:
     real = _is_real(value)
     if not (real and low <= value <= high):  # NaN fails this too
-        raise _refusal(f"{name} must be a number from {low:g} to {high:g}", value, real)
+        raise _refusal(
+            real,
+            _(
+                "{name} must be a number from {low:g} to {high:g}, not {value}",
+                name=name,
+                low=low,
+                high=high,
+                value=_quoted(value),
+            ),
+        )
     return float(value)
 
 
@@ -40,14 +57,23 @@ def rate(name: str, value: Any) -> float:
 
 def step_size(value: Any) -> float:
     if isinstance(value, numbers.Real) and (value <= 0 or not value <= 1):
-        raise ValueError(f"step_size must be above 0 and at most 1, not {value}")
+        raise ValueError(_("step_size must be above 0 and at most 1, not {value}", value=value))
     return rate("step_size", value)
 
 
 def whole(name: str, value: Any, low: int, high: int) -> int:
     real = _is_real(value)
     if not (real and low <= value <= high and value == int(value)):
-        raise _refusal(f"{name} must be a whole number from {low:,} to {high:,}", value, real)
+        raise _refusal(
+            real,
+            _(
+                "{name} must be a whole number from {low:,} to {high:,}, not {value}",
+                name=name,
+                low=low,
+                high=high,
+                value=_quoted(value),
+            ),
+        )
     return int(value)
 
 
@@ -55,32 +81,54 @@ def sweeps(value: Any, reads_per_sweep: int) -> int:
     count = whole("sweeps", value, 0, MAX_SWEEPS)
     if count * reads_per_sweep > MAX_READS:
         raise ValueError(
-            f"sweeps={count:,} would read {count * reads_per_sweep:,} table cells, and the limit "
-            f"is {MAX_READS:,}. Here sweeps can be at most {MAX_READS // reads_per_sweep:,}."
+            _(
+                "sweeps={count:,} would read {reads:,} table cells, and the limit is {limit:,}. "
+                "Here sweeps can be at most {most:,}.",
+                count=count,
+                reads=count * reads_per_sweep,
+                limit=MAX_READS,
+                most=MAX_READS // reads_per_sweep,
+            )
         )
     return count
 
 
 def option(name: str, value: Any, known: Collection[str]) -> str:
     if not (isinstance(value, str) and value in known):
-        raise ValueError(f"{name} must be {' or '.join(map(repr, known))}, not {value!r:.60}")
+        choices = listed(map(repr, known), "or")
+        raise ValueError(
+            _(
+                "{name} must be {choices}, not {value!r:.60}",
+                name=name,
+                choices=choices,
+                value=value,
+            )
+        )
     return value
 
 
 def instance(name: str, value: Any, *kinds: type) -> None:
     if not isinstance(value, kinds):
-        wanted = " or ".join(kind.__name__ for kind in kinds)
-        refusal = f"{name} must be of type {wanted}, not {type(value).__name__}"
-        raise TypeError(f"{refusal}. {value.instead}" if hasattr(value, "instead") else refusal)
+        wanted = listed((kind.__name__ for kind in kinds), "or")
+        refusal = _(
+            "{name} must be of type {wanted}, not {kind}",
+            name=name,
+            wanted=wanted,
+            kind=type(value).__name__,
+        )
+        advice = f". {said(value.instead)}" if hasattr(value, "instead") else ""
+        raise TypeError(refusal + advice)
 
 
 def numeric(name: str, values: Any, kinds: str = "biuf") -> np.ndarray:
     try:
         given = np.asarray(values)
     except ValueError:
-        raise ValueError(f"{name} must have rows of equal length") from None
+        raise ValueError(_("{name} must have rows of equal length", name=name)) from None
     if given.dtype.kind not in kinds:
-        raise TypeError(f"{name} must be an array of numbers, not {values!r:.60}")
+        raise TypeError(
+            _("{name} must be an array of numbers, not {values!r:.60}", name=name, values=values)
+        )
     return given
 
 
@@ -91,9 +139,16 @@ def array(
     given = numeric(name, values)
     if given.size and not low <= given.min() <= given.max() <= high:
         place = np.argwhere(~((low <= given) & (given <= high)))[0]
+        entry, value = f"{name}{place.tolist()}", given[tuple(place)]
         raise ValueError(
-            f"{name} must hold numbers from {low:g} to {high:g}, "
-            f"but {name}{place.tolist()} is {given[tuple(place)]}"
+            _(
+                "{name} must hold numbers from {low:g} to {high:g}, but {entry} is {value}",
+                name=name,
+                low=low,
+                high=high,
+                entry=entry,
+                value=value,
+            )
         )
     return read_only(np.array(given, dtype=float, order="C"))
 
@@ -102,13 +157,21 @@ def indices(name: str, values: Any, count: int) -> np.ndarray:
     """A read-only copy of a list of whole numbers below `count`."""
     given = numeric(name, values, "iuf")
     if given.ndim != 1:
-        raise ValueError(f"{name} must be a flat list, not of shape {given.shape}")
+        raise ValueError(
+            _("{name} must be a flat list, not of shape {shape}", name=name, shape=given.shape)
+        )
     if given.size and (given.dtype.kind == "f" or given.min() < 0 or given.max() >= count):
         wrong = np.flatnonzero(~((given >= 0) & (given < count) & (given == np.floor(given))))
         if wrong.size:
+            entry, value = f"{name}[{wrong[0]}]", given[wrong[0]]
             raise ValueError(
-                f"{name} must hold whole numbers from 0 to {count - 1}, "
-                f"but {name}[{wrong[0]}] is {given[wrong[0]]}"
+                _(
+                    "{name} must hold whole numbers from 0 to {last}, but {entry} is {value}",
+                    name=name,
+                    last=count - 1,
+                    entry=entry,
+                    value=value,
+                )
             )
     return read_only(given.astype(np.int64))
 
@@ -116,16 +179,21 @@ def indices(name: str, values: Any, count: int) -> np.ndarray:
 def subset(name: str, values: Any, count: int) -> np.ndarray:
     """A read-only mask, from a mask or from the numbers of its members. None is the empty one."""
     plainly_numbers = isinstance(values, set | frozenset | range)
-    listed = list(values) if plainly_numbers else values
-    given = numeric(name, [] if values is None else listed)
+    in_order = list(values) if plainly_numbers else values
+    given = numeric(name, [] if values is None else in_order)
     if given.dtype == bool:
         return read_only(shape(name, given, (count,)).copy())
     members = indices(name, given, count)
     mask_like = len(members) == count or len(set(members)) < len(members)
     if mask_like and members.max() <= 1 and not plainly_numbers:
+        argument = f"{name}={given.tolist()!r:.60}"
         raise ValueError(
-            f"{name}={given.tolist()!r:.60} could be state numbers or a mask. Write a mask with "
-            f"True and False, or state numbers as a set, such as {set(members.tolist())}."
+            _(
+                "{argument} could be state numbers or a mask. Write a mask with True and False, "
+                "or state numbers as a set, such as {example}.",
+                argument=argument,
+                example=set(members.tolist()),
+            )
         )
     return read_only(np.isin(np.arange(count), members))
 
@@ -136,19 +204,35 @@ def mask(name: str, values: Any, size: tuple[int, ...]) -> np.ndarray:
         return np.ones(size, bool)
     given = shape(name, numeric(name, values), size)
     if given.dtype != bool and not np.isin(given, (0, 1)).all():
-        raise ValueError(f"{name} must hold only True and False")
+        raise ValueError(_("{name} must hold only True and False", name=name))
     return given.astype(bool)
 
 
 def names(name: str, values: Any, count: int | None = None) -> tuple[str, ...]:
     """Different names, as text."""
     if isinstance(values, str | set | frozenset) or not isinstance(values, Iterable):
-        raise TypeError(f"{name} must be a list of names, not {values!r:.60}")
+        raise TypeError(
+            _("{name} must be a list of names, not {values!r:.60}", name=name, values=values)
+        )
     given = tuple(value if isinstance(value, N_) else str(value) for value in values)
-    if count not in (None, len(given)):
-        raise ValueError(f"{name} must hold {count:,} names, not {len(given):,}")
+    if count is not None and count != len(given):
+        raise ValueError(
+            ngettext(
+                "{name} must hold {n:,} name, not {given:,}",
+                "{name} must hold {n:,} names, not {given:,}",
+                count,
+                name=name,
+                given=len(given),
+            )
+        )
     if len(set(given)) < len(given):
-        raise ValueError(f"{name} holds {Counter(given).most_common(1)[0][0]!r} more than once")
+        raise ValueError(
+            _(
+                "{name} holds {value!r} more than once",
+                name=name,
+                value=Counter(given).most_common(1)[0][0],
+            )
+        )
     return given
 
 
@@ -163,15 +247,28 @@ def named(name: str, value: Any, known: dict[str, int]) -> Any:
     if not isinstance(value, str):
         return value
     if value not in known:
-        listed = ", ".join(map(repr, islice(known, 12))) + ", …" * (len(known) > 12)
-        raise ValueError(f"{name} must be named from {listed}, not {str(value)!r:.60}")
+        raise ValueError(
+            _(
+                "{name} must be named from {choices}, not {value!r:.60}",
+                name=name,
+                choices=first_few(known),
+                value=str(value),
+            )
+        )
     return known[value]
 
 
 def shape(name: str, values: np.ndarray, *allowed: tuple[int, ...]) -> np.ndarray:
     if values.shape not in allowed:
-        wanted = " or ".join(map(str, allowed))
-        raise ValueError(f"{name} must have shape {wanted}, not {values.shape}")
+        wanted = listed(allowed, "or")
+        raise ValueError(
+            _(
+                "{name} must have shape {wanted}, not {shape}",
+                name=name,
+                wanted=wanted,
+                shape=values.shape,
+            )
+        )
     return values
 
 

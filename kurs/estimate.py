@@ -53,8 +53,11 @@ class Estimate(Tabular, Plottable):
         samples = checks.array("samples", self.samples, -1e90, 1e90)
         if samples.ndim != 1 or not samples.size:
             raise ValueError(
-                f"samples must be a flat list of numbers, not of shape {samples.shape}. "
-                "For a table of results, make one Estimate from each column."
+                _(
+                    "samples must be a flat list of numbers, not of shape {shape}. For a table of "
+                    "results, make one Estimate from each column.",
+                    shape=samples.shape,
+                )
             )
         checks.number("stake", self.stake, 0, 1e90)
         object.__setattr__(self, "samples", samples)

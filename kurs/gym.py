@@ -6,6 +6,7 @@ import gymnasium
 import numpy as np
 
 from kurs.checks import MAX_STEPS
+from kurs.words import _
 from kurs.worlds.dynamics import LOW_32_BITS
 from kurs.worlds.field_visits import FieldVisits
 from kurs.worlds.world import Episode, World, check_world
@@ -45,7 +46,7 @@ class WorldEnv(gymnasium.Env):
 
     def step(self, action: Any) -> tuple[int, float, bool, bool, dict[str, Any]]:
         if (episode := self._episode) is None or episode.over:
-            raise ValueError("No episode is under way. Call env.reset() to begin one.")
+            raise ValueError(_("No episode is under way. Call env.reset() to begin one."))
         if isinstance(action, np.ndarray | bool) and self.action_space.contains(action):
             action = int(action)  # agents often pass an array with no dimensions
         reward = episode.step(action)

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any
 from kurs.exercises.challenge import challenge
 from kurs.exercises.kinds import Code, Exercise, Number, Prediction
 from kurs.tracebacks import briefly
+from kurs.words import _, listed
 
 if TYPE_CHECKING:
     from kurs.exercises.card import Card
@@ -43,7 +44,7 @@ def ask(name: str | Prediction | Number) -> "Card":
 def check(name: str | Code, function: Callable[..., Any]) -> "Card":
     """Try your function on small inputs, and say what is wrong with it."""
     if not callable(function):
-        slip = "function must be the function itself: its name, with no brackets after it"
+        slip = _("function must be the function itself: its name, with no brackets after it")
         raise briefly(TypeError(slip))
     return _card(*_find(name, code=True), function)
 
@@ -73,7 +74,14 @@ def _find(name: str | Exercise, code: bool) -> tuple[str, Exercise]:
     known = _of_the_course()
     names = [key for key, exercise in known.items() if isinstance(exercise, Code) == code]
     if name not in names:
-        raise ValueError(f"name must be one of {', '.join(names)}, not {name!r}")
+        raise ValueError(
+            _(
+                "{name} must be one of {choices}, not {value!r}",
+                name="name",
+                choices=listed(names),
+                value=name,
+            )
+        )
     return name, known[name]
 
 

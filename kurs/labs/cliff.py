@@ -160,9 +160,9 @@ def cliff(
     world = book.cliff() if world is None else world
     checks.instance("world", world, kurs.MDP)
     if not world.layout.board:
-        raise ValueError("world must have a board, as a Grid or book.windy_grid() has")
+        raise ValueError(_("world must have a board, as a Grid or book.windy_grid() has"))
     if agent is not None and not callable(agent):
-        raise TypeError("agent must be the function itself: its name, with no brackets after it")
+        raise TypeError(_("agent must be the function itself: its name, with no brackets after it"))
     require_drawable(world.layout)
     study, squares = BoardStudy(world), np.flatnonzero(world.layout.acting).tolist()
     parts = {

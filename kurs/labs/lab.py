@@ -21,7 +21,7 @@ from kurs.plots.panels import Part
 from kurs.plots.picture import FORMATS, Picture
 from kurs.tracebacks import briefly, describe
 from kurs.waiting import notebook_shell, saying_how_to_stop
-from kurs.words import _
+from kurs.words import _, listed
 
 
 class Lab:
@@ -114,7 +114,11 @@ class Lab:
         """Move several controls and redraw once."""
         if unknown := settings.keys() - self.controls.keys():
             raise TypeError(
-                f"{min(unknown)} is not one of the settings: {', '.join(self.controls)}"
+                _(
+                    "{name} is not one of the settings: {settings}",
+                    name=min(unknown),
+                    settings=listed(self.controls),
+                )
             )
         checked = {key: accepted(key, self.controls[key], settings[key]) for key in settings}
         with self.holding():

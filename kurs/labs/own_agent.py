@@ -48,7 +48,7 @@ def run_agent(
 ) -> AgentRuns | None:
     """None while the agent is still a stub. Its errors pass on, for the lab to show."""
     if not callable(agent):
-        raise TypeError("agent must be the function itself: its name, with no brackets after it")
+        raise TypeError(_("agent must be the function itself: its name, with no brackets after it"))
     check_world(world)
     settings = (
         checks.whole("episodes", episodes, 1, MOST_EPISODES),

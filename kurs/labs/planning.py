@@ -112,8 +112,10 @@ def _first_state(mdp: kurs.MDP) -> int:
 def _own_world(world: Any, settings: dict[str, Any]) -> Lab:
     if isinstance(world, kurs.FieldVisits):
         raise TypeError(
-            "world must be an MDP, and a field-visit state is not Markov. "
-            "kurs.endless_data_model gives the MDP that its traces suggest."
+            _(
+                "world must be an MDP, and a field-visit state is not Markov. "
+                "kurs.endless_data_model gives the MDP that its traces suggest."
+            )
         )
     mdp = kurs.MDP.from_gymnasium(world) if hasattr(world, "observation_space") else world
     checks.instance("world", mdp, kurs.MDP)

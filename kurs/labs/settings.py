@@ -15,7 +15,14 @@ def accepted(name: str, control: Any, value: Any) -> Any:
     if hasattr(control, "options"):
         allowed = [option for _label, option in control.options]
         if value not in allowed:
-            raise ValueError(f"{name} must be one of {allowed}, not {value!r}")
+            raise ValueError(
+                _(
+                    "{name} must be one of {choices}, not {value!r}",
+                    name=name,
+                    choices=allowed,
+                    value=value,
+                )
+            )
         return allowed[allowed.index(value)]
     if hasattr(control, "max"):
         check = checks.whole if isinstance(control.max, int) else checks.number

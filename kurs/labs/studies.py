@@ -7,13 +7,14 @@ from kurs import checks
 from kurs.labs.field_study import FieldStudy
 from kurs.labs.mdp_study import MDPStudy
 from kurs.labs.study import Study
+from kurs.words import _
 
 
 def study_of(world: Any = None, policy: Any = None, trace: Any = None) -> Study:
     """With no world and no trace, it is the course's field visits."""
     if trace is not None:
         if world is not None or policy is not None:
-            raise ValueError("Give trace alone, or else world and policy, which make their own.")
+            raise ValueError(_("Give trace alone, or else world and policy, which make their own."))
         return Study.of(trace)
     if hasattr(world, "observation_space"):
         world = kurs.MDP.from_gymnasium(world)

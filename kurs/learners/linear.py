@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from scipy.sparse import csr_array, issparse
 
-from kurs import checks
+from kurs import checks, words
 from kurs.compiled import compiled
 from kurs.learners.results import ActionValues
 from kurs.learners.safeguards.endless import require_finite_values
@@ -146,7 +146,12 @@ def linear_q_learning(
     values[trace.end_states] = 0
     rewards_that_count = 1 / max(1 - trace.discounts.max(), 1 / len(trace))
     if not np.abs(values).max() <= 10 * np.abs(trace.rewards).max() * rewards_that_count:
-        raise Diverged(f"The weights diverged at step_size={step_size:g}. Try a smaller one.")
+        raise Diverged(
+            words._(
+                "The weights diverged at step_size={step_size:g}. Try a smaller one.",
+                step_size=step_size,
+            )
+        )
     values[~trace.layout.allowed] = -np.inf
     return LinearValues(trace.layout, values, trace.counts, weights)
 
@@ -157,9 +162,14 @@ def _feature_matrix(layout: Layout, features: Any) -> csr_array:
     given = features if issparse(features) else checks.array("features", features)
     if given.ndim != 2 or given.shape[0] != layout.n_states:
         raise ValueError(
-            f"features must have shape ({layout.n_states}, features), not {given.shape}"
+            words._(
+                "features must have shape ({states}, features), not {shape}",
+                states=layout.n_states,
+                shape=given.shape,
+            )
         )
-    checks.whole("features × actions", given.shape[1] * layout.n_actions, 1, checks.MAX_CELLS)
+    # Translators: this fills {name} in “{name} must be …”.
+    checks.whole(N_("features × actions"), given.shape[1] * layout.n_actions, 1, checks.MAX_CELLS)
     matrix = csr_array(given, dtype=float)
     matrix.check_format()
     checks.array("features", matrix.data)

@@ -13,6 +13,7 @@ from kurs.learners.runs import OnlineRuns
 from kurs.learners.safeguards.limits import Limits
 from kurs.tracebacks import told_briefly
 from kurs.waiting import showing_progress
+from kurs.words import N_, _, listed
 from kurs.worlds.dynamics import SEED
 from kurs.worlds.world import World, check_seed, check_world
 
@@ -75,7 +76,15 @@ def learn_online(
     given = {"n": n, "planning_steps": planning_steps, "memory": memory, "bonus": bonus}
     for name, methods in OPTIONS.items():
         if given[name] is not None and method not in methods:
-            raise ValueError(f"{name} is for the method {' or '.join(methods)}, not for {method}")
+            suited = listed(methods, "or")
+            raise ValueError(
+                _(
+                    "{name} is for the method {suited}, not for {method}",
+                    name=name,
+                    suited=suited,
+                    method=method,
+                )
+            )
     planned = (5 if method == "dyna_q" else 0) if planning_steps is None else planning_steps
     remembered = "last" if memory is None else memory
     settings = Method(
@@ -89,7 +98,7 @@ def learn_online(
     table = np.where(world.layout.allowed, table, -np.inf)  # so that no max can choose it
     if method == "blind_bandit":
         if world.layout.restricted:
-            raise ValueError("method blind_bandit needs a world whose states allow every action")
+            raise ValueError(_("method blind_bandit needs a world whose states allow every action"))
         table = np.full((1, world.layout.n_actions), float(initial))
     learn = n_step.n_step_sarsa if settings.n > 1 else learn
     schedule = _schedule(exploration, step_size, episodes, snapshots, table, seed)
@@ -139,14 +148,15 @@ def _schedule(
     episodes = checks.whole("episodes", episodes, 1, checks.MAX_STEPS)
     explorations = _per_episode("exploration", exploration, episodes)
     if isinstance(step_size, str):
-        checks.option("step_size, if it is text,", step_size, ["average"])
+        # Translators: this fills {name} in “{name} must be …”.
+        checks.option(N_("step_size, if it is text,"), step_size, ["average"])
         step_sizes = _per_episode("step_size", AVERAGE, episodes)
     else:
         step_sizes = _per_episode("step_size", step_size, episodes)
         checks.step_size(step_sizes.min())
     after = checks.indices("snapshots", snapshots, episodes + 1)
     if (np.diff(after) <= 0).any():
-        raise ValueError("snapshots must be numbers of episodes that rise")
+        raise ValueError(_("snapshots must be numbers of episodes that rise"))
     places = np.full(episodes + 1, -1)
     places[after] = range(len(after))
     return Schedule(explorations, step_sizes, places, table, check_seed(seed))
@@ -155,7 +165,12 @@ def _schedule(
 def _play(experiment: Experiment, runs: Any, progress: Any) -> OnlineRuns:
     runs = checks.whole("runs", runs, 1, checks.MAX_STEPS)
     if progress is not None and not callable(progress):
-        raise TypeError(f"progress must be a function of the share done, not {progress!r:.60}")
+        raise TypeError(
+            _(
+                "progress must be a function of the share done, not {progress!r:.60}",
+                progress=progress,
+            )
+        )
     limits = Limits(experiment, runs)
     with told_briefly(KeyboardInterrupt), showing_progress(progress) as tell:
 

@@ -73,7 +73,9 @@ class ActionValues(Values):
         """
         if fallback is None:
             if min_samples is not None:
-                raise ValueError("min_samples needs a fallback policy, for states that fall short")
+                raise ValueError(
+                    _("min_samples needs a fallback policy, for states that fall short")
+                )
             return self._best_of(self.layout.allowed)
         fallback = self.layout.actions(fallback, "fallback")
         needed = 1 if min_samples is None else min_samples

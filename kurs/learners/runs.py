@@ -65,7 +65,7 @@ class OnlineRuns(Tabular, Plottable):
     def policy(self, run: int = 0, exploration: float = 0.0) -> np.ndarray:
         """A run's greedy policy as chances, [state, action]. Tied actions share the chance."""
         if self._of_states:
-            raise ValueError("State values give no policy. Use learn_online for action values.")
+            raise ValueError(_("State values give no policy. Use learn_online for action values."))
         table = self.values[self._row(run)]
         best = table == table.max(axis=1, keepdims=True)
         return self.layout.probabilities(best / best.sum(axis=1, keepdims=True), exploration)
@@ -74,7 +74,9 @@ class OnlineRuns(Tabular, Plottable):
         """The steps of one run. No steps are kept, so the run is played again."""
         row = self._row(run)
         lengths = self.lengths[row].astype(np.int64)
-        log = Log.of_size(checks.whole("the steps of a trace", lengths.sum(), 1, checks.MAX_STEPS))
+        # Translators: this fills {name} in “{name} must be …”.
+        steps = checks.whole(N_("the steps of a trace"), lengths.sum(), 1, checks.MAX_STEPS)
+        log = Log.of_size(steps)
         self._experiment.play(range(row, row + 1), log=log)
         return trace_of(self.world, log, lengths.cumsum() - lengths)
 

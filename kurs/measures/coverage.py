@@ -50,7 +50,9 @@ def mean_coverage(runs: OnlineRuns) -> Coverage:
     """The mean over online runs, rounded. Its states are those in which they acted."""
     checks.instance("runs", runs, OnlineRuns)
     if runs.counts.ndim != 3:
-        raise ValueError("runs learned state values. Take the coverage of runs.trace(k) instead.")
+        raise ValueError(
+            _("runs learned state values. Take the coverage of runs.trace(k) instead.")
+        )
     return coverage_of_counts(runs.counts, runs.layout.allowed & runs.layout.acting[:, None])
 
 

@@ -10,6 +10,7 @@ import numpy as np
 
 from kurs import checks
 from kurs.plottable import Plottable
+from kurs.words import N_, _
 from kurs.worlds.dynamics import DATA_SETS, SEED
 
 
@@ -32,11 +33,18 @@ def over_data_sets(
     from either function, drops the work not yet begun.
     """
     if not callable(experiment):
-        raise TypeError(f"experiment must be a function of a seed, not {experiment!r:.60}")
+        raise TypeError(
+            _(
+                "experiment must be a function of a seed, not {experiment!r:.60}",
+                experiment=experiment,
+            )
+        )
     seeds = map(data_set_seed, range(checks.whole("data_sets", data_sets, 1, DATA_SETS)))
     if threads == "all":
         threads = joblib.cpu_count()
-    workers = 1 if threads is None else checks.whole('threads, if not "all",', threads, 1, 1024)
+    # Translators: this fills {name} in “{name} must be …”.
+    name = N_('threads, if not "all",')
+    workers = 1 if threads is None else checks.whole(name, threads, 1, 1024)
     results = []
     pool = ThreadPoolExecutor(workers)  # compiled loops release Python's lock, so threads suffice
     try:

@@ -7,6 +7,7 @@ from scipy.sparse import coo_array
 
 from kurs import checks
 from kurs.measures.expectation import expected_totals, wait_graph
+from kurs.words import _
 from kurs.worlds.field_visits import FieldVisits
 from kurs.worlds.mdp import MDP
 
@@ -27,7 +28,7 @@ def endless_data_model(world: FieldVisits, policy: Any, exploration: float) -> M
     checks.instance("world", world, FieldVisits)
     chances = world.layout.probabilities(policy, exploration)
     if not chances.all():
-        raise ValueError("exploration must be above 0, so that every action gets samples")
+        raise ValueError(_("exploration must be above 0, so that every action gets samples"))
     met, earned = expected_totals(world, chances, world.horizon, discount=1.0)
     graph, (n_states, n_actions) = wait_graph(world.home), chances.shape
 

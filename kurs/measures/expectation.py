@@ -11,6 +11,7 @@ import numpy as np
 
 from kurs import checks
 from kurs.compiled import compiled
+from kurs.words import _
 from kurs.worlds.dynamics import CLASS_WIDTH, START_WAITS, WORST, delay_class
 from kurs.worlds.field_visits import FieldVisits
 
@@ -29,8 +30,12 @@ class WaitGraph(NamedTuple):
 def require_small(world: FieldVisits) -> None:
     if world.home > MAX_SUBSCRIBERS:
         raise ValueError(
-            f"world has {world.home} subscribers, and exact scoring is limited to "
-            f"{MAX_SUBSCRIBERS}. Use sampled_return."
+            _(
+                "world has {count} subscribers, and exact scoring is limited to {limit}. Use "
+                "sampled_return.",
+                count=world.home,
+                limit=MAX_SUBSCRIBERS,
+            )
         )
 
 
@@ -135,7 +140,12 @@ def expected_totals(
     graph = wait_graph(world.home)
     if periods > (most := min(MAX_WORK // graph.successor.size, checks.MAX_STEPS)):
         raise ValueError(
-            f"discount={discount} needs {periods:,} periods, and here the limit is {most:,}"
+            _(
+                "discount={discount} needs {periods:,} periods, and here the limit is {most:,}",
+                discount=discount,
+                periods=periods,
+                most=most,
+            )
         )
     weights = discount ** np.arange(periods)
     return _carry(graph, chances, world.condition_chances, world.wear, world.pay, weights, settled)

@@ -4,6 +4,7 @@ import numpy as np
 
 from kurs import checks
 from kurs.learners.runs import OnlineRuns
+from kurs.words import _
 from kurs.worlds.bandit import Bandit
 
 
@@ -11,7 +12,7 @@ def true_means(runs: OnlineRuns) -> np.ndarray:
     """The means that each run faced, [run, arm]."""
     checks.instance("runs", runs, OnlineRuns)
     if not isinstance(runs.world, Bandit):
-        raise ValueError("runs must have been played on a Bandit, whose arms have fixed means")
+        raise ValueError(_("runs must have been played on a Bandit, whose arms have fixed means"))
     return runs.world.means[np.arange(len(runs)) % len(runs.world.means)]
 
 

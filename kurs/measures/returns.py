@@ -16,7 +16,7 @@ from kurs.learners.bellman import evaluate_policy, policy_chain
 from kurs.learners.monte_carlo import episode_returns
 from kurs.measures.expectation import expected_totals, require_small
 from kurs.measures.following import followed_return
-from kurs.words import N_
+from kurs.words import N_, _
 from kurs.worlds.collect import collect
 from kurs.worlds.dynamics import START_WAITS
 from kurs.worlds.field_visits import FieldVisits
@@ -41,7 +41,7 @@ def exact_return(
     checks.instance("unlimited", unlimited, bool)
     if isinstance(world, FieldVisits) and callable(policy):
         if exploration or unlimited:
-            raise ValueError("exploration and unlimited need a policy that is an array")
+            raise ValueError(_("exploration and unlimited need a policy that is an array"))
         return _exact_rule_return(world, policy)
     chances = world.layout.probabilities(policy, exploration)
     if isinstance(world, MDP):
@@ -52,9 +52,9 @@ def exact_return(
     periods = world.horizon
     if unlimited:
         if world.discount == 1:
-            raise ValueError("unlimited needs a discount below 1, because this world never ends")
+            raise ValueError(_("unlimited needs a discount below 1, because this world never ends"))
         periods = ceil(log(NEGLIGIBLE_WEIGHT, max(world.discount, NEGLIGIBLE_WEIGHT)))
-    _, earned = expected_totals(world, chances, periods, world.discount)
+    _visits, earned = expected_totals(world, chances, periods, world.discount)
     return float(earned.sum())
 
 
@@ -107,8 +107,12 @@ def _exact_rule_return(world: FieldVisits, rule: WaitRule) -> float:
     for waits in Random(0).sample(list(answers), len(answers)):
         if rule(waits) != answers[waits]:
             raise ValueError(
-                f"policy gave two different actions for the waits {waits}, so it keeps a memory "
-                "or draws by chance. Score it with sampled_return, which plays episodes in order."
+                _(
+                    "policy gave two different actions for the waits {waits}, so it keeps a "
+                    "memory or draws by chance. Score it with sampled_return, which plays "
+                    "episodes in order.",
+                    waits=waits,
+                )
             )
     return total
 
@@ -120,13 +124,14 @@ def follow_rule(world: FieldVisits, rule: WaitRule) -> tuple[float, dict[tuple[i
         product(range(START_WAITS), repeat=world.home), START_WAITS**-world.home
     )
     pay, total, answers = world.expected_pay.tolist(), 0.0, dict[tuple[int, ...], int]()
-    home = world.home
+    # Translators: this fills {name} in “{name} must be …”.
+    home, name = world.home, N_("policy's action")
     for period in range(world.horizon):
         following: dict[tuple[int, ...], float] = defaultdict(float)
         weight = world.discount**period
         for waits, chance in chances.items():
             if (action := answers.get(waits)) is None:
-                action = answers[waits] = checks.whole("policy's action", rule(waits), 0, home)
+                action = answers[waits] = checks.whole(name, rule(waits), 0, home)
             older = [wait + 1 for wait in waits]
             if action != home:
                 total += weight * chance * pay[action][waits[action]]

@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from kurs import checks
+from kurs.words import _
 from kurs.worlds.mdp import MDP
 
 
@@ -33,9 +34,15 @@ def route_lengths(maze: MDP, tables: Any) -> np.ndarray:
     checks.instance("maze", maze, MDP)
     shape, tables = maze.layout.allowed.shape, checks.numeric("tables", tables)
     if len(maze.model.reward) > maze.layout.allowed.size or maze.start.max() < 1:
-        raise ValueError("maze must have one start, and one outcome for each action")
+        raise ValueError(_("maze must have one start, and one outcome for each action"))
     if tables.shape[-2:] != shape:
-        raise ValueError(f"tables must end in the shape {shape}, not {tables.shape}")
+        raise ValueError(
+            _(
+                "tables must end in the shape {wanted}, not {shape}",
+                wanted=shape,
+                shape=tables.shape,
+            )
+        )
     choices = tables.reshape(-1, *shape).argmax(axis=2)
     runs, lengths = np.arange(len(choices)), np.full(len(choices), np.inf)
     states = np.full(len(choices), maze.start.argmax())

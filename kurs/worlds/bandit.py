@@ -22,7 +22,9 @@ class Bandit(MDP):
     def __init__(self, means: Any, noise: float = 1.0) -> None:
         given = checks.array("means", means)
         if given.ndim not in (1, 2) or not given.size:
-            raise ValueError(f"means must be [arm] or [problem, arm], not of shape {given.shape}")
+            raise ValueError(
+                _("means must be [arm] or [problem, arm], not of shape {shape}", shape=given.shape)
+            )
         self._means, self._spread = np.atleast_2d(given), checks.number("noise", noise, 0)
         pulls = [(0, arm, 1, 0, mean, True) for arm, mean in enumerate(self.means[0])]
         vars(self).update(vars(MDP.from_outcomes(1, len(pulls), pulls, 1, horizon=1, noise=noise)))

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from kurs import checks
-from kurs.words import N_
+from kurs.words import N_, _
 
 MOVES: dict[str, tuple[int, int]] = {  # clockwise
     N_("up"): (-1, 0), N_("right"): (0, 1), N_("down"): (1, 0), N_("left"): (0, -1),
@@ -23,7 +23,7 @@ class Board:
     def __post_init__(self) -> None:
         symbols = checks.read_only(np.array(self.symbols, dtype=str))
         if symbols.ndim != 2 or not np.isin(symbols, list(".#SGP")).all():
-            raise ValueError("symbols must be rows of the symbols . # S G P")
+            raise ValueError(_("symbols must be rows of the symbols . # S G P"))
         prizes = checks.shape("prizes", checks.array("prizes", self.prizes), symbols.shape)
         object.__setattr__(self, "symbols", symbols)
         object.__setattr__(self, "prizes", prizes)

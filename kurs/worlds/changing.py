@@ -6,7 +6,7 @@ import numpy as np
 
 from kurs import checks
 from kurs.tables import Table
-from kurs.words import _
+from kurs.words import N_, _
 from kurs.worlds.dynamics import Switch
 from kurs.worlds.mdp import MDP
 from kurs.worlds.world import World
@@ -18,7 +18,7 @@ class Changing(World):
     Score a policy on either of the two. A square where their maps differ is drawn as free.
     """
 
-    instead = "Use its .before or its .after."  # said where only an MDP will do
+    instead = N_("Use its .before or its .after.")  # said where only an MDP will do
 
     def __init__(self, before: MDP, after: MDP, at: int) -> None:
         checks.instance("before", before, MDP)
@@ -26,9 +26,9 @@ class Changing(World):
         old, new = before.layout, after.layout
         names = [(each.state_shape, each.state_names, each.action_names) for each in (old, new)]
         if names[0] != names[1] or not np.array_equal(old.allowed, new.allowed):
-            raise ValueError("before and after must have the same states, actions and names")
+            raise ValueError(_("before and after must have the same states, actions and names"))
         if (before.discount, before.horizon) != (after.discount, after.horizon):
-            raise ValueError("before and after must have the same discount and horizon")
+            raise ValueError(_("before and after must have the same discount and horizon"))
         self._worlds, self._at = (before, after), checks.whole("at", at, 0, checks.MAX_STEPS)
         self._discount, self._horizon, board = before.discount, before.horizon, None
         if old.board and new.board:

@@ -6,6 +6,7 @@ import numpy as np
 
 from kurs import checks
 from kurs.compiled import compilable, specialised
+from kurs.words import _
 from kurs.worlds.dynamics import (
     CHOOSING,
     EXPLORING,
@@ -71,7 +72,7 @@ def _play(simulator: Any, behaviour: Behaviour, horizon: int, seed: int, out: tu
         starts[episode] = t
         stream[0], stream[1] = stream_start(seed, episode)
         state = reset(simulator, 0, episode, stream)
-        for _ in range(min(horizon, len(log.states) - t)):
+        for _turn in range(min(horizon, len(log.states) - t)):
             action = _choose(behaviour, state)
             reward, next_state, ended = step(simulator, state, action, stream)
             record(log, t, state, action, reward, next_state, ended)
@@ -110,7 +111,11 @@ def collect(
     steps = specialised(_play, simulator.__class__)(simulator, behaviour, world.horizon, seed, out)
     if steps > checks.MAX_STEPS:
         raise ValueError(
-            f"episodes={episodes:,} would pass the limit of {checks.MAX_STEPS:,} steps in a trace"
+            _(
+                "episodes={episodes:,} would pass the limit of {limit:,} steps in a trace",
+                episodes=episodes,
+                limit=checks.MAX_STEPS,
+            )
         )
     if steps < len(log.states):
         log = Log(*(column[:steps].copy() for column in log))  # to let the unused room go

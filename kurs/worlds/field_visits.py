@@ -38,7 +38,13 @@ class FieldVisits(World):
     ) -> None:
         chances = checks.array("wear", wear, 0, 1)
         if chances.ndim != 1 or not 1 <= len(chances) <= len(WEAR):
-            raise ValueError(f"wear must list 1 to {len(WEAR)} subscribers, not {wear!r:.80}")
+            raise ValueError(
+                _(
+                    "wear must list 1 to {most} subscribers, not {wear!r:.80}",
+                    most=len(WEAR),
+                    wear=wear,
+                )
+            )
         pay = checks.shape("gains", checks.array("gains", gains), (3,)) - checks.number(
             "cost", cost
         )

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from kurs.words import N_
+from kurs.words import N_, _
 from kurs.worlds.board import MOVES, Board
 from kurs.worlds.layout import Layout
 
@@ -26,7 +26,7 @@ def read_table(env: Any, horizon: int) -> dict[str, Any]:
         layers.append(layers[-1].env)
     holders = [layer for layer in layers if getattr_static(layer, "P", None) is not None]
     if not holders or not hasattr(env, "observation_space"):
-        raise TypeError("env must be a Gymnasium environment with a transition table, P")
+        raise TypeError(_("env must be a Gymnasium environment with a transition table, P"))
     # A wrapper that only hands on an inner table has not put its own changes into it.
     holder = [layer for layer in holders if layer is holders[0] or layer.P is holders[0].P][-1]
     depth = layers.index(holder)
@@ -36,11 +36,14 @@ def read_table(env: Any, horizon: int) -> dict[str, Any]:
         wrapper: Any = type(layer)
         if not any((wrapper.step, wrapper.reset) == (k.step, k.reset) for k in harmless):
             raise ValueError(
-                f"env is wrapped in {wrapper.__name__}, whose changes are not in the transition "
-                "table. Give that wrapper a table P of its own, or pass the environment without it."
+                _(
+                    "env is wrapped in {wrapper}, whose changes are not in the transition table. "
+                    "Give that wrapper a table P of its own, or pass the environment without it.",
+                    wrapper=wrapper.__name__,
+                )
             )
     if getattr(holder, "fickle_passenger", False):
-        raise ValueError("env has a fickle passenger, which its transition table leaves out")
+        raise ValueError(_("env has a fickle passenger, which its transition table leaves out"))
 
     outcomes = [
         (state, action, *outcome)
@@ -97,7 +100,10 @@ def _start(layers: list[Any]) -> Any:
             layer is not layers[-1] and layer.observation_space != layer.env.observation_space
         ):
             raise ValueError(
-                f"env is wrapped in {type(layer).__name__}, which renumbers the states. "
-                "Give that wrapper an initial_state_distrib of its own."
+                _(
+                    "env is wrapped in {wrapper}, which renumbers the states. Give that wrapper "
+                    "an initial_state_distrib of its own.",
+                    wrapper=type(layer).__name__,
+                )
             )
     return None

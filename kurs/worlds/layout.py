@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 
 from kurs import checks
+from kurs.words import N_, _, ngettext
 from kurs.worlds import naming
 from kurs.worlds.board import Board
 from kurs.worlds.policy import Policy
@@ -37,10 +38,12 @@ class Layout:
 
     def __post_init__(self) -> None:
         keep = partial(object.__setattr__, self)
-        size = partial(checks.whole, "each size in state_shape", low=1, high=checks.MAX_CELLS)
+        # Translators: this fills {name} in “{name} must be …”.
+        size = partial(checks.whole, N_("each size in state_shape"), low=1, high=checks.MAX_CELLS)
         keep("state_shape", tuple(map(size, self.state_shape)))
         keep("action_names", checks.names("action_names", self.action_names))
-        checks.whole("states × actions", self.n_states * self.n_actions, 1, checks.MAX_CELLS)
+        # Translators: this fills {name} in “{name} must be …”.
+        checks.whole(N_("states × actions"), self.n_states * self.n_actions, 1, checks.MAX_CELLS)
         counts = {"state_names": self.n_states, "coordinate_names": len(self.state_shape)}
         for name, count in counts.items():
             if getattr(self, name) is not None:
@@ -49,14 +52,23 @@ class Layout:
         if self.board is not None:
             checks.instance("board", self.board, Board)
             if (self.board.symbols.size, len(self.board.moves)) != table:
-                raise ValueError(f"board must have {table[0]} squares and {table[1]} moves")
+                raise ValueError(
+                    _(
+                        "board must have {squares} squares and {moves} moves",
+                        squares=table[0],
+                        moves=table[1],
+                    )
+                )
         keep("terminal", self.subset("terminal", self.terminal))
         allowed = checks.mask("allowed", self.allowed, table) | self.terminal[:, None]
         keep("allowed", checks.read_only(allowed))
         if self.restricted and not (has_action := allowed.any(axis=1)).all():
             raise ValueError(
-                f"State {self.name(has_action.argmin())} has no allowed action. "
-                "Allow one, or list the state in terminal."
+                _(
+                    "State {state} has no allowed action. Allow one, or list the state in "
+                    "terminal.",
+                    state=self.name(has_action.argmin()),
+                )
             )
 
     def _key(self) -> tuple:
@@ -104,10 +116,18 @@ class Layout:
         if np.ndim(state) == 0:
             return checks.whole("state", state, 0, self.n_states - 1)
         if len(state) != len(self.state_shape):
-            raise ValueError(f"state must have {len(self.state_shape)} coordinates, not {state}")
-        index = 0
+            raise ValueError(
+                ngettext(
+                    "state must have {n} coordinate, not {state}",
+                    "state must have {n} coordinates, not {state}",
+                    len(self.state_shape),
+                    state=state,
+                )
+            )
+        # Translators: this fills {name} in “{name} must be …”.
+        index, name = 0, N_("each coordinate of state")
         for coordinate, size in zip(state, self.state_shape, strict=True):
-            index = index * size + checks.whole("each coordinate of state", coordinate, 0, size - 1)
+            index = index * size + checks.whole(name, coordinate, 0, size - 1)
         return index
 
     def action_index(self, action: Any) -> int:
@@ -141,8 +161,12 @@ class Layout:
         if self.restricted and not (fine := self.allowed[states, actions]).all():
             state, action = states[fine.argmin()], actions[fine.argmin()]
             raise ValueError(
-                f"{name} takes action {self.action_names[action]} in state {self.name(state)}, "
-                "where it is not allowed"
+                _(
+                    "{name} takes action {action} in state {state}, where it is not allowed",
+                    name=name,
+                    action=self.action_names[action],
+                    state=self.name(state),
+                )
             )
 
     def actions(self, policy: Any, name: str = "policy") -> np.ndarray:
@@ -150,7 +174,9 @@ class Layout:
         if isinstance(policy := naming.as_mapping(policy), Mapping):
             chances = naming.chances_of(self, policy, name, self.acting)
             if (chances.max(axis=1) < 1).any():
-                raise ValueError(f"{name} must give one action for each state, and not chances")
+                raise ValueError(
+                    _("{name} must give one action for each state, and not chances", name=name)
+                )
             policy = chances.argmax(axis=1)
         if checks.has_names(policy) and not isinstance(policy, str):
             policy = [checks.named(name, action, self.action_numbers) for action in policy]
@@ -177,8 +203,12 @@ class Layout:
             totals = given.sum(axis=1)
             if (state := checks.first_not_one(totals)) is not None:
                 raise ValueError(
-                    f"policy's probabilities must sum to 1, but in state {self.name(state)} "
-                    f"they sum to {totals[state]:.7g}"
+                    _(
+                        "policy's probabilities must sum to 1, but in state {state} they sum to "
+                        "{total:.7g}",
+                        state=self.name(state),
+                        total=totals[state],
+                    )
                 )
             if self.restricted:
                 self.require_allowed("policy", *np.nonzero(given * ~self.allowed))

@@ -63,7 +63,10 @@ class MDP(World):
         )
         if chances.ndim != 3 or chances.shape[0] != chances.shape[2] or not chances.size:
             raise ValueError(
-                f"transitions must have shape (states, actions, states), not {chances.shape}"
+                _(
+                    "transitions must have shape (states, actions, states), not {shape}",
+                    shape=chances.shape,
+                )
             )
         checks.shape("rewards", paid, chances.shape[:2], chances.shape)
         layout = _layout(len(chances), chances.shape[1], state_names, action_names)
@@ -205,5 +208,5 @@ def _start_chances(layout: Layout, start: Any) -> np.ndarray:
     else:
         chances = checks.shape("start", checks.array("start", start, 0, 1), (layout.n_states,))
         if checks.first_not_one(chances.sum(keepdims=True)) is not None:
-            raise ValueError(f"start must sum to 1, not {chances.sum():.7g}")
+            raise ValueError(_("start must sum to 1, not {total:.7g}", total=chances.sum()))
     return chances / chances.sum()

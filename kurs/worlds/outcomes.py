@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 
 from kurs import checks
+from kurs.words import _
 from kurs.worlds.dynamics import Model
 from kurs.worlds.layout import Layout
 
@@ -38,16 +39,20 @@ def model_of(layout: Layout, outcomes: Any, terminal: np.ndarray) -> tuple[Layou
         counts = np.bincount(pairs[chosen], minlength=layout.allowed.size)
         return counts.reshape(layout.allowed.shape) > 0
 
-    def refuse(pair: Any, rule: str, fault: str) -> ValueError:
+    def named(pair: Any) -> dict[str, str]:
         state, action = divmod(int(pair), layout.n_actions)
-        place = f"state {layout.name(state)}, action {layout.action_names[action]}"
-        return ValueError(f"{rule}, but for {place} {fault}")
+        return {"state": layout.name(state), "action": layout.action_names[action]}
 
     happens, offered = chance > 0, layout.allowed & ~terminal[:, None] & any_row(slice(None))
     real = any_row(happens & ~banned)
     if (mixed := offered & real & any_row(happens & banned)).any():
-        rule = "A reward of -inf forbids an action, so all of its outcomes must have it"
-        raise refuse(mixed.argmax(), rule, "only some do")
+        raise ValueError(
+            _(
+                "A reward of -inf forbids an action, so all of its outcomes must have it, "
+                "but for state {state}, action {action} only some do",
+                **named(mixed.argmax()),
+            )
+        )
     offered &= real | ~any_row(banned)
 
     # Every action of a terminal state ends at once and pays nothing. The same stands in for an
@@ -61,9 +66,14 @@ def model_of(layout: Layout, outcomes: Any, terminal: np.ndarray) -> tuple[Layou
 
     totals = np.bincount(pairs, chance, offered.size)
     if (pair := checks.first_not_one(totals)) is not None:
-        hint = ". If it is not allowed there, say so with allowed=" * int(totals[pair] == 0)
-        rule = "transitions must have probabilities that sum to 1"
-        raise refuse(pair, rule, f"they sum to {totals[pair]:.7g}{hint}")
+        refusal = _(
+            "transitions must have probabilities that sum to 1, "
+            "but for state {state}, action {action} they sum to {total:.7g}",
+            total=totals[pair],
+            **named(pair),
+        )
+        hint = ". " + _("If it is not allowed there, say so with allowed=")
+        raise ValueError(refusal + hint * int(totals[pair] == 0))
     order = np.argsort(pairs, kind="stable")
     first = np.searchsorted(pairs[order], np.arange(len(totals) + 1))
     columns = chance / totals[pairs], next_state, reward, ends | terminal[next_state]
@@ -75,7 +85,13 @@ def _columns(layout: Layout, outcomes: Any) -> tuple[np.ndarray, ...]:
     """Each outcome's pair (state * actions + action), chance, next state, reward and ending."""
     rows = checks.numeric("outcomes", outcomes)
     if rows.ndim != 2 or rows.shape[1] != len(COLUMNS) or len(rows) > MAX_OUTCOMES:
-        raise ValueError(f"outcomes must be at most {MAX_OUTCOMES:,} rows of {COLUMNS}")
+        raise ValueError(
+            _(
+                "outcomes must be at most {limit:,} rows of {columns}",
+                limit=MAX_OUTCOMES,
+                columns=COLUMNS,
+            )
+        )
     columns = np.ascontiguousarray(rows.T, float)
     sizes = {0: layout.n_states, 1: layout.n_actions, 3: layout.n_states, 5: 2}
     state, action, next_state, ends = (

@@ -9,7 +9,7 @@ import numpy as np
 
 from kurs import checks
 from kurs.tables import Table, Tabular
-from kurs.words import _
+from kurs.words import N_, _
 from kurs.worlds.behaviour import behaviour_of
 from kurs.worlds.dynamics import SEED
 from kurs.worlds.layout import Layout
@@ -51,7 +51,8 @@ class Trace(Tabular):
         checks.instance("layout", self.layout, Layout)
         n_states = self.layout.n_states
         self._keep("states", checks.indices("states", self.states, n_states))
-        checks.whole("the length of states", len(self), 1, checks.MAX_STEPS)
+        # Translators: this fills {name} in “{name} must be …”.
+        checks.whole(N_("the length of states"), len(self), 1, checks.MAX_STEPS)
         per_step = {
             "actions": checks.indices("actions", self.actions, self.layout.n_actions),
             "rewards": checks.array("rewards", self.rewards),
@@ -62,7 +63,7 @@ class Trace(Tabular):
         self.layout.require_allowed("trace", self.states, self.actions)
         starts = checks.indices("episode_starts", self.episode_starts, len(self))
         if not len(starts) or starts[0] != 0 or (starts[1:] <= starts[:-1]).any():
-            raise ValueError("episode_starts must begin at 0 and rise")
+            raise ValueError(_("episode_starts must begin at 0 and rise"))
         self._keep("episode_starts", starts)
         if self.reward_range is not None:
             limits = checks.array("reward_range", self.reward_range, -1e13, 1e13)
@@ -71,7 +72,9 @@ class Trace(Tabular):
             chances = checks.array("probabilities", self.probabilities, 0, 1)
             self._keep("probabilities", checks.shape("probabilities", chances, (len(self),)))
             if not chances.all():
-                raise ValueError(f"probabilities[{chances.argmin()}] is 0, yet that step was taken")
+                raise ValueError(
+                    _("probabilities[{step}] is 0, yet that step was taken", step=chances.argmin())
+                )
         if self.horizon is not None:
             steps = checks.whole("horizon", self.horizon, self.lengths.max(), checks.MAX_STEPS)
             object.__setattr__(self, "horizon", steps)
@@ -99,15 +102,24 @@ class Trace(Tabular):
         if (after_the_end := inside & self.terminated[:-1]).any():
             t = int(after_the_end.argmax())
             raise ValueError(
-                f"Step {t} is terminal, so episode_starts must hold {t + 1}. "
-                "A 0 in a list of discounts marks a terminal step: for a discount of 0, "
-                "pass discounts=0."
+                _(
+                    "Step {t} is terminal, so episode_starts must hold {following}. A 0 in a list "
+                    "of discounts marks a terminal step: for a discount of 0, pass discounts=0.",
+                    t=t,
+                    following=t + 1,
+                )
             )
         if (jump := inside & (self.next_states[:-1] != self.states[1:])).any():
             t = int(jump.argmax())
             raise ValueError(
-                f"next_states[{t}] is {self.next_states[t]}, but states[{t + 1}] is "
-                f"{self.states[t + 1]}. If an episode begins there, add {t + 1} to episode_starts."
+                _(
+                    "next_states[{t}] is {reached}, but states[{following}] is {state}. If an "
+                    "episode begins there, add {following} to episode_starts.",
+                    t=t,
+                    reached=self.next_states[t],
+                    following=t + 1,
+                    state=self.states[t + 1],
+                )
             )
 
     def __len__(self) -> int:
@@ -196,8 +208,14 @@ class Trace(Tabular):
         first = round(checks.rate("share", share) * episodes)
         if not 0 < first < episodes:
             raise ValueError(
-                f"Each part needs an episode, but share={share:g} puts {first:,} of {episodes:,} "
-                "in the first. If the log is one long run, number its weeks or months as episodes."
+                _(
+                    "Each part needs an episode, but share={share:g} puts {first:,} of "
+                    "{episodes:,} in the first. If the log is one long run, number its weeks or "
+                    "months as episodes.",
+                    share=share,
+                    first=first,
+                    episodes=episodes,
+                )
             )
         # RandomState draws the same numbers in every version of NumPy.
         places = np.random.RandomState(check_seed(seed)).permutation(episodes)

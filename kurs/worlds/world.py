@@ -6,6 +6,7 @@ import numpy as np
 
 from kurs import checks
 from kurs.tables import Tabular
+from kurs.words import _, ngettext
 from kurs.worlds import dynamics
 from kurs.worlds.layout import Layout
 
@@ -42,12 +43,12 @@ class World(Tabular):
 
 def check_world(world: Any) -> None:
     if not isinstance(world, World):
-        raise TypeError(
-            f"world must be a kurs world, such as a FieldVisits or an MDP, "
-            f"not {type(world).__name__}"
-            + ". Read it with kurs.MDP.from_gymnasium"
-            * hasattr(world, "unwrapped")
+        refusal = _(
+            "world must be a kurs world, such as a FieldVisits or an MDP, not {kind}",
+            kind=type(world).__name__,
         )
+        advice = ". " + _("Read it with kurs.MDP.from_gymnasium")
+        raise TypeError(refusal + advice * hasattr(world, "unwrapped"))
 
 
 def check_seed(seed: Any) -> int:
@@ -82,9 +83,15 @@ class Episode:
         """Take an action and return its reward."""
         layout = self._world.layout
         if self.terminated:
-            raise ValueError("The episode has ended in a terminal step.")
+            raise ValueError(_("The episode has ended in a terminal step."))
         if self.over:
-            raise ValueError(f"The episode was cut off after {self._world.horizon} steps.")
+            raise ValueError(
+                ngettext(
+                    "The episode was cut off after {n} step.",
+                    "The episode was cut off after {n} steps.",
+                    self._world.horizon,
+                )
+            )
         action = layout.action_index(action)
         if layout.restricted:
             layout.require_allowed("step", np.array([self._state]), np.array([action]))

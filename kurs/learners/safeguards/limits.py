@@ -2,6 +2,7 @@
 
 from kurs import checks
 from kurs.learners.experiment import NO_LIMIT, Experiment
+from kurs.words import N_, _
 
 MAX_KEPT = 30_000_000  # numbers in one array of the result
 MAX_ONLINE_READS = 30_000_000_000  # table cells read in one call: a minute or two
@@ -17,13 +18,19 @@ class Limits:
         self.steps_in_a_run = checks.MAX_STEPS + 1 if experiment.method.remembers_all else NO_LIMIT
         table = experiment.schedule.initial.size
         checks.whole("runs × episodes", runs * self._episodes, 1, MAX_KEPT)
-        checks.whole("runs × cells", runs * world.layout.allowed.size, 1, MAX_KEPT)
-        checks.whole("runs × snapshots × cells", runs * experiment.snapshots * table, 0, MAX_KEPT)
+        # Translators: this fills {name} in “{name} must be …”.
+        checks.whole(N_("runs × cells"), runs * world.layout.allowed.size, 1, MAX_KEPT)
+        kept = runs * experiment.snapshots * table
+        # Translators: this fills {name} in “{name} must be …”.
+        checks.whole(N_("runs × snapshots × cells"), kept, 0, MAX_KEPT)
         if world.horizon * self._reads > checks.MAX_READS:  # an episode cannot be interrupted
             raise ValueError(
-                f"One episode could read {world.horizon * self._reads:,} table cells, and the "
-                f"limit is {checks.MAX_READS:,}. Use a shorter horizon, or a smaller n or "
-                "planning_steps."
+                _(
+                    "One episode could read {reads:,} table cells, and the limit is {limit:,}. "
+                    "Use a shorter horizon, or a smaller n or planning_steps.",
+                    reads=world.horizon * self._reads,
+                    limit=checks.MAX_READS,
+                )
             )
         self.check_memory(self._episodes * world.shortest_episode)
         self._check_steps(runs * self._episodes * world.shortest_episode)
@@ -31,7 +38,10 @@ class Limits:
     def check_memory(self, steps_in_a_run: float) -> None:
         if steps_in_a_run >= self.steps_in_a_run:
             raise ValueError(
-                f'memory="all" holds at most {checks.MAX_STEPS:,} steps. Use fewer episodes.'
+                _(
+                    'memory="all" holds at most {limit:,} steps. Use fewer episodes.',
+                    limit=checks.MAX_STEPS,
+                )
             )
 
     def check_pace(self, share: float, steps: int) -> None:
@@ -45,7 +55,12 @@ class Limits:
     def _check_steps(self, steps: float) -> None:
         if steps * self._reads > MAX_ONLINE_READS:
             raise ValueError(
-                f"runs={self._runs:,} of episodes={self._episodes:,} would take about "
-                f"{steps:,.0f} steps, and with these settings the limit is "
-                f"{MAX_ONLINE_READS // self._reads:,}. Use fewer runs or episodes."
+                _(
+                    "runs={runs:,} of episodes={episodes:,} would take about {steps:,.0f} steps, "
+                    "and with these settings the limit is {limit:,}. Use fewer runs or episodes.",
+                    runs=self._runs,
+                    episodes=self._episodes,
+                    steps=steps,
+                    limit=MAX_ONLINE_READS // self._reads,
+                )
             )

@@ -7,6 +7,8 @@ from typing import NamedTuple
 
 import numpy as np
 
+from kurs.words import _
+from kurs.worlds.logs.headings import at, left_out
 from kurs.worlds.logs.labels import Numbered, natural, require_one_spelling
 from kurs.worlds.logs.sheet import Sheet, are_whole, tidy
 from kurs.worlds.logs.values import flags, numbers
@@ -50,12 +52,16 @@ def order(sheet: Sheet, terminated: np.ndarray, closing: np.ndarray) -> Order:
     episodes = _episodes(sheet) if "episode" in sheet else np.zeros(len(sheet), int)
     if "step" in sheet:
         steps = numbers(sheet, "step", -np.inf, np.inf)
-        unused = "To take the rows as they come, pass columns={'step': None}."
-        sheet.refuse(np.isnan(steps), f"the step is empty. {unused}")
+        unused = " " + _(
+            "To take the rows as they come, pass {argument}.", argument=left_out("step")
+        )
+        sheet.refuse(np.isnan(steps), _("the step is empty.") + unused)
         rows = np.lexsort((steps, episodes))
         if (twice := (np.diff(steps[rows]) == 0) & (np.diff(episodes[rows]) == 0)).any():
             one, other = rows[twice.argmax() :][:2]
-            raise sheet.error(other, f"{sheet.row(one)} has the same episode and step. {unused}")
+            raise sheet.error(
+                other, _("row {row} has the same episode and step.", row=sheet.row(one)) + unused
+            )
     else:
         rows = np.argsort(episodes, kind="stable")
     if "episode" in sheet:
@@ -75,7 +81,7 @@ def chain(
     )
     first, following = np.roll(last, 1), np.roll(states, -1)
     if (wrong := closes & (first | ~last | (stated >= 0))).any():
-        raise sheet.error(rows[wrong].min(), "the action and the reward are empty.")
+        raise sheet.error(rows[wrong].min(), _("the action and the reward are empty."))
     if (wrong := ~last & (stated >= 0) & (stated != following)).any():
         raise _broken(sheet, *rows[wrong.argmax() :][:2])
     next_states = np.where(last, stated, following)
@@ -84,11 +90,18 @@ def chain(
     ended |= labels.layout.terminal.take(next_states) & (next_states >= 0)
     if (wrong := ended & ~last & ~np.roll(closes, -1)).any():
         end, after = rows[wrong.argmax() :][:2]
-        why = "is terminated" if terminated[end] else "leads to a terminal state of the layout"
+        if terminated[end]:
+            cause = _(
+                "this episode has already ended, since row {row} is terminated.", row=sheet.row(end)
+            )
+        else:
+            cause = _(
+                "this episode has already ended, since row {row} leads to a terminal state of the "
+                "layout.",
+                row=sheet.row(end),
+            )
         raise sheet.error(
-            after,
-            f"this episode has already ended, since {sheet.row(end)} {why}. "
-            "If a new one starts here, give it a label of its own.",
+            after, cause + " " + _("If a new one starts here, give it a label of its own.")
         )
     if unsaid.any():
         # Nothing after a terminated step counts, so any state can stand for its next one.
@@ -109,20 +122,29 @@ def chain(
 def _broken(sheet: Sheet, before: int, after: int) -> ValueError:
     return sheet.error(
         after,
-        f"the state is {sheet.typed('state', after)}, but the step before it, in "
-        f"{sheet.row(before)}, led to {sheet.typed('next_state', before)}. Is a row missing or "
-        "out of order? If a new episode starts here, give it a label of its own.",
+        _(
+            "the state is {state}, but the step before it, in row {row}, led to {reached}. Is a "
+            "row missing or out of order? If a new episode starts here, give it a label of its "
+            "own.",
+            state=sheet.typed("state", after),
+            row=sheet.row(before),
+            reached=sheet.typed("next_state", before),
+        ),
     )
 
 
 def _about(sheet: Sheet, lost: np.ndarray, any_left: bool) -> str:
     """A learner would take a made-up next state, worth 0, for the end of all rewards."""
-    cause = "the episode stops here without being terminated, and has no next state."
-    advice = "Fill in next_state, or end the episode with a row that has only its last state."
+    cause = _("the episode stops here without being terminated, and has no next state.")
+    advice = _("Fill in next_state, or end the episode with a row that has only its last state.")
     if not any_left:
-        raise sheet.error(lost.min(), f"{cause} That leaves no step to learn from. {advice}")
-    return (
-        f"{sheet.source}, {sheet.row(lost.min())}: {cause} So this row only says where the step "
-        f"before it led, and its action and reward are not used. Rows like this: {len(lost):,} of "
-        f"{len(sheet):,}. {advice}"
+        raise sheet.error(
+            lost.min(), " ".join([cause, _("That leaves no step to learn from."), advice])
+        )
+    effect = _(
+        "So this row only says where the step before it led, and its action and reward are not "
+        "used. Rows like this: {count:,} of {total:,}.",
+        count=len(lost),
+        total=len(sheet),
     )
+    return f"{at(sheet.source, sheet.row(lost.min()))}: {cause} {effect} {advice}"

@@ -13,6 +13,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
+from kurs.words import _
 from kurs.worlds.logs import headings
 from kurs.worlds.logs.labels import COLUMNS
 from kurs.worlds.logs.sheet import MAX_ROWS, Cells, Sheet, are_whole
@@ -23,7 +24,6 @@ if TYPE_CHECKING:
 
 SEPARATORS = ",;\t|"
 TOP = 100  # the header is sought in this many lines
-AS_CSV = "Save it as “CSV UTF-8”"
 
 
 class Row(NamedTuple):
@@ -36,18 +36,28 @@ class Row(NamedTuple):
 def read_file(path: Path, given: headings.Wanted, decimal: str | None, encoding: str) -> Sheet:
     if path.suffix.lower() in (".xlsx", ".xlsm", ".xls", ".ods", ".numbers"):
         raise ValueError(
-            f"{path.name} is a workbook. {AS_CSV}, or pass the data frame from pandas.read_excel."
+            _(
+                "{file} is a workbook. Save it as “CSV UTF-8”, or pass the data frame from "
+                "pandas.read_excel.",
+                file=path.name,
+            )
         )
     if path.suffix.lower() in (".gz", ".zip"):
-        raise ValueError(f"{path.name} is packed. Unpack it, or pass pandas.read_csv's data frame.")
+        raise ValueError(
+            _("{file} is packed. Unpack it, or pass pandas.read_csv's data frame.", file=path.name)
+        )
     if not path.is_file():
-        raise FileNotFoundError(f"There is no file {path.absolute()}")
+        raise FileNotFoundError(_("There is no file {path}", path=path.absolute()))
     try:
         return _sheet(_File(path, encoding, given), decimal)
     except UnicodeError:
         raise ValueError(
-            f"{path.name} is not {encoding} text. {AS_CSV}, or name its encoding, as in "
-            "encoding='cp1254' (Turkish), 'cp1256' (Arabic), 'cp1252' or 'utf-16'."
+            _(
+                "{file} is not {encoding} text. Save it as “CSV UTF-8”, or name its encoding, as "
+                "in encoding='cp1254' (Turkish), 'cp1256' (Arabic), 'cp1252' or 'utf-16'.",
+                file=path.name,
+                encoding=encoding,
+            )
         ) from None
 
 
@@ -66,12 +76,12 @@ class _File:
         with path.open(encoding=encoding, newline="") as file:
             top = [line.lstrip("\ufeff") for line in islice(file, TOP)]
         if not "".join(top).strip():
-            raise ValueError(f"{path.name} is empty")
+            raise ValueError(_("{file} is empty", file=path.name))
         rows = [row for separator in SEPARATORS for row in _rows(top, separator)]
         if not rows or "\0" in "".join(top):
             raise UnicodeError
         self.header = header = rows[headings.likeliest([row.cells for row in rows], given)]
-        self.places = headings.places(header.cells, given, f"{path.name}, row {header.number}")
+        self.places = headings.places(header.cells, given, headings.at(path.name, header.number))
         self.below = [row.cells for row in _rows(top, header.separator)][header.number :]
         # Rows may end in spare separators, so there is room for more cells than headings.
         self.width = max(map(len, [header.cells, *self.below]))
@@ -98,7 +108,7 @@ class _File:
                 self.path.open(encoding=self.encoding, newline="") as file,
                 warnings.catch_warnings(action="ignore", category=pd.errors.DtypeWarning),
             ):
-                for _ in self.above:
+                for _line in self.above:
                     file.readline()
                 frame = pd.read_csv(
                     self.path if by_path else file, encoding=self.encoding, compression=None,
@@ -132,9 +142,13 @@ class _File:
         with self.path.open(encoding=self.encoding, newline="") as lines:
             for row in islice(_rows(lines, separator), self.header.number, None):
                 if any(0 < x.count("\n") * in_a_row == x.count(separator) for x in row.cells):
+                    where = headings.at(self.path.name, row.number)
                     raise ValueError(
-                        f'{self.path.name}, row {row.number}: a " opens a cell that swallows the '
-                        "rows after it. If it means “the same as above”, type that value."
+                        _(
+                            '{where}: a " opens a cell that swallows the rows after it. If it '
+                            "means “the same as above”, type that value.",
+                            where=where,
+                        )
                     )
 
     def _kind(self, name: str, numeric: Collection[str], old: bool) -> str:
@@ -149,14 +163,21 @@ class _File:
         if line := re.search(r"fields in line (\d+)", error):
             return self._too_wide(unseen + int(line[1]))
         if line := re.search(r"inside string starting at row (\d+)", error):
-            where = f"{self.path.name}, row {unseen + int(line[1]) + 1}"
-            return ValueError(f'{where}: a " opens a cell and is never closed.')
-        return ValueError(f"{self.path.name} cannot be read as CSV: {error}")
+            where = headings.at(self.path.name, unseen + int(line[1]) + 1)
+            return ValueError(_('{where}: a " opens a cell and is never closed.', where=where))
+        return ValueError(
+            _("{file} cannot be read as CSV: {error}", file=self.path.name, error=error)
+        )
 
     def _too_wide(self, row: int) -> ValueError:
+        where = headings.at(self.path.name, row)
         return ValueError(
-            f"{self.path.name}, row {row}: there are more cells than headings. Put quotes around a "
-            f"cell that holds {self.header.separator!r}, or give the extra column a heading."
+            _(
+                "{where}: there are more cells than headings. Put quotes around a cell that holds "
+                "{separator!r}, or give the extra column a heading.",
+                where=where,
+                separator=self.header.separator,
+            )
         )
 
 
@@ -166,7 +187,7 @@ def _unpacked(cells: np.ndarray) -> "Categorical":
     codes, different = pd.factorize(cells.view(np.uint64), size_hint=1000)
     texts = different.view("S8").tolist()
     if any(len(text) == 8 for text in texts):
-        raise ValueError("A longer cell may have been cut short")
+        raise ValueError  # a longer cell may have been cut short, so `_plainly` gives up
     return pd.Categorical.from_codes(codes, [text.decode() for text in texts], validate=False)
 
 

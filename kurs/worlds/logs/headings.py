@@ -6,17 +6,24 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from kurs import checks
+from kurs.words import _, listed
 
 NEEDED = "episode", "state", "action", "reward", "terminated"
 OPTIONAL = "next_state", "probability", "step", "truncated"
 KNOWN = *NEEDED, *OPTIONAL, "discount"
-WITHOUT = {
-    "episode": "If each row follows on from the one above, or from a terminated one",
-    "terminated": "If no step ends its episode for good",
-}
 SAVED = "kurs"  # heads the column in which `Trace.save` describes the layout
 
 Wanted = dict[str, Any]  # our name: their heading, or None if they say that there is none
+
+
+def at(source: str, row: Any) -> str:
+    # Translators: a file's name and a row of it. A colon and the mistake in that row come next.
+    return _("{source}, row {row}", source=source, row=row)
+
+
+def left_out(name: str) -> str:
+    """The argument that says that there is no such column."""
+    return f"columns={{{name!r}: None}}"
 
 
 def plain(heading: Any) -> str:
@@ -32,14 +39,20 @@ def wanted(columns: Mapping[Any, Any] | None) -> Wanted:
     if strange := [key for key, _ in pairs if plain(key) not in ours]:
         pairs = [(value, key) for key, value in pairs]
         if any(plain(key) not in ours for key, _ in pairs):
+            example = {"state": "Stock"}
             raise ValueError(
-                f"columns must map names from {', '.join(KNOWN)} to your headings, "
-                f"as in {{'state': 'Stock'}}. {strange[0]!r} is not one of these names."
+                _(
+                    "columns must map names from {names} to your headings, as in {example}. "
+                    "{name!r} is not one of these names.",
+                    names=listed(KNOWN),
+                    example=example,
+                    name=strange[0],
+                )
             )
     given = {ours[plain(key)]: heading for key, heading in pairs}
     for name in "state", "action", "reward":
         if given.get(name, name) is None:
-            raise ValueError(f"columns cannot leave out {name}: every step has one")
+            raise ValueError(_("columns cannot leave out {name}: every step has one", name=name))
     return given
 
 
@@ -68,8 +81,15 @@ def places(headings: Sequence[Any], given: Wanted, where: str) -> dict[str, int]
             alike = [i for i in alike if headings[i] == heading] or alike
         if len(alike) > 1:
             raise ValueError(
-                f"{where}: columns {alike[0] + 1} and {alike[1] + 1} are both headed "
-                f"{heading!r}. Rename the one that is not the {name}."
+                _(
+                    "{where}: columns {first} and {second} are both headed {heading!r}. Rename "
+                    "the one that is not the {name}.",
+                    where=where,
+                    first=alike[0] + 1,
+                    second=alike[1] + 1,
+                    heading=heading,
+                    name=name,
+                )
             )
         if alike:
             found[name] = alike[0]
@@ -79,7 +99,7 @@ def places(headings: Sequence[Any], given: Wanted, where: str) -> dict[str, int]
     if missing := [name for name in asked if name not in found]:
         raise ValueError(f"{where}: {_lacking(missing, headings, given)}")
     if len(set(found.values())) < len(found):
-        raise ValueError(f"columns gives one heading to two names: {given}")
+        raise ValueError(_("columns gives one heading to two names: {given}", given=given))
     if "episode" not in found and "step" not in given:
         found.pop("step", None)  # it would start again in each episode
     if "episode" in found:
@@ -88,13 +108,28 @@ def places(headings: Sequence[Any], given: Wanted, where: str) -> dict[str, int]
 
 
 def _lacking(missing: list[str], headings: Sequence[Any], given: Wanted) -> str:
-    names = " or ".join(repr(given.get(name, name)) for name in missing)
-    listed = ", ".join(f"{heading!r:.40}" for heading in headings[:20]) or "missing"
-    example = ", ".join(f"{name!r}: 'your heading'" for name in missing)
-    advice = "".join(
-        f" {WITHOUT[name]}, pass columns={{{name!r}: None}}." for name in missing if name in WITHOUT
-    )
-    return (
-        f"there is no column {names}. The headings are {listed}. "
-        f"To use another, pass columns={{{example}}}.{advice}"
-    )
+    names = listed((repr(given.get(name, name)) for name in missing), "or")
+    found = listed(f"{heading!r:.40}" for heading in headings[:20])
+    yours = dict.fromkeys(missing, _("your heading"))
+    example = f"columns={yours}"
+    sentences = [
+        _("there is no column {names}.", names=names),
+        _("The headings are {found}.", found=found) if found else _("The headings are missing."),
+        _("To use another, pass {example}.", example=example),
+    ]
+    if "episode" in missing:
+        sentences.append(
+            _(
+                "If each row follows on from the one above, or from a terminated one, pass "
+                "{argument}.",
+                argument=left_out("episode"),
+            )
+        )
+    if "terminated" in missing:
+        sentences.append(
+            _(
+                "If no step ends its episode for good, pass {argument}.",
+                argument=left_out("terminated"),
+            )
+        )
+    return " ".join(sentences)

@@ -7,10 +7,12 @@ from typing import NamedTuple
 import numpy as np
 
 from kurs import checks
+from kurs.words import _
 from kurs.worlds.layout import Layout
 from kurs.worlds.logs.saving import unescaped
 from kurs.worlds.logs.sheet import Sheet, tidy
 from kurs.worlds.logs.values import number
+from kurs.worlds.naming import in_any_case
 
 COLUMNS = "state", "action", "next_state"
 END = "(end)"
@@ -38,19 +40,25 @@ def natural(text: str) -> tuple:
 
 def require_one_spelling(sheet: Sheet, labels: dict[str, list[str]], advice: str = "") -> None:
     """Low and low may be one label or two, so neither is assumed."""
-    for dotted in "i", "ı":  # in Turkish, I is the capital of ı
+    # A log need not be in the edition's language, and in Turkish, I is the capital of ı.
+    for small in {}, str.maketrans("İI", "iı"):
         met: dict[str, tuple[str, str, int]] = {}
         for name, texts in labels.items():
             for code, text in enumerate(texts):
-                key = " ".join(text.replace("İ", "i").replace("I", dotted).casefold().split())
+                key = " ".join(text.translate(small).casefold().split())
                 other, column, place = met.setdefault(key, (text, name, code))
                 if other != text:
-                    raise sheet.error(
-                        sheet.cells(name).first(code),
-                        f"the {name} {text!r:.60} differs only in capitals or spaces from "
-                        f"{other!r:.60} in {sheet.row(sheet.cells(column).first(place))}. "
-                        f"Spell them alike.{advice}",
+                    row = sheet.row(sheet.cells(column).first(place))
+                    # Translators: {name} is the English heading of a column, such as reward.
+                    cause = _(
+                        "the {name} {text!r:.60} differs only in capitals or spaces from "
+                        "{other!r:.60} in row {row}. Spell them alike.",
+                        name=name,
+                        text=text,
+                        other=other,
+                        row=row,
                     )
+                    raise sheet.error(sheet.cells(name).first(code), cause + advice)
 
 
 def _texts(sheet: Sheet, name: str) -> list[str]:
@@ -73,7 +81,7 @@ def _as_number(sheet: Sheet, name: str, code: int, text: str) -> str:
     try:
         return repr(number(sheet, text) + 0.0).removesuffix(".0")
     except ValueError as error:
-        raise sheet.error(sheet.cells(name).first(code), f"the {name} {error}") from None
+        raise sheet.unreadable(name, code, error) from None
 
 
 def _in_order(sheet: Sheet, columns: Sequence[str]) -> tuple[list[str], dict[str, list[str]], int]:
@@ -86,7 +94,9 @@ def _in_order(sheet: Sheet, columns: Sequence[str]) -> tuple[list[str], dict[str
             numerals |= {labels[name][i] for i, x in enumerate(texts) if _is_numeral(sheet, x)}
     words = set().union(*labels.values()) - numerals
     if words:
-        require_one_spelling(sheet, labels, " If they do differ, pass a layout that names both.")
+        require_one_spelling(
+            sheet, labels, " " + _("If they do differ, pass a layout that names both.")
+        )
     names, size = sorted(numerals, key=lambda text: (float(text), text)), 0
     room = max(ROOM[columns[0]], 2 * len(names))
     if names and all(map(str.isdecimal, names)) and int(names[-1]) < room:
@@ -98,8 +108,14 @@ def _in_order(sheet: Sheet, columns: Sequence[str]) -> tuple[list[str], dict[str
 def _require_room(sheet: Sheet, states: int, actions: int) -> None:
     if states * actions > checks.MAX_CELLS:
         raise ValueError(
-            f"{sheet.source} has {states:,} states and {actions:,} actions, and a table holds at "
-            f"most {checks.MAX_CELLS:,} cells. If one is a measurement, group it into a few ranges."
+            _(
+                "{source} has {states:,} states and {actions:,} actions, and a table holds at "
+                "most {limit:,} cells. If one is a measurement, group it into a few ranges.",
+                source=sheet.source,
+                states=states,
+                actions=actions,
+                limit=checks.MAX_CELLS,
+            )
         )
 
 
@@ -107,7 +123,7 @@ def by_labels(sheet: Sheet, needs_end: bool) -> Numbered:
     """Make a layout of the labels that the log holds."""
     _require_room(sheet, len(sheet.cells("state").texts), len(sheet.cells("action").texts))
     states, state_labels, own_numbers = _in_order(sheet, ("state", "next_state"))
-    actions, action_labels, _ = _in_order(sheet, ("action",))
+    actions, action_labels, _size = _in_order(sheet, ("action",))
     met, taken = set().union(*state_labels.values()), set(action_labels["action"])
     end = END
     while end in met:
@@ -135,24 +151,27 @@ def _numbers(names: Iterable[str]) -> dict[str, int]:
 
 
 def _loosely(text: str) -> str:
-    return "".join(tidy(text).casefold().split())
+    return "".join(tidy(text).split())
 
 
 def _look_up(sheet: Sheet, name: str, names: Sequence[str]) -> np.ndarray:
     """By the exact name, or else by the only one like it, or else by number."""
-    exact, loose, found = _numbers(names), dict[str, int | None](), []
-    for i, each in enumerate(map(_loosely, names)):
-        loose[each] = None if each in loose else i
+    exact, find, found = _numbers(names), in_any_case(names, _loosely), []
     # Where names are numbers, such as 1 to 5, a 0 is a mistake and not the first of them.
     by_number = {} if any(map(str.isdecimal, names)) else _numbers(map(str, range(len(names))))
     for code, text in enumerate(_texts(sheet, name)):
-        place = exact.get(text, exact.get(tidy(text), loose.get(_loosely(text))))
-        if place is None:
+        place = exact.get(text, exact.get(tidy(text), find(text)))
+        if place < 0:
             numeral = _as_number(sheet, name, code, tidy(text))
-            place = exact.get(numeral, by_number.get(numeral))
-        if place is None:
-            listed = ", ".join(map(repr, names[:12])) + ", …" * (len(names) > 12)
-            cause = f"the {name} {text!r:.60} is not in the layout, which has {listed}."
+            place = exact.get(numeral, by_number.get(numeral, -1))
+        if place < 0:
+            # Translators: {name} is the English heading of a column, such as reward.
+            cause = _(
+                "the {name} {text!r:.60} is not in the layout, which has {names}.",
+                name=name,
+                text=text,
+                names=checks.first_few(names),
+            )
             raise sheet.error(sheet.cells(name).first(code), cause)
         found.append(place)
     return sheet.cells(name).numbered(found)
@@ -165,6 +184,13 @@ def by_layout(sheet: Sheet, layout: Layout) -> Numbered:
     actions = _look_up(sheet, "action", layout.action_names)
     if layout.restricted and (wrong := ~layout.allowed[states, actions] & (actions >= 0)).any():
         action, state = (sheet.typed(name, int(wrong.argmax())) for name in ("action", "state"))
-        sheet.refuse(wrong, f"the layout does not allow the action {action} in the state {state}.")
+        sheet.refuse(
+            wrong,
+            _(
+                "the layout does not allow the action {action} in the state {state}.",
+                action=action,
+                state=state,
+            ),
+        )
     ends = np.flatnonzero(layout.terminal)
     return Numbered(layout, states, actions, next_states, int(ends[0]) if len(ends) == 1 else -1)

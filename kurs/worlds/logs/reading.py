@@ -9,6 +9,7 @@ import numpy as np
 
 from kurs import checks
 from kurs.tracebacks import told_briefly
+from kurs.words import _
 from kurs.worlds.layout import Layout
 from kurs.worlds.logs import episodes, headings, labels, saving, values
 from kurs.worlds.logs.files import read_file
@@ -85,8 +86,10 @@ def _sheet(source: Any, given: headings.Wanted, decimal: str | None, encoding: s
     if isinstance(source, str | os.PathLike):
         return read_file(Path(source).expanduser(), given, decimal, encoding)
     if not isinstance(source, pd.DataFrame):
-        raise TypeError(f"source must be a path or a pandas DataFrame, not {type(source).__name__}")
-    name = "The data frame"
+        raise TypeError(
+            _("source must be a path or a pandas DataFrame, not {kind}", kind=type(source).__name__)
+        )
+    name = _("The data frame")
     sheet = Sheet(source, headings.places(list(source.columns), given, name), name)
     sheet.decimal = decimal
     return sheet
@@ -97,14 +100,16 @@ def _rewards(sheet: Sheet) -> tuple[np.ndarray, np.ndarray]:
     no_action = sheet.empty("action")
     for name in "state", "episode":
         if name in sheet:
-            cause = (
-                f"the {name} is empty. Fill it in, or delete the row if it is a total or a note."
+            # Translators: {name} is the English heading of a column, such as reward.
+            cause = _(
+                "the {name} is empty. Fill it in, or delete the row if it is a total or a note.",
+                name=name,
             )
             sheet.refuse(sheet.empty(name), cause)
     rewards = values.numbers(sheet, "reward", -checks.LARGEST_NUMBER, checks.LARGEST_NUMBER)
     no_reward = np.isnan(rewards)
-    sheet.refuse(no_reward & ~no_action, "the reward is empty. If nothing was earned, type 0.")
-    sheet.refuse(no_action & ~no_reward, "the action is empty.")
+    sheet.refuse(no_reward & ~no_action, _("the reward is empty. If nothing was earned, type 0."))
+    sheet.refuse(no_action & ~no_reward, _("the action is empty."))
     return rewards, no_action
 
 
@@ -113,7 +118,9 @@ def _as_saved(sheet: Sheet, layout: Layout | None) -> labels.Numbered | None:
     try:
         return labels.by_layout(sheet, layout) if layout else None
     except ValueError as error:
-        sheet.warn(f"{error} So the saved layout is not used, and all labels are numbered afresh.")
+        sheet.warn(
+            f"{error} " + _("So the saved layout is not used, and all labels are numbered afresh.")
+        )
         return None
 
 
@@ -130,8 +137,10 @@ def _discounts(sheet: Sheet, steps: episodes.Steps) -> Any:
     known = discounts[going & ~empty]
     if not len(known) or known.min() == known.max():
         return known[0] if len(known) else DISCOUNT
-    _refuse(sheet, steps, going & empty, "the discount is empty, and the other rows' differ.")
-    _refuse(sheet, steps, going & (discounts == 0), "the discount is 0, but terminated is not set.")
+    _refuse(sheet, steps, going & empty, _("the discount is empty, and the other rows' differ."))
+    _refuse(
+        sheet, steps, going & (discounts == 0), _("the discount is 0, but terminated is not set.")
+    )
     return np.where(going, discounts, 0)
 
 
@@ -141,7 +150,9 @@ def _probabilities(sheet: Sheet, steps: episodes.Steps) -> np.ndarray | None:
     chances = values.numbers(sheet, "probability", 0, 1)[steps.rows]
     if np.isnan(chances).all():
         return None
-    unused = "To do without this column, pass columns={'probability': None}."
-    _refuse(sheet, steps, np.isnan(chances), f"the probability is empty. {unused}")
-    _refuse(sheet, steps, chances == 0, f"the probability is 0, yet the action was taken. {unused}")
+    unused = " " + values.doing_without("probability")
+    _refuse(sheet, steps, np.isnan(chances), _("the probability is empty.") + unused)
+    _refuse(
+        sheet, steps, chances == 0, _("the probability is 0, yet the action was taken.") + unused
+    )
     return chances

@@ -16,6 +16,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from kurs import checks, files
+from kurs.words import _
 from kurs.worlds.board import Board
 from kurs.worlds.layout import Layout
 from kurs.worlds.logs.headings import SAVED
@@ -97,16 +98,24 @@ def description(sheet: Sheet) -> Description:
             return _restored(facts)
     except (ValueError, TypeError, KeyError):
         sheet.warn(
-            f"{sheet.source}: the column {SAVED!r} no longer holds the layout as it was saved, so "
-            "it is not used. States and actions may have other numbers than before."
+            _(
+                "{source}: the column {column!r} no longer holds the layout as it was saved, so "
+                "it is not used. States and actions may have other numbers than before.",
+                source=sheet.source,
+                column=SAVED,
+            )
         )
         return Description()
-    raise ValueError(f"{sheet.source} was saved by a newer kurs. Upgrade kurs to read it.")
+    raise ValueError(
+        _("{source} was saved by a newer kurs. Upgrade kurs to read it.", source=sheet.source)
+    )
 
 
 def _labels(names: Sequence[str], numbers: np.ndarray) -> np.ndarray:
     if spoilt := [name for name in names if "\0" in name]:
-        raise ValueError(f"The name {spoilt[0]!r} cannot be saved: it holds a null character")
+        raise ValueError(
+            _("The name {name!r} cannot be saved: it holds a null character", name=spoilt[0])
+        )
     return np.array(list(map(escaped, names)), object)[numbers]
 
 
@@ -122,9 +131,11 @@ def save(trace: Trace, path: str | os.PathLike) -> None:
     checks.instance("path", path, str, os.PathLike)
     path, layout, steps = Path(path).expanduser().resolve(), trace.layout, len(trace)
     if path.suffix.lower() not in (".csv", ".txt", "") or path.is_dir():
-        raise ValueError(f"path must name a CSV file, such as 'log.csv', not {path.name!r}")
+        raise ValueError(
+            _("path must name a CSV file, such as 'log.csv', not {file!r}", file=path.name)
+        )
     if not path.parent.is_dir():
-        raise FileNotFoundError(f"There is no folder {path.parent}")
+        raise FileNotFoundError(_("There is no folder {folder}", folder=path.parent))
     states = layout.state_names or list(map(layout.name, range(layout.n_states)))
     columns = {
         "episode": np.arange(len(trace.lengths)).repeat(trace.lengths),
@@ -156,4 +167,7 @@ def _keep_aside(path: Path) -> None:
             if _OUR_HEADER.match(file.readline(1000)):
                 return
         kept = path.rename(files.unused(path.with_stem(f"{path.stem}-before")))
-        warnings.warn(f"{path.name} held other data, which is now in {kept.name}.", stacklevel=4)
+        warnings.warn(
+            _("{file} held other data, which is now in {kept}.", file=path.name, kept=kept.name),
+            stacklevel=4,
+        )

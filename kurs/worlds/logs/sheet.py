@@ -1,6 +1,5 @@
 """A log's cells as they were typed, and the row numbers that messages give."""
 
-import re
 import unicodedata
 import warnings
 from typing import TYPE_CHECKING, Any, NamedTuple
@@ -8,19 +7,20 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 import numpy as np
 
 from kurs import checks
-from kurs.worlds.logs.headings import SAVED
+from kurs.numerals import INVISIBLE
+from kurs.words import _, ngettext
+from kurs.worlds.logs.headings import SAVED, at
 
 if TYPE_CHECKING:
     from pandas import DataFrame, Series
 
 MAX_ROWS = 2 * checks.MAX_STEPS  # room for rows that are blank, or only close an episode
-_INVISIBLE = re.compile("[\u061c\u200b\u200e\u200f\u202a-\u202e\u2066-\u2069\ufeff]")
 
 
 def tidy(text: str) -> str:
     """Without outer spaces or marks of direction, and with one spelling of each letter."""
     if not text.isascii():
-        text = unicodedata.normalize("NFC", _INVISIBLE.sub("", text).replace("\xa0", " "))
+        text = unicodedata.normalize("NFC", INVISIBLE.sub("", text).replace("\xa0", " "))
     return text.strip()
 
 
@@ -93,7 +93,7 @@ class Sheet:
         if len(blank):
             self._frame, self._cells = frame.iloc[np.delete(np.arange(len(frame)), blank)], {}
         if not len(self):
-            raise ValueError(f"{source} has headings but no rows")
+            raise ValueError(_("{source} has headings but no rows", source=source))
 
     def __len__(self) -> int:
         return len(self._frame)
@@ -122,23 +122,37 @@ class Sheet:
     def typed(self, name: str, i: int) -> str:
         return f"{tidy(str(self.column(name).iloc[i]))!r:.60}"
 
-    def row(self, i: Any) -> str:
-        return f"row {self._frame.index[[i]].tolist()[0]}"
+    def row(self, i: Any) -> Any:
+        return self._frame.index[[i]].tolist()[0]
 
     def error(self, i: Any, cause: str) -> ValueError:
-        return ValueError(f"{self.source}, {self.row(i)}: {cause}")
+        return ValueError(f"{at(self.source, self.row(i))}: {cause}")
+
+    def unreadable(self, name: str, code: int, error: ValueError) -> ValueError:
+        """For a column's text that is no number."""
+        # Translators: {name} is a column's English heading. {error} is a whole sentence, which
+        # begins with the cell's text. So you may write “in the column {name}: {error}”.
+        cause = _("the {name} {error}", name=name, error=error)
+        return self.error(self.cells(name).first(code), cause)
 
     def refuse(self, wrong: np.ndarray, cause: str) -> None:
         """Stop at the first row that is wrong, if any is."""
         if count := np.count_nonzero(wrong):
-            others = f" This is the first of {count:,} such rows." if count > 1 else ""
-            raise self.error(wrong.argmax(), cause + others)
+            others = ngettext(
+                "This is the first of {n:,} such row.",
+                "This is the first of {n:,} such rows.",
+                count,
+            )
+            raise self.error(wrong.argmax(), f"{cause} {others}" if count > 1 else cause)
 
     def warn(self, message: str) -> None:
         warnings.warn(message, stacklevel=5)  # points at the call of read_log
 
     def too_long(self) -> ValueError:
         return ValueError(
-            f"{self.source} is too long: a trace holds at most {checks.MAX_STEPS:,} steps. "
-            "Keep fewer episodes."
+            _(
+                "{source} is too long: a trace holds at most {limit:,} steps. Keep fewer episodes.",
+                source=self.source,
+                limit=checks.MAX_STEPS,
+            )
         )

@@ -7,7 +7,8 @@ from contextlib import suppress
 import numpy as np
 
 from kurs.numerals import read_number
-from kurs.worlds.logs.headings import plain
+from kurs.words import _
+from kurs.worlds.logs.headings import left_out, plain
 from kurs.worlds.logs.sheet import Sheet, tidy
 
 NUMBERS = "reward", "probability", "discount", "step"
@@ -54,11 +55,20 @@ def number(sheet: Sheet, text: str) -> float:
         small = f"{text[:at]}.{text[at + 1 : doubt.end()]}0{text[doubt.end() :]}"
         if sheet.decimal is None and mark != sheet.usual_decimal:
             raise ValueError(
-                f"“{text}” can be {read_number(large):g} or {read_number(small):g}, and the other "
-                "numbers do not show which. Pass the decimal mark: decimal=',' or decimal='.'."
+                _(
+                    "“{text}” can be {large:g} or {small:g}, and the other numbers do not show "
+                    "which. Pass the decimal mark: decimal=',' or decimal='.'.",
+                    text=text,
+                    large=read_number(large),
+                    small=read_number(small),
+                )
             )
         text = small if sheet.decimal in (mark, None) else large
     return float(text.replace(",", ".")) if _SIMPLE.fullmatch(text) else read_number(text)
+
+
+def doing_without(name: str) -> str:
+    return _("To do without this column, pass {argument}.", argument=left_out(name))
 
 
 def numbers(sheet: Sheet, name: str, low: float, high: float) -> np.ndarray:
@@ -70,16 +80,28 @@ def numbers(sheet: Sheet, name: str, low: float, high: float) -> np.ndarray:
         try:
             for text in cells.texts:
                 if name == "step" and "/" in text:  # as a fraction, 3/2 would come before 3/1
-                    raise ValueError(f"“{text}” looks like a date. Number the steps 1, 2, 3, …")
+                    raise ValueError(
+                        _("“{text}” looks like a date. Number the steps 1, 2, 3, …", text=text)
+                    )
                 read.append(number(sheet, text))
         except ValueError as error:
-            spare = f" To do without this column, pass columns={{{name!r}: None}}."
-            cause = f"the {name} {error}" + spare * (name != "reward")
-            raise sheet.error(cells.first(len(read)), cause) from None
+            refusal = sheet.unreadable(name, len(read), error)
+            raise (
+                refusal if name == "reward" else ValueError(f"{refusal} {doing_without(name)}")
+            ) from None
         values = cells.spread(read, np.nan)
     if (wrong := (values < low) | (values > high)).any():
         value = values[wrong.argmax()]
-        sheet.refuse(wrong, f"the {name} must be from {low:g} to {high:g}, not {value:g}.")
+        sheet.refuse(
+            wrong,
+            _(
+                "the {name} must be from {low:g} to {high:g}, not {value:g}.",
+                name=name,
+                low=low,
+                high=high,
+                value=value,
+            ),
+        )
     return values
 
 
@@ -93,9 +115,15 @@ def flags(sheet: Sheet, name: str, closing: np.ndarray) -> np.ndarray:
         if answer not in (0, 1):
             raise sheet.error(
                 cells.first(code),
-                f"{name} must be TRUE or FALSE, 1 or 0, or yes or no, not {text!r:.60}.",
+                _(
+                    "{name} must be TRUE or FALSE, 1 or 0, or yes or no, not {text!r:.60}.",
+                    name=name,
+                    text=text,
+                ),
             )
         read.append(answer)
     if name in sheet and set(read) != {1}:
-        sheet.refuse((cells.codes < 0) & ~closing, f"{name} is empty. Type TRUE or FALSE.")
+        sheet.refuse(
+            (cells.codes < 0) & ~closing, _("{name} is empty. Type TRUE or FALSE.", name=name)
+        )
     return cells.spread(read, False)
