@@ -25,6 +25,7 @@ _WORDS_IN_CODE = re.compile(
 _BLOCKS = re.compile(
     r"(?P<fence>^```(?P<kind>\w*).*\n)(?P<body>(?s:.*?))^```$"
     r"|^(?:\{%.*%\}|<!--.*-->)$"
+    r"|(?<=\n\n)(?P<indented>    .+(?:\n    .+)*)"
     r"|(?P<paragraph>(?:^(?!```|\{%.*%\}$|<!--).+\n?)+)",
     re.M,
 )
@@ -83,7 +84,7 @@ def directed(prose: str) -> str:
         return prose
 
     def marked(found: re.Match[str]) -> str:
-        if found["fence"]:
+        if found["fence"] or found["indented"]:
             return f'<div dir="ltr">\n\n{found[0]}\n\n</div>'
         return in_order(found[0], markdown=True)
 

@@ -46,11 +46,18 @@ def test_markdown_is_taken_a_paragraph_at_a_time():
         "والعائد = ⟦3 + 4⟧ في ⟦(2, 2, 0)⟧",
         "<details><summary>تلميح</summary>",
         "$$a = b$$",
+        "خوارزمية ⟦Dyna-Q+⟧ و⟦ε⟧-الجشعة",
     ],
 )
 def test_what_must_keep_its_order_is_set_apart(marked):
     plain = re.sub("[⟦⟧]", "", marked)
     assert in_order(plain, markdown=True) == marked.translate({ord("⟦"): 0x2066, ord("⟧"): 0x2069})
+
+
+@pytest.mark.parametrize("code", ["    x = f(-1)\n    x", "```\nx = f(-1)\n```"])
+def test_code_to_copy_gets_no_marks_which_python_would_refuse(code):
+    with words.speaking("ar"):
+        assert f'<div dir="ltr">\n\n{code}\n\n</div>' in texts.directed(f"نص\n\n{code}\n\nنص")
 
 
 @given(st.text("عب aV1.,−=()[]*`${}|\n", max_size=30), st.booleans())
