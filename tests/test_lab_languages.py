@@ -33,7 +33,8 @@ def all_words(lab):
 
 def marks(lab):
     view = seen(lab)
-    return [path["d"] for path in view.page.select("path")], re.findall(r"\d[\d.,]*\d", view.text)
+    numbers = re.findall(r"\d[\d.,]*\d", view.text.replace("\u202f", ","))
+    return [path["d"] for path in view.page.select("path")], numbers
 
 
 @pytest.mark.parametrize("name", NAMES)
@@ -67,14 +68,7 @@ def test_a_trace_a_students_update_and_messages(tmp_path, monkeypatch):
         made += [make(update=lambda *_: 1e999, sweeps=1) for make in (labs.td, labs.q_table)]
         assert english(" ".join(map(all_words, made))) == set()
         made[0].buttons["svg"].click()
-        assert english(made[0].view.message) == {
-            "role",
-            "status",
-            "dir",
-            "auto",
-            "dashboard",
-            "svg",
-        }
+        assert english(made[0].view.message) == {"role", "status", "dir", "auto", "svg"}
         for lab in (
             labs.dispatch(moves="9"),
             labs.planning(my_map="S.\n."),
