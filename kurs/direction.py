@@ -2,8 +2,10 @@
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 
-LEFT_TO_RIGHT, AS_IT_BEGINS, END = "\u2066", "\u2068", "\u2069"
+LEFT_TO_RIGHT, FROM_THE_RIGHT, AS_IT_BEGINS, END = "\u2066", "\u2067", "\u2068", "\u2069"
+MARKS = re.compile("[\u200f\u2066-\u2069]")
 _LETTERS = "\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc\u200f"  # with their punctuation
 RIGHT_TO_LEFT = re.compile(f"[{_LETTERS}]")
 
@@ -18,7 +20,7 @@ _PAIRED = {False: re.compile(rf"{_WHOLE}|([][()])"), True: re.compile(rf"{_WHOLE
 _OPERATOR = re.compile(" [=+−×/±<>≤≥≈⇒] ")
 # Side by side with no operator, as in "SARSA 20.5", two things are two parts of the sentence.
 _NEIGHBOURS = re.compile(rf"{_WHOLE}|(?<=[\w)}}%`$*])( )(?=[\d({{−+`$])|(?<=[\d)}}%`$])( )(?=\w)")
-_CORE = re.compile(r"([\s,=+−×/±←→–—…]*\s|,|)(.*?)([\s,=+−×/±←→–—…-]*)", re.S)
+_CORE = re.compile(r"([\s,=+−×/±←→–—…]*\s|,|)(.*?)((?:[\s,–—…-]|(?<!\w)[=+−×/±←→])*)", re.S)
 _EMPHASISED = re.compile(r"(\*+)((?:\\.|[^*\\])+)\1")
 _SAFE = re.compile(r"\d[\d.\u202f]*|\{[^{}]*\}|\W*|[\u2066-\u2068][^\u2069]*\u2069")
 
@@ -32,6 +34,25 @@ def in_order(text: str, *, markdown: bool = False) -> str:
         return "".join(map(_set_apart, _pieces(found[0], markdown)))
 
     return _STRETCH[markdown].sub(marked, text)
+
+
+def still_open(text: str) -> str:
+    """The marks whose stretches have not ended when the text does."""
+    marks = ""
+    for mark in re.findall("[\u2066-\u2069]", text):
+        marks = marks[:-1] if mark == END else marks + mark
+    return marks
+
+
+@lru_cache(maxsize=4096)
+def rest_in_order(text: str) -> str:
+    """As `in_order`, for text that may have marks already. What they enclose is left alone."""
+    if not RIGHT_TO_LEFT.search(text) and AS_IT_BEGINS not in text:
+        return _set_apart(text)
+    done = ""
+    for piece in re.split("([\u2066-\u2069])", text):
+        done += piece if still_open(done + piece) or piece == END else in_order(piece)
+    return done
 
 
 def _pieces(stretch: str, markdown: bool) -> Iterator[str]:

@@ -46,10 +46,14 @@ class Picture:
         return figure(self.parts, self.width)
 
     def _file(self, kind: str, dots_per_inch: int) -> bytes:
+        from kurs.plots.paper.canvas import outline_marked_text
+
         content = BytesIO()
-        # With its default kind of font, a PDF has the letter after a direction mark out of place.
-        with rc_context({"svg.fonttype": "none", "pdf.fonttype": 42, "savefig.bbox": "standard"}):
-            self.figure().savefig(content, format=kind, dpi=dots_per_inch, facecolor="white")
+        with rc_context({"svg.fonttype": "none", "savefig.bbox": "standard"}):
+            figure = self.figure()
+            if kind == "pdf":
+                outline_marked_text(figure)
+            figure.savefig(content, format=kind, dpi=dots_per_inch, facecolor="white")
         return content.getvalue()
 
     def save(self, path: str | Path) -> Path:

@@ -7,6 +7,7 @@ from matplotlib import rcParams
 from matplotlib.axes import Axes
 
 from kurs.plots.colours import BLUE, GREY, INK, ORANGE
+from kurs.plots.lettering import directed
 from kurs.plots.panels import Bars, Curves, Intervals, Series, phrase
 from kurs.plots.scales import Axis
 
@@ -28,9 +29,9 @@ def _ruled(ax: Axes, name: str, axis: Axis) -> None:
         getattr(ax, f"set_{name}scale")("function", functions=both_ways)
     elif axis.warp == "log":
         getattr(ax, f"set_{name}scale")("log")
-    getattr(ax, f"set_{name}ticks")(axis.ticks, axis.texts, **PLAIN)
+    getattr(ax, f"set_{name}ticks")(axis.ticks, list(map(directed, axis.texts)), **PLAIN)
     getattr(ax, f"set_{name}lim")(axis.ends)
-    getattr(ax, f"set_{name}label")(axis.label, **PLAIN)
+    getattr(ax, f"set_{name}label")(directed(axis.label), **PLAIN)
 
 
 def _series(ax: Axes, series: Series, across: Axis, up: Axis) -> None:

@@ -1,15 +1,12 @@
-"""Panels set out on a matplotlib figure, from the top down. Places are in ems."""
+"""Panels set out on a canvas. Places are in ems."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from itertools import groupby
 from math import ceil
 from typing import Any
 
 from matplotlib import rc_context, rcParamsDefault
-from matplotlib.axes import Axes
 from matplotlib.figure import Figure
-from matplotlib.patches import Rectangle
-from matplotlib.transforms import Affine2D
 
 from kurs.plots.colours import BLUE, GREY
 from kurs.plots.lettering import length
@@ -24,14 +21,13 @@ from kurs.plots.panels import (
     Phrase,
     Rows,
     Text,
-    Words,
     phrase,
 )
 from kurs.plots.paper import axes, sheets
+from kurs.plots.paper.canvas import EM, LINE, Canvas, lines_of
 from kurs.plots.tiles import Maps
 
-EM = 10  # points
-LINE, GAP = 1.4, 1.6
+GAP = 1.6
 STYLED = "font.", "text.", "axes.", "xtick.", "ytick."  # a page ignores the user's own styles
 LOOK = {key: rcParamsDefault[key] for key in rcParamsDefault if key.startswith(STYLED)} | {
     "font.size": EM, "xtick.labelsize": 9, "ytick.labelsize": 9, "axes.labelsize": 9,
@@ -44,53 +40,8 @@ def _widest(cells: Any) -> float:
     return max((length(cell.text, cell.strong) for cell in map(phrase, cells)), default=0)
 
 
-def _wrapped(words: Phrase, width: float) -> Iterator[str]:
-    line = ""
-    for word in [words.text] if _widest([words]) <= width + 0.01 else words.text.split():
-        if line and length(f"{line} {word}", words.strong) > width:
-            yield line
-            line = ""
-        line = f"{line} {word}".strip()
-    yield line
-
-
-class Page:
+class Page(Canvas):
     """Each method draws at (x, y) in the given width, and returns the y below what it drew."""
-
-    def __init__(self, width: float) -> None:
-        # The page's height is known last, so all is hung from its top edge.
-        self.figure, self.width = Figure((width * EM / 72, 1)), width
-        self.from_top = Affine2D().scale(EM / 72, -EM / 72)
-        self.ems = self.from_top + self.figure.dpi_scale_trans
-        self.placed: list[tuple[Axes, float, float, float, float]] = []
-
-    def finish(self, height: float) -> Figure:
-        self.figure.set_figheight(height * EM / 72)
-        self.from_top.translate(0, height * EM / 72)
-        for ax, x, y, wide, high in self.placed:
-            ax.set_position(
-                (x / self.width, 1 - (y + high) / height, wide / self.width, high / height)
-            )
-        return self.figure
-
-    def axes(self, x: float, y: float, width: float, height: float) -> Axes:
-        ax = self.figure.add_axes((0, 0, width / self.width, height * EM / 72))
-        self.placed.append((ax, x, y, width, height))
-        return ax
-
-    def box(self, x: float, y: float, width: float, height: float, **look: Any) -> None:
-        self.figure.add_artist(Rectangle((x, y), width, height, transform=self.ems, **look))
-
-    def write(self, x: float, y: float, width: float, words: Words, align: str = "left") -> float:
-        words, x = phrase(words), x + width * {"left": 0, "center": 0.5, "right": 1}[align]
-        look: Any = {
-            "color": axes.paint(words.colour),
-            "weight": "bold" if words.strong else "normal",
-        }
-        for line in _wrapped(words, width) if words.text else ():
-            self.figure.text(x, y + 1.05, line, transform=self.ems, ha=align, **look, **axes.PLAIN)
-            y += LINE
-        return y
 
     def panel(self, x: float, y: float, width: float, panel: Panel) -> float:
         y = self.write(x, y, width, Phrase(panel.title, strong=True))
@@ -110,15 +61,16 @@ class Page:
         return y
 
     def curves(self, x: float, y: float, width: float, panel: Curves) -> float:
-        left = _widest(panel.y.texts) + 0.6
-        axes.curves(self.axes(x + left, y + 0.5, width - left - 1.2, panel.height), panel)
+        left = _widest(panel.y.texts) + 0.6 + LINE * bool(self.mirrored and panel.y.label)
+        with self.from_the_left(x, width) as x:
+            axes.curves(self.axes(x + left, y + 0.5, width - left - 1.2, panel.height), panel)
         return y + panel.height + 2.4 + LINE * bool(panel.x.label)
 
     def bars(self, x: float, y: float, width: float, panel: Bars) -> float:
         left = min(0.45 * width, _widest(bar.label for bar in panel.bars))
         right = min(0.4 * width, _widest(bar.text for bar in panel.bars))
         lines = max(
-            len(list(_wrapped(phrase(w), room)))
+            len(lines_of(w, room))
             for b in panel.bars
             for w, room in ((b.label, left), (b.text, right))
         )
@@ -131,7 +83,7 @@ class Page:
         for row, bar in enumerate(panel.bars):
             level = y + step * (row + 0.5) - LINE * lines / 2
             self.write(x, level, left, bar.label)
-            self.write(x + width - right, level, right, bar.text, "right")
+            self.write(x + width - right, level, right, bar.text, self.figures)
         return y + step * len(panel.bars)
 
     def intervals(self, x: float, y: float, width: float, panel: Intervals) -> float:
@@ -139,7 +91,7 @@ class Page:
         axes.intervals(self.axes(x + left + 0.8, y, width - left - right - 1.6, height), panel)
         for place, row in enumerate(panel.intervals):
             for at, room, words in (x, left, row.label), (x + width - right, right, row.text):
-                lines = len(list(_wrapped(phrase(words), room)))
+                lines = len(lines_of(words, room))
                 self.write(at, y + panel.step * (place + 0.5) - LINE * lines / 2, room, words)
         return y + height + 1.9 + LINE * bool(panel.axis.label)
 
@@ -155,7 +107,7 @@ class Page:
             cells = enumerate(zip(row, widths, strict=False))
             below = max(
                 (
-                    self.write(x + sum(widths[:k]), y, room, cell, "right" if k else "left")
+                    self.write(x + sum(widths[:k]), y, room, cell, self.figures if k else "left")
                     for k, (cell, room) in cells
                 ),
                 default=y,
@@ -168,6 +120,10 @@ class Page:
         return y
 
     def cards(self, x: float, y: float, width: float, panel: Cards) -> float:
+        with self.from_the_left(x, width, panel.in_order) as x:
+            return self._cards(x, y, width, panel)
+
+    def _cards(self, x: float, y: float, width: float, panel: Cards) -> float:
         across = max(1, min(len(panel.cards), int(width // panel.width)))
         room = width / across
         for first in range(0, len(panel.cards), across):
@@ -195,7 +151,8 @@ class Page:
             wide = high * tiling.columns / tiling.rows
         for line in range(ceil(len(panel.sheets) / panel.across)):
             here = list(enumerate(panel.sheets))[line * panel.across :][: panel.across]
-            starts = [x + left + room * place for place in range(len(here))]
+            margin = 0 if self.mirrored else left  # rows are named on their left
+            starts = [x + margin + room * place for place in range(len(here))]
             y = max(
                 self.write(at, y, room - left, Phrase(s.title, strong=True))
                 for at, (_, s) in zip(starts, here, strict=True)
@@ -206,9 +163,10 @@ class Page:
             y += high + 0.4 + LINE * bool(last and tiling.column_labels)
         if panel.scale:
             each = min(width, 46) / len(key := panel.scale.key)
-            for place, (text, colour) in enumerate(key):
-                self.box(x + each * place, y, each, 0.7, facecolor=colour)
-                self.write(x + each * place, y + 0.7, each, text, "center")
+            with self.from_the_left(x, each * len(key)) as x:
+                for place, (text, colour) in enumerate(key):
+                    self.box(x + each * place, y, each, 0.7, facecolor=colour)
+                    self.write(x + each * place, y + 0.7, each, text, "center")
             y += 0.7 + LINE
         return y
 

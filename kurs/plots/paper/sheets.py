@@ -9,6 +9,7 @@ from matplotlib.collections import LineCollection, PolyCollection
 from matplotlib.colors import FuncNorm, ListedColormap
 
 from kurs.plots.colours import BLACK, GREY, PALETTE, WHITE
+from kurs.plots.lettering import directed
 from kurs.plots.paper.axes import PLAIN
 from kurs.plots.scales import Scale
 from kurs.plots.tiles import Marks
@@ -60,7 +61,9 @@ def _writing(ax: Axes, marks: Marks, font_size: float, width: float, height: flo
     for x, y, drop, text, ink, strong, room in marks.labels():
         if room[0] <= width and room[1] <= height:
             weight = "bold" if strong else "normal"
-            ax.text(x - 0.5, y - 0.5 + drop / height, text, color=ink, weight=weight, **look)
+            ax.text(
+                x - 0.5, y - 0.5 + drop / height, directed(text), color=ink, weight=weight, **look
+            )
     for tile, text in marks.badges():
         box = {"boxstyle": "square,pad=0.1", "facecolor": WHITE, "linewidth": 0.8 * (width < 2.5)}
         x, y = _middles(marks, [tile])[0]
@@ -80,8 +83,8 @@ def draw(ax: Axes, marks: Marks, font_size: float, column_labels: bool = True) -
     _writing(ax, marks, font_size, width, height)
 
     named = tiling.labelled_rows(height * tiling.rows)
-    ax.set_yticks([row for row, _ in named], [text for _, text in named], **PLAIN)
-    below = tiling.column_labels if column_labels else ()
+    ax.set_yticks([row for row, _ in named], [directed(text) for _, text in named], **PLAIN)
+    below = list(map(directed, tiling.column_labels)) if column_labels else []
     ax.set_xticks(tiling.columns_per_label * np.arange(len(below)), below, **PLAIN)
 
 

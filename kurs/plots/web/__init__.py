@@ -1,7 +1,6 @@
 """Panels as HTML and small SVGs, for a moving slider. The stylesheet places and sizes them."""
 
 from collections.abc import Sequence
-from html import escape
 from pathlib import Path
 
 from kurs import words
@@ -36,14 +35,14 @@ def _body(panel: Panel) -> str:
 def _entry(key: Key) -> str:
     blank = ' class="k-blank"' * (key.sign == "□" and key.colour == INK)
     sign = f'<i aria-hidden="true"{blank} style="color:{key.colour}">{key.sign}</i>'
-    return f'<span class="k-key">{sign} {escape(key.text)}</span>'
+    return f'<span class="k-key">{sign} {boxes.plain(key.text)}</span>'
 
 
 def inside(panel: Panel) -> str:
     body = _body(panel)
     key = "".join(map(_entry, panel.key))
     key = f'<div class="k-keys">{key}</div>' if key else ""
-    title = f"<b>{escape(panel.title)}</b>" if panel.title else ""
+    title = f"<b>{boxes.plain(panel.title)}</b>" if panel.title else ""
     notes = "".join(boxes.written("div", note, "k-note") for note in panel.notes)
     return f'<div class="k-head">{title}{key}</div>{body}{notes}'
 

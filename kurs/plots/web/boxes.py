@@ -4,11 +4,18 @@ from collections.abc import Iterable
 from html import escape
 from itertools import zip_longest
 
+from kurs.direction import rest_in_order
 from kurs.plots.colours import INK
 from kurs.plots.lettering import length
 from kurs.plots.panels import Cards, Rows, Words, phrase
+from kurs.words import right_to_left
 
 NARROWEST = 23  # ems: a lab on a phone
+
+
+def plain(text: str) -> str:
+    """As HTML. Words from a lesson's code come without direction marks."""
+    return escape(rest_in_order(text) if right_to_left() else text)
 
 
 def written(tag: str, words: Words, kind: str = "") -> str:
@@ -16,7 +23,7 @@ def written(tag: str, words: Words, kind: str = "") -> str:
     classes = f"{kind}{' k-strong' * words.strong}".strip()
     look = f' class="{classes}"' * bool(classes)
     look += f' style="color:{words.colour}"' * (words.colour != INK)
-    text = f'<bdi dir="ltr">{escape(words.text)}</bdi>' if words.formula else escape(words.text)
+    text = f'<bdi dir="ltr">{escape(words.text)}</bdi>' if words.formula else plain(words.text)
     return f"<{tag}{look}>{text}</{tag}>"
 
 

@@ -5,6 +5,7 @@ from html import escape
 import numpy as np
 
 from kurs.plots import reading
+from kurs.plots.lettering import directed
 from kurs.plots.panels import Bar, Bars, Curves, Interval, Intervals, Series
 from kurs.plots.scales import Axis
 from kurs.plots.web.boxes import written
@@ -46,14 +47,14 @@ def _series(series: Series, across: Axis, up: Axis) -> str:
 
 def _below(axis: Axis) -> str:
     ticks = "".join(
-        f'<span style="left:{place:.2%}">{escape(text)}</span>'
+        f'<span style="left:{place:.2%}">{escape(directed(text))}</span>'
         for place, text in zip(axis.share(axis.ticks), axis.texts, strict=True)
     )
-    label = f'<div class="k-across" dir="auto">{escape(axis.label)}</div>'
+    label = f'<div class="k-across">{escape(directed(axis.label))}</div>'
     # Where each name has an equal slot to itself, a long one can wrap. A number must not.
     wordy = max(map(len, axis.texts), default=0) > 8
     slots = " data-slots" * (wordy and tuple(axis.ends) == (-0.5, len(axis.ticks) - 0.5))
-    return f'<div class="k-below"{slots}>{ticks}</div>{label}'
+    return f'<div class="k-below" dir="ltr"{slots}>{ticks}</div>{label}'
 
 
 def curves(panel: Curves) -> str:
@@ -61,7 +62,7 @@ def curves(panel: Curves) -> str:
     lines = "".join(f"M0 {SIDE * level:.0f}H{SIDE}" for level in levels)
     marks = "".join(_series(series, panel.x, panel.y) for series in panel.series)
     left = "".join(
-        f'<span style="top:{level:.2%}">{escape(text)}</span>'
+        f'<span style="top:{level:.2%}">{escape(directed(text))}</span>'
         for level, text in zip(levels, panel.y.texts, strict=True)
     )
     beyond = "".join(

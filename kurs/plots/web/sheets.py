@@ -7,6 +7,7 @@ from functools import lru_cache
 from html import escape
 
 from kurs.plots import reading
+from kurs.plots.lettering import directed
 from kurs.plots.scales import Scale
 from kurs.plots.tiles import Maps, Marks, Sheet, Tiling
 
@@ -65,7 +66,7 @@ def _writing(marks: Marks, height: float) -> str:
         if down * tiling.rows <= height and room <= ROOMS[-1]:
             groups[bisect_left(ROOMS, room / 1.02), ink, strong].append(
                 f'<text x="{x / tiling.columns:.2%}" y="{y / tiling.rows:.2%}" '
-                f'dy="{drop + 0.35:.2f}em">{escape(text)}</text>'
+                f'dy="{drop + 0.35:.2f}em">{escape(directed(text))}</text>'
             )
     labels = "".join(
         f'<g class="k-room-{room}{" k-strong" * strong}" fill="{ink}">{"".join(texts)}</g>'
@@ -94,16 +95,16 @@ def _sheet(panel: Maps, sheet: Sheet, at_the_bottom: bool) -> str:
         )
     dot = f"max(2.2px,min({0.62 * height / rows:.2f}em,{62 / columns:.2f}cqw))"
     left = "".join(
-        f'<span style="top:{(row + 0.5) / rows:.2%}"><bdi>{escape(text)}</bdi></span>'
+        f'<span style="top:{(row + 0.5) / rows:.2%}"><bdi>{escape(directed(text))}</bdi></span>'
         for row, text in tiling.labelled_rows(height)
     )
     below = "".join(
-        f"<span>{escape(text)}</span>" for text in tiling.column_labels if at_the_bottom
+        f"<span>{escape(directed(text))}</span>" for text in tiling.column_labels if at_the_bottom
     )
     spoken, tiles = reading.sheet_text(panel, sheet), [rows, columns, *tiling.steps]
     return (
         f'<div class="k-map" dir="ltr"{widest}>'
-        f'<div class="k-name" dir="auto">{escape(sheet.title)}</div>'
+        f'<div class="k-name">{escape(directed(sheet.title))}</div>'
         f'<div class="k-left" aria-hidden="true">{left}</div>'
         f'<div class="k-sheet" role="img" aria-label="{escape(spoken)}" data-tiles="{tiles}" '
         f'style="{size};--dot:{dot}">{_drawing(marks)}{_writing(marks, height)}</div>'
