@@ -8,7 +8,7 @@
   (window._JUPYTERLAB ??= {}).kurs = {
     init: (scope) => void (shared = scope),
     get: async () => {
-      const plugins = await Promise.all(["slides.js", "stills.js"].map(plugin));
+      const plugins = await Promise.all(["slides.js", "stills.js", "direction.js"].map(plugin));
       return () => ({ __esModule: true, default: plugins });
     },
   };

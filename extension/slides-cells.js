@@ -1,5 +1,8 @@
 // A second view of a cell, which cannot edit it. Its outputs and widgets are the live ones.
 
+import { orderListing } from "./direction-text.js";
+import { isRightToLeft, wordsOf } from "./words.js";
+
 export default async (library, languages) => {
   const [{ Panel, Widget }, { SimplifiedOutputArea }, { MimeModel }, { AttachmentsResolver }] =
     await Promise.all(
@@ -14,10 +17,12 @@ export default async (library, languages) => {
     prose.renderModel(new MimeModel({ data: { "text/markdown": model.sharedModel.source } }));
   }
 
-  function code(model) {
+  function code(model, rightToLeft) {
     const view = new Widget({ node: document.createElement("pre") });
     view.addClass("kurs-slides-code");
-    languages.highlight(model.sharedModel.source, languages.findByMIME(model.mimeType), view.node);
+    languages
+      .highlight(model.sharedModel.source, languages.findByMIME(model.mimeType), view.node)
+      .then(() => rightToLeft && orderListing(view.node));
     return view;
   }
 
@@ -29,7 +34,7 @@ export default async (library, languages) => {
     mark();
   }
 
-  return ({ model, inputHidden, outputHidden, outputArea }, rendermime, parent, _) => {
+  return ({ model, inputHidden, outputHidden, outputArea }, { rendermime, model: notebook }, parent) => {
     const view = new Panel();
     view.addClass("kurs-slides-cell");
     view.node.dataset.cell = model.id;
@@ -38,12 +43,12 @@ export default async (library, languages) => {
       addProse(view, model, rendermime);
       return view;
     }
-    if (!inputHidden) view.addWidget(code(model));
+    if (!inputHidden) view.addWidget(code(model, isRightToLeft(notebook)));
     if (!outputHidden) {
       const { maxNumberOutputs } = outputArea;
       view.addWidget(new SimplifiedOutputArea({ model: model.outputs, rendermime, maxNumberOutputs }));
     }
-    markWhileRunning(view, model, _);
+    markWhileRunning(view, model, wordsOf(notebook));
     return view;
   };
 };

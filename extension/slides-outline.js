@@ -1,6 +1,6 @@
 // Which cells make which slides. A step is what one press of the clicker reveals.
 
-const HEADING = /^\s*(#{1,6}\s|<h[1-6])/i;
+const HEADING = /^\s*(<div dir=[^>]*>\s*)?(#{1,6}\s|<h[1-6])/i;
 const markOf = (cell) => cell.model.getMetadata("slideshow")?.slide_type;
 const startsSlide = (mark) => mark === "slide" || mark === "subslide";
 

@@ -1,7 +1,7 @@
 // The slides, laid over JupyterLab. The notebook lies inert beneath, so nothing here can edit it.
 
 import { actionFor } from "./slides-keys.js";
-import { languageOf, wordsOf } from "./words.js";
+import { isRightToLeft, wordsOf } from "./words.js";
 
 const button = (action, path) =>
   `<button data-action="${action}"><svg viewBox="0 0 16 16" aria-hidden="true"><path d="${path}"/></svg></button>`;
@@ -26,6 +26,8 @@ export class Show {
     Object.assign(this, { model, steps, covered, draw, onLeave });
     this.node = document.createElement("section");
     this.node.className = "kurs-slides jp-ThemedContainer";
+    this.node.classList.toggle("kurs-right-to-left", isRightToLeft(model));
+    this.node.lang = model.getMetadata("kurs")?.language ?? document.documentElement.lang;
     this.node.toggleAttribute("data-jp-suppress-context-menu");
     this.node.innerHTML = FRAME;
     this.sheet = this.node.firstElementChild;
@@ -103,7 +105,7 @@ export class Show {
   #name() {
     const _ = wordsOf(this.model);
     const nav = this.node.querySelector("nav");
-    Object.assign(nav, languageOf(this.model), { ariaLabel: _("Slide controls") });
+    nav.ariaLabel = _("Slide controls");
     this.node.ariaLabel = _("Slides");
     const names = {
       previous: _("Previous"), next: _("Next"),

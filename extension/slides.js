@@ -54,7 +54,7 @@ export default async (library) => {
         steps,
         at: Math.max(at, 0),
         covered: app.shell.node,
-        draw: (cell, parent) => addView(cell, notebook.rendermime, parent, _),
+        draw: (cell, parent) => addView(cell, notebook, parent),
         onLeave({ cells: [left] }) {
           show = null;
           endings.forEach((signal) => signal.disconnect(leave));

@@ -8,8 +8,4 @@ export function wordsOf(model) {
   };
 }
 
-/** As an element's attributes. They are empty for a notebook that does not name its language. */
-export function languageOf(model) {
-  const { language = "", direction } = model.getMetadata("kurs") ?? {};
-  return { lang: language, dir: direction === "rtl" ? direction : "" };
-}
+export const isRightToLeft = (model) => model.getMetadata("kurs")?.direction === "rtl";

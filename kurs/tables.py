@@ -5,6 +5,7 @@ from html import escape
 from numbers import Integral, Real
 from typing import Any
 
+from kurs.direction import RIGHT_TO_LEFT, rest_in_order
 from kurs.words import _, number, right_to_left, said
 
 
@@ -14,6 +15,16 @@ def as_text(value: Any, digits: int = 3) -> str:
     if isinstance(value, Real):
         return _("no data") if value != value else number(float(value), f"z,.{digits}f")
     return str(said(value))
+
+
+def _from_the_right(text: str) -> str:
+    """As HTML. Figures parted by " / " are a list, and follow the words that name them."""
+    return " / ".join(
+        escape(rest_in_order(part))
+        if RIGHT_TO_LEFT.search(part)
+        else f'<bdi dir="ltr">{escape(part)}</bdi>'  # no invisible mark goes with a copied number
+        for part in text.split(" / ")
+    )
 
 
 class Table:
@@ -39,18 +50,20 @@ class Table:
         return "\n".join([self.title] * bool(self.title) + lines + self.notes)
 
     def _repr_html_(self) -> str:
-        # From right to left, a number keeps its sign in front only if it is set apart.
-        way, cell = (' dir="rtl"', "<bdi>{}</bdi>") if right_to_left() else ("", "{}")
+        html = _from_the_right if right_to_left() else escape
+        way, side, prose = "", "margin-left: 0", ""
+        if right_to_left():
+            way, side = ' dir="rtl"', "margin-left: auto; margin-right: 0"
+            prose = f'{way} style="text-align: right"'
 
         def line(tag: str, row: list[str]) -> str:
-            cells = (f"<{tag}>{cell.format(escape(text))}</{tag}>" for text in row)
-            return f"<tr>{''.join(cells)}</tr>"
+            return f"<tr>{''.join(f'<{tag}>{html(text)}</{tag}>' for text in row)}</tr>"
 
-        title = f"<p{way}><b>{escape(self.title)}</b></p>" if self.title else ""
+        title = f"<p{prose}><b>{html(self.title)}</b></p>" if self.title else ""
         head, body = line("th", self.header), "\n".join(line("td", row) for row in self.rows)
-        notes = "".join(f"<p{way}>{escape(note)}</p>" for note in self.notes)
+        notes = "".join(f"<p{prose}>{html(note)}</p>" for note in self.notes)
         return (
-            f'{title}<table{way} style="font-size: 15px; margin-left: 0">'
+            f'{title}<table{way} style="font-size: 15px; {side}">'
             f"<thead>{head}</thead><tbody>\n{body}\n</tbody></table>{notes}"
         )
 
