@@ -12,6 +12,8 @@ import numba
 import numpy as np
 from numba.extending import overload, register_jitable
 
+from kurs.words import _
+
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 Index: Any = np.uint32  # an index without a sign spares Numba its test for counting from the end
@@ -74,12 +76,14 @@ def with_update(loop: Function, ours: Callable[..., float], update: Any) -> Func
     if update is None:
         return loop
     if not callable(update):
-        raise TypeError(f"update must be a function, not {update!r}")
+        raise TypeError(_("update must be a function, not {update!r}", update=update))
 
     def checked(*arguments: Any) -> Any:
         value = update(*arguments)
         if not isinstance(value, (float, Real)):
-            raise TypeError(f"update must return the new value, but it returned {value!r:.60}")
+            raise TypeError(
+                _("update must return the new value, but it returned {value!r:.60}", value=value)
+            )
         return value
 
     original = getattr(loop, "py_func", loop).__globals__

@@ -7,6 +7,8 @@ from itertools import chain, count
 from pathlib import Path
 from uuid import uuid4
 
+from kurs.words import _
+
 
 def replace(path: Path, content: bytes) -> None:
     """A reader, or a crash, finds the whole old content or the whole new."""
@@ -31,7 +33,7 @@ def unused(path: Path) -> Path:
 def write_new(folder: Path, files: Mapping[str, bytes]) -> tuple[list[str], list[str]]:
     """Write the files that the folder lacks. Returns the names written and the names kept."""
     if folder.is_file():
-        raise OSError(errno.ENOTDIR, "it is a file, not a folder")
+        raise OSError(errno.ENOTDIR, _("it is a file, not a folder"))
     folder.mkdir(parents=True, exist_ok=True)
     written, kept = [], []
     for name, content in files.items():

@@ -14,7 +14,7 @@ from tests.test_bad_input import CASES
 QUOTED = re.compile(r"'[^']*'|“[^”]*”|<[^>]*>")  # what the student gave
 TWO_WORDS = re.compile(r"\b[A-Za-z]{2,} [a-z]{2,}\b")
 FOLDERS = "worlds/**/*.py learners/**/*.py measures/*.py labs/*.py exercises/*.py plots/*.py"
-FILES = "checks.py estimate.py numerals.py gym.py own_code.py tracebacks.py tables.py"
+FILES = "checks.py estimate.py numerals.py gym.py own_code.py tracebacks.py tables.py compiled.py"
 SOURCES = sorted(path for each in f"{FOLDERS} {FILES}".split() for path in PACKAGE.glob(each))
 # Only someone who writes an exercise, or a program around kurs, meets these.
 FOR_AUTHORS = {"exercises/kinds.py": 7, "exercises/__init__.py": 2}
@@ -35,8 +35,6 @@ def english(message):
 
 @pytest.mark.parametrize(("function", "good", "bad"), CASES, ids=[c[0].__name__ for c in CASES])
 def test_a_bad_argument(made_up, function, good, bad):
-    if "update" in bad:
-        pytest.xfail("the two errors of compiled.py are not yet translated")
     for name, values in bad.items():
         for value in values:
             with pytest.raises((ValueError, TypeError)) as refusal:
