@@ -13,14 +13,14 @@ test: $(READY)
 	"$(BIN)/ruff" format --check .
 	"$(BIN)/mypy"
 	"$(BIN)/lint-imports" --no-cache
-	"$(BIN)/pytest" -n 2 --dist loadscope $(PYTEST_OPTIONS)
+	"$(BIN)/pytest" -n 2 --dist loadscope $(if $(ALL),,-m "not slow") $(PYTEST_OPTIONS)
 
 bench: $(READY)
 	"$(BIN)/python" -m pip install --quiet -r benchmarks/requirements.txt
 	"$(BIN)/python" -m benchmarks $(ONLY)
 
 refresh: $(READY)
-	"$(BIN)/python" -m tools.refresh
+	"$(BIN)/python" -m tools.refresh $(ONLY)
 
 messages: $(READY)
 	"$(BIN)/python" -m tools.translate $(ADD)

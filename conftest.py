@@ -23,6 +23,21 @@ def pytest_addoption(parser):
     parser.addoption("--no-skips", action="store_true", help="count a skipped test as a failure")
 
 
+SLOW_FILES = [
+    "lessons/*/*.ipynb",
+    "test_sheet*.py",
+    *(f"test_{name}.py" for name in ("installed", "hosting", "marking", "running_again")),
+]
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    for item in items:
+        in_a_browser = {"browser", "each_browser"} & set(getattr(item, "fixturenames", ()))
+        if in_a_browser or any(map(item.path.match, SLOW_FILES)):
+            item.add_marker("slow")
+
+
 @pytest.hookimpl(wrapper=True)
 def pytest_runtest_makereport(item):
     report = yield
