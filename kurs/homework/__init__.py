@@ -8,6 +8,7 @@ from kurs.exercises.kinds import Code, Feedback, Number
 from kurs.homework import calls, numbers, sheets
 from kurs.homework.marks import Marks, paper
 from kurs.homework.tasks import Part, Task
+from kurs.homework.wording import in_order
 from kurs.tracebacks import briefly, told_briefly
 from kurs.waiting import saying_how_to_stop
 from kurs.words import _
@@ -71,4 +72,4 @@ def _tell(verdict: Feedback) -> None:
         raise briefly(AssertionError(verdict.message))
 
 
-__all__ = ["Part", "Task", "check", "check_number", "mark", "mark_number"]
+__all__ = ["Part", "Task", "check", "check_number", "in_order", "mark", "mark_number"]

@@ -16,10 +16,11 @@ import numpy as np
 from IPython.display import publish_display_data
 
 from kurs.exercises import trials
+from kurs.exercises.kinds import Feedback, Verbatim
 from kurs.exercises.trials import Case, Trial
 from kurs.own_code import Printed
 from kurs.tracebacks import PACKAGE, briefly, describe, told_briefly
-from kurs.words import _
+from kurs.words import _, speaking
 
 NOT_HERS = tuple(
     str(PACKAGE / part) for part in ("learners", "measures", "exercises", "labs", "homework/sheets")
@@ -44,7 +45,7 @@ Ask = Callable[[Question], str]
 
 
 class Unanswered(ValueError):
-    """Says why there is nothing to judge."""
+    """Says why there is nothing to judge. A second argument is the error that Python showed."""
 
 
 class Stopped(Unanswered):
@@ -55,6 +56,11 @@ class Borrowed(BaseException):
     """Not an Exception, so that it ends all the calls and not only one."""
 
 
+def verdict_on(error: ValueError) -> Feedback:
+    why, *shown = error.args
+    return Feedback(False, why, [Verbatim(text) for text in shown if text])
+
+
 def asking(names: Mapping[str, Any]) -> Ask:
     return partial(answer, names=names)
 
@@ -63,9 +69,9 @@ def in_this_notebook(question: Question) -> str:
     return answer(question, vars(sys.modules["__main__"]))
 
 
-def reply(pickled: bytes) -> None:
+def reply(pickled: bytes, language: str) -> None:
     """What the marker runs in her kernel."""
-    with told_briefly(BaseException):
+    with speaking(language), told_briefly(BaseException):
         publish_display_data({REPLY: in_this_notebook(pickle.loads(pickled))})
 
 

@@ -1,4 +1,4 @@
-"""The folder of an nbgrader course: its seed, its configuration and its sheets."""
+"""The folder of an nbgrader course: its seed, its language, its configuration and its sheets."""
 
 import secrets
 from datetime import date
@@ -9,8 +9,9 @@ import nbformat
 from kurs.files import write_new
 from kurs.homework import sheets
 from kurs.homework.notebooks import source_notebook
+from kurs.words import ENGLISH, _, languages, present
 
-SEED, CONFIG = "seed.txt", "nbgrader_config.py"
+SEED, LANGUAGE, CONFIG = "seed.txt", "language.txt", "nbgrader_config.py"
 SETTINGS = '''"""nbgrader reads this when you run it in this folder."""
 
 from kurs.homework.settings import configure
@@ -32,28 +33,55 @@ c.Limits.sandbox = True
 
 def write_course(folder: Path, written: bool = False) -> tuple[list[str], list[str]]:
     """Write the files that the folder lacks. Returns the names written and the names kept."""
-    if not folder.exists():
-        folder.mkdir(0o700, parents=True)  # on a shared machine, the keys are hers alone
-    frame = {
-        SEED: secrets.token_hex(16) + "\n",
+    language, there = present().code, language_of(folder)
+    if there not in (None, language):
+        option = f"--lang {there}"
+        refusal = _(
+            "{folder} holds a course in another language. Give {option}, or use a new folder",
+            folder=folder,
+            option=option,
+        )
+        raise ValueError(refusal)
+    seed = _seed_in(folder) if (folder / SEED).exists() else secrets.token_hex(16)
+    # The language comes first, or a folder that was left half written would pass for English.
+    files = {} if language == ENGLISH else {LANGUAGE: f"{language}\n"}
+    files |= {
+        SEED: f"{seed}\n",
         ".gitignore": "# This folder holds keys and students' work. Git leaves all of it out.\n*\n",
         CONFIG: SETTINGS.format(year=date.today().year),
     }
-    if (folder / SEED).exists():
-        _seed_in(folder)  # so that a bad one is refused before anything is written
-    first = write_new(folder, {name: text.encode() for name, text in frame.items()})
-    seed = _seed_in(folder)
-    sources = {
-        f"source/{name}/{name}.ipynb": nbformat.writes(source_notebook(name, seed, written))
-        for name in sheets.NAMES
-    }
-    second = write_new(folder, {name: f"{text}\n".encode() for name, text in sources.items()})
-    return first[0] + second[0], first[1] + second[1]
+    for name in sheets.NAMES:
+        files[_source(name)] = nbformat.writes(source_notebook(name, seed, written)) + "\n"
+    if not folder.exists():
+        folder.mkdir(0o700, parents=True)  # on a shared machine, the keys are hers alone
+    return write_new(folder, {name: text.encode() for name, text in files.items()})
+
+
+def language_of(folder: Path) -> str | None:
+    """None if it holds no course yet. One that names no language is in English."""
+    if not (folder / LANGUAGE).exists():
+        made = any((folder / name).exists() for name in [SEED, *map(_source, sheets.NAMES)])
+        return ENGLISH if made else None
+    if (language := _line_in(folder / LANGUAGE)) not in languages():
+        codes = ", ".join(languages())
+        raise ValueError(_("{file} must hold one of {codes}", file=folder / LANGUAGE, codes=codes))
+    return language
+
+
+def _source(sheet: str) -> str:
+    return f"source/{sheet}/{sheet}.ipynb"
+
+
+def _line_in(path: Path) -> str:
+    return path.read_text("utf-8-sig", errors="replace").strip()
 
 
 def _seed_in(folder: Path) -> str:
-    seed = (folder / SEED).read_text("utf-8-sig", errors="replace").strip().lower()
+    seed = _line_in(folder / SEED).lower()
     if len(seed) != 32 or seed.strip("0123456789abcdef"):
-        advice = "Restore it, or delete it for a new seed"
-        raise ValueError(f"{folder / SEED} must hold 32 hexadecimal digits. {advice}")
+        refusal = _(
+            "{file} must hold 32 hexadecimal digits. Restore it, or delete it for a new seed",
+            file=folder / SEED,
+        )
+        raise ValueError(refusal)
     return seed

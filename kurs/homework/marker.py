@@ -20,7 +20,7 @@ from kurs.homework.kernel import Kernel
 from kurs.homework.marks import Marks, Paper, bundle, marking
 from kurs.homework.notebooks import listing
 from kurs.homework.submissions import FINISHED, cells_as_set, is_test
-from kurs.words import _
+from kurs.words import _, present
 
 HIDDEN = re.compile(r"BEGIN HIDDEN TESTS.*?\n(.*?)^[^\n]*END HIDDEN TESTS", re.S | re.M)
 MARKS = re.compile(r"\bmark(_number)?\(")
@@ -40,11 +40,12 @@ class Submission(Paper):
         self.earned = self.possible = 0.0
 
     def ask(self, question: Question) -> str:
-        run = self._kernel.run(f"{CALLS}.reply({pickle.dumps(question)!r})", keep=False)
+        call = f"{CALLS}.reply({pickle.dumps(question)!r}, {present().code!r})"
+        run = self._kernel.run(call, keep=False)
         if run.trouble:
-            raise Stopped(f"{run.trouble}\n{run.error}".strip())
+            raise Stopped(run.trouble, run.error)
         if not run.reply:
-            raise Unanswered(run.error or _("The result cannot be read."))
+            raise Unanswered(_("The result cannot be read."), run.error)
         return run.reply
 
     def stand_in(self, name: str, only_on_error: bool) -> None:

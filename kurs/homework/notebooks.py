@@ -7,6 +7,7 @@ import ast
 import inspect
 import re
 from collections.abc import Callable, Iterator, Mapping
+from functools import partial
 from random import Random
 from typing import Any
 
@@ -17,8 +18,9 @@ from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 
 from kurs import texts
 from kurs.homework import sheets
-from kurs.homework.sheets import Key
-from kurs.words import ngettext, said
+from kurs.homework.sheets import Drawn, Key
+from kurs.homework.wording import for_code, keeping_gaps, require_same_cells
+from kurs.words import ENGLISH, ngettext, present, said, speaking
 
 FENCE = re.compile(r"^```(python|scratch|function|number|written)\b(.*)\n((?s:.*?))^```\n", re.M)
 KERNEL = {"display_name": "Python 3 (ipykernel)", "language": "python", "name": "python3"}
@@ -31,12 +33,27 @@ def source_notebook(
     catalogues: Callable[[str], texts.Translate] = texts.from_catalogue,
 ) -> NotebookNode:
     """In the present language. A seed gives the same numbers in all."""
-    given, keys = sheets.draw(sheet, seed)
+    build = partial(_all_cells, sheet, sheets.draw(sheet, seed), seed, written)
+    cells = build(catalogues)
+    metadata = {"kernelspec": KERNEL, "language_info": {"name": "python"}}
+    if present().code != ENGLISH:
+        with speaking(ENGLISH):
+            english = build(texts.from_catalogue)
+        require_same_cells(english, cells)
+        metadata["kurs"] = texts.about_the_language()
+    return nbformat.from_dict(new_notebook(cells=cells, metadata=metadata))
+
+
+def _all_cells(
+    sheet: str, drawn: Drawn, seed: str, written: bool, catalogues: Callable[[str], texts.Translate]
+) -> list[NotebookNode]:
+    given, keys = drawn
     translate = catalogues(f"sheets/{sheet}")
 
     def page(name: str) -> str:
         english = (sheets.FOLDER / name).read_text("utf-8")
-        return texts.markdown(english, catalogues(f"sheets/{name.removesuffix('.md')}"))
+        catalogue = catalogues(f"sheets/{name.removesuffix('.md')}")
+        return texts.markdown(english, keeping_gaps(catalogue))
 
     def code(function: Callable[..., Any], to_solve: bool = False) -> str:
         return texts.code(listing(function, to_solve), translate)
@@ -59,8 +76,7 @@ def source_notebook(
         cell.id = f"cell-{number}"
         if "nbgrader" not in cell.metadata:
             _as(cell, cell.id, locked=True)
-    metadata = {"kernelspec": KERNEL, "language_info": {"name": "python"}}
-    return nbformat.from_dict(new_notebook(cells=cells, metadata=metadata))
+    return cells
 
 
 def _cells(
@@ -79,12 +95,8 @@ def _cells(
         return
     name, points = words[0], int(words[1])
     if kind == "written":
-        yield _as(
-            new_markdown_cell(f"BEGIN SOLUTION\n\n{body}\n\nEND SOLUTION"),
-            name,
-            points,
-            solution=True,
-        )
+        model = texts.directed(f"BEGIN SOLUTION\n\n{body}\n\nEND SOLUTION")
+        yield _as(new_markdown_cell(model), name, points, solution=True)
         return
     worth = ngettext("This is worth {n} point.", "This is worth {n} points.", points)
     if kind == "function":
@@ -96,13 +108,13 @@ def _cells(
         answer = f"{name} = None\n{_solution(body)}"
         check, mark = f"homework.check_number({name})", _marking(name, keys[name], points)
     yield _as(new_code_cell(answer), name, solution=True)
-    test = f"# {worth}\n{check}\n### BEGIN HIDDEN TESTS\n{mark}\n### END HIDDEN TESTS"
+    test = f"# {for_code(worth)}\n{check}\n### BEGIN HIDDEN TESTS\n{mark}\n### END HIDDEN TESTS"
     yield _as(new_code_cell(test), f"test-{name}", points, locked=True)
 
 
 def _marking(name: str, key: Key, points: int) -> str:
     slips = "".join(
-        f"        {str(said(why))!r}: {round(float(wrong), 5)},\n"
+        f"        {for_code(said(why))!r}: {round(float(wrong), 5)},\n"
         for why, wrong in key.mistakes.items()
     )
     return (

@@ -6,7 +6,8 @@ from typing import Any
 
 from kurs.exercises.kinds import Feedback
 from kurs.exercises.trials import brief
-from kurs.homework.calls import Ask, value_of
+from kurs.homework.calls import Ask, value_of, verdict_on
+from kurs.homework.wording import in_order
 from kurs.numerals import read_number
 from kurs.words import _, said
 
@@ -33,9 +34,10 @@ def judge(
     try:
         value = read(value_of(ask, name))
     except ValueError as error:
-        return Feedback(False, str(error))
+        return verdict_on(error)
     yours = [_("Your answer is read as {value:.8g}.", value=value)]
     if abs(value - key) <= within:
         return Feedback(True, _("Right."), yours)
     mistake = next((why for why, wrong in mistakes.items() if abs(value - wrong) <= within), None)
-    return Feedback(False, said(mistake) or _("Not so."), yours, mistake)
+    # A sheet's hidden test holds its diagnoses already translated, with no marks of direction.
+    return Feedback(False, in_order(said(mistake)) if mistake else _("Not so."), yours, mistake)

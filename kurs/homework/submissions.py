@@ -18,6 +18,7 @@ from nbgrader.preprocessors import NbGraderPreprocessor
 from traitlets import Bool, Integer
 from traitlets.config import Configurable
 
+from kurs.homework.exporters import Speaking
 from kurs.homework.processes import Supply
 
 FINISHED = "kurs_marked"  # in a notebook's metadata
@@ -79,8 +80,8 @@ class Limits(Configurable):
     megabytes = Integer(2000, help="A kernel's memory, in the sandbox.").tag(config=True)
 
 
-class Session(NotebookExporter):
-    """nbgrader makes its exporter once, before it touches any submission."""
+class Session(Speaking, NotebookExporter):
+    """One run of `nbgrader autograde`, with its supply of kernels."""
 
     def __init__(self, **options: Any) -> None:
         super().__init__(**options)

@@ -9,7 +9,7 @@ from typing import Any, ClassVar, NamedTuple
 from kurs.exercises import trials
 from kurs.exercises.kinds import Code, Feedback
 from kurs.exercises.trials import Case, Trial
-from kurs.homework.calls import Ask, Question, Stopped, Unanswered, trials_of
+from kurs.homework.calls import Ask, Question, Stopped, Unanswered, trials_of, verdict_on
 from kurs.homework.forms import misfit
 from kurs.homework.marks import Marks
 from kurs.words import N_, _
@@ -85,9 +85,9 @@ class Task:
                 everything += (tried := list(zip(cases, replies, strict=False)))
                 passed += [part] * self.is_right(tried)
         except Stopped as why:  # each later part would only wait as long
-            trouble = Feedback(False, str(why))
+            trouble = verdict_on(why)
         except Unanswered as why:
-            return Marks(0, Feedback(False, str(why)))
+            return Marks(0, verdict_on(why))
         share = sum(part.weight for part in passed) / sum(part.weight for part in self.parts)
         verdict = trouble or self.verdict(everything)
         marks = Marks(
