@@ -129,6 +129,8 @@ def check_printed(printed):
 
 def test_prose(page):
     check_prose(within(page, 0, ".jp-RenderedMarkdown"))
+    heading = within(page, 1, "h2")  # its letters fit in its box, which is all that shows
+    assert heading.evaluate("h => h.scrollHeight <= h.clientHeight")
     (answer,) = lines(within(page, 7, ".jp-RenderedMarkdown"))
     assert answer["text"] == leftwards("جوابي هو", "TD") and answer["right"] > 1100
 
@@ -190,6 +192,15 @@ def test_typing_in_a_new_cell(page):
     page.keyboard.type("ب")
     source = page.evaluate(f"{PANEL}.content.activeCell.model.sharedModel.source")
     assert source == CODE.replace("رقم", "ربقم")
+
+
+def test_a_live_card_sits_at_the_right(page):
+    command(page, "notebook:insert-cell-below")
+    source = "import kurs.exercises; kurs.use_language('ar'); kurs.exercises.ask('07-update')"
+    command(page, "notebook:replace-selection", text=source)
+    command(page, "notebook:run-cell")
+    page.locator(".kurs-card input").wait_for()
+    assert right_of(page.locator(".kurs-card")) > 1180
 
 
 def test_notebook_7(browser, server):
