@@ -35,7 +35,7 @@ RIGHT_TO_LEFT = """<style>
 .panel-heading .pull-right { float: left !important; }
 .rendered_html :is(th, td) { text-align: start !important; padding-inline-end: 1em; }
 .rendered_html pre { direction: ltr; }
-.output_subarea pre, .highlight :is(.s1, .s2, .sd, .c1) { unicode-bidi: plaintext; }
+.output_subarea pre, .highlight :is(.sd, .c1) { unicode-bidi: plaintext; }
 </style>"""
 
 
