@@ -9,7 +9,11 @@ MARKS = re.compile("[\u200f\u2066-\u2069]")
 _LETTERS = "\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc\u200f"  # with their punctuation
 RIGHT_TO_LEFT = re.compile(f"[{_LETTERS}]")
 
-_WHOLE = r"`[^`\n]+`|\$[^$\n]+\$|\{[^{}\n]*\}|\\.|[\u2066-\u2068][^\u2069]*\u2069"
+_WHOLE = (
+    r"`[^`\n]+`|\$[^$\n]+\$|\{[^{}\n]*\}"  # code, a formula, a gap
+    r"|\[[-+.,\de ]+\](?!\()"  # a printed array, whose points end no sentence
+    r"|\\.|[\u2066-\u2068][^\u2069]*\u2069"  # an escape, and what is set apart already
+)
 _MARKUP = r"\$\$[^$]+\$\$|\]\([^)]*\)|</?[a-z][^>]*>|^[ >]*(?:#+|[-*>]|\d+\.) "
 _BREAK = rf"[{_LETTERS}\n|·«»“”]|[.:;!?](?![^\s*)])"
 _STRETCH = {

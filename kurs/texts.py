@@ -8,8 +8,9 @@ import re
 import textwrap
 from collections.abc import Callable
 from pathlib import Path
+from typing import Any
 
-from kurs import words
+from kurs import catalogues, words
 from kurs.direction import in_order
 
 CODE = "code"  # a catalogue's context for the words in code
@@ -41,7 +42,7 @@ def from_catalogue(name: str = "kurs") -> Translate:
     path = Path(language.folder, f"{name}.po")
     if name != "kurs" and not path.is_file():
         raise ValueError(f"{language.code} has no translation of {name} yet")
-    known = language.catalogue if name == "kurs" else words.read_catalogue(path)
+    known = language.catalogue if name == "kurs" else catalogues.read_catalogue(path)
     return lambda context, text: known.pgettext(context, text) if context else known.gettext(text)
 
 
@@ -91,7 +92,15 @@ def directed(prose: str) -> str:
     return f'<div dir="rtl" lang="{language.code}">\n\n{_BLOCKS.sub(marked, prose)}\n\n</div>'
 
 
-def about_the_language() -> dict[str, str]:
-    """For a notebook's metadata, where the JupyterLab extension and the web pages look."""
+def about_the_language() -> dict[str, Any]:
+    """For a notebook's metadata, with the extension's words: two notebooks can be open at once."""
     language = words.present()
-    return {"language": language.code, "direction": "rtl" if language.right_to_left else "ltr"}
+    return {
+        "language": language.code,
+        "direction": "rtl" if language.right_to_left else "ltr",
+        "words": {
+            entry.id: entry.string
+            for entry in catalogues.entries(language.folder / "kurs.po")
+            if any(file.startswith("extension/") for file, _line in entry.locations)
+        },
+    }

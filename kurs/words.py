@@ -3,61 +3,22 @@
 Write whole sentences with named gaps: `_("State {state} has no data.", state=name)`.
 """
 
-import gettext
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from functools import cache
-from io import BytesIO
 from pathlib import Path
 from string import Formatter
 from typing import Any, SupportsInt
 
+from kurs.catalogues import ENGLISH, Language
 from kurs.direction import AS_IT_BEGINS, END, LEFT_TO_RIGHT, RIGHT_TO_LEFT, in_order
 
-CATALOGUES, ENGLISH = Path(__file__).parent / "locale", "en"
+CATALOGUES = Path(__file__).parent / "locale"
 
 
 def languages(folder: str | Path | None = None) -> list[str]:
     found = Path(folder or CATALOGUES).glob("*/kurs.po")
     return [ENGLISH, *sorted(path.parent.name for path in found)]
-
-
-def read_catalogue(path: Path) -> gettext.NullTranslations:
-    """Compiled as it is read, so that there is no binary copy to go stale."""
-    from babel.messages import mofile, pofile
-
-    with path.open("rb") as file:
-        mofile.write_mo(compiled := BytesIO(), pofile.read_po(file))
-    return gettext.GNUTranslations(BytesIO(compiled.getvalue()))
-
-
-class Language:
-    def __init__(self, code: str, folder: Path) -> None:
-        self.code, self.folder = code, folder / code
-        english = code == ENGLISH
-        self.catalogue = (
-            gettext.NullTranslations() if english else read_catalogue(self.folder / "kurs.po")
-        )
-        pgettext = self.catalogue.pgettext
-        # Translators: the name of your language, in your language.
-        self.name = pgettext("name of this language", "English")
-        # Translators: "rtl" for a language that is written from right to left.
-        self.right_to_left = pgettext("direction of writing", "ltr") == "rtl"
-        # Translators: the decimal mark is a point, as in code. If your readers know a decimal
-        # comma, put a narrow no-break space (U+202F) here.
-        self.between_thousands = pgettext("between thousands", ",")
-        self.percentage = pgettext("percentage", "{number}%")
-        self.between = {
-            ",": pgettext("between the items of a list", ", "),
-            ";": pgettext("between long items of a list", "; "),
-            "or": pgettext("between alternatives", " or "),
-        }
-        # Translators: pairs of a small letter and its capital, with spaces between the pairs.
-        pairs = pgettext("small and capital letters that pair unusually", "iI").split()
-        self.capitals = str.maketrans({pair[0]: pair[-1] for pair in pairs})
-        self.small_letters = str.maketrans({pair[-1]: pair[0] for pair in pairs})
-        # Translators: an article that is joined to its noun, or "-" if there is none.
-        self.article = pgettext("what a word's initial skips", "-").strip("-")
 
 
 _loaded = cache(Language)

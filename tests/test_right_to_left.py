@@ -13,7 +13,6 @@ from tests.order import drawn, leftwards, lines, rightwards
 from tests.test_slides import PANEL, cell, code, press
 from tools.browser import command, jupyter, notebook
 from tools.sources import METADATA
-from tools.templates import words_of_the_extension
 
 pytestmark = pytest.mark.slow
 
@@ -69,7 +68,7 @@ def write(server, name, language, **about):
         cells[-1].outputs = [output]
     cells.append(cell("answer", source="جوابي هو TD"))
     with words.speaking(language):
-        ours = texts.about_the_language() | {"words": words_of_the_extension()} | about
+        ours = texts.about_the_language() | about
     metadata = METADATA | ({"kurs": ours} if language != "en" else {})
     nbformat.write(new_notebook(cells=cells, metadata=metadata), server.folder / name)
     return name

@@ -46,6 +46,7 @@ def test_markdown_is_taken_a_paragraph_at_a_time():
         "والعائد = ⟦3 + 4⟧ في ⟦(2, 2, 0)⟧",
         "<details><summary>تلميح</summary>",
         "$$a = b$$",
+        "المكافآت ⟦[-2.   7.  1.]⟧ فقط",
         "خوارزمية ⟦Dyna-Q+⟧ و⟦ε⟧-الجشعة",
     ],
 )

@@ -15,7 +15,6 @@ from nbformat import NotebookNode
 from kurs import texts, words
 from kurs.words import ENGLISH
 from kurs.work.lessons import built_from, fingerprint, link_to_edition, place_of
-from tools.templates import words_of_the_extension
 
 SOURCES = Path(__file__).parents[1] / "authoring"
 METADATA = {
@@ -60,9 +59,7 @@ def _read(source: Path, language: words.Language) -> NotebookNode:
     notebook = nbformat.from_dict(nbformat.v4.new_notebook(cells=cells, metadata=METADATA))
     notebook.metadata["kurs"] = {"built_from": fingerprint(notebook)}
     if language.code != ENGLISH:
-        notebook.metadata["kurs"] |= texts.about_the_language() | {
-            "words": words_of_the_extension()
-        }
+        notebook.metadata["kurs"] |= texts.about_the_language()
     return notebook
 
 
@@ -95,7 +92,8 @@ def problem(source: Path, language: str = ENGLISH) -> str | None:
         fingerprint(saved) != built_from(saved)
         or saved.metadata.kurs != read(source, language).metadata.kurs
     ):
-        return f"{built} is older than {text}{' or its translation' * (language != ENGLISH)}. Run `make refresh`."
+        text += " or its translation" * (language != ENGLISH)
+        return f"{built} is older than {text}. Run `make refresh`."
     return None
 
 

@@ -63,10 +63,3 @@ def templates() -> dict[str, Catalog]:
         for sheet in sheets.NAMES:
             source_notebook(sheet, "any", written=True, catalogues=of_a_sheet)
     return dict(found)
-
-
-def words_of_the_extension() -> dict[str, str]:
-    """In the present language. They travel in each notebook, since two can be open at once."""
-    found = extract_from_dir(ROOT / "extension", [PROGRAMS["extension"]])
-    catalogue = words.present().catalogue
-    return {str(text): catalogue.gettext(str(text)) for _file, _line, text, *_rest in found}
