@@ -11,12 +11,14 @@ _WORDS_IN_A_FORMULA = re.compile(r"\\text\{[^}]*\}")
 KEPT = {
     "formulas": re.compile(r"\$\$[^$]+\$\$|\$[^$\n]+\$"),
     "code": re.compile(r"`[^`]+`"),
-    "gaps": re.compile(r"\{\{.*?\}\}|\{[^{}]*\}"),
+    "gaps": re.compile(r"\{\{.*?\}\}|\{(?!\")[^{}]*\}"),
+    "keys": re.compile(r'"\w+"(?=:)'),
     "links": re.compile(r"\]\([^)]*\)"),
     "tags": re.compile(r"</?(?:details|summary|br)>"),
 }
 _FIGURE = re.compile(r"(?:−|(?<![^\s(\[=])-)?%?\d+(?:[.,\u066b\u066c\u202f]\d+)*%?")
 _THOUSANDS = re.compile(r"(?<![\d.,])[1-9]\d{0,2}(?:,\d{3})+(?!\d)")
+_ENGLISH_TERM = re.compile(r"(?<= )\(\*[^*()]+\*\)(?= \|)")  # beside a term of the glossary
 _SHAPE = re.compile(r"^(#+ |\||[-*] |\d+\. |$)", re.M)
 _MARKS = re.compile("[\u200e\u202a-\u202e\u2066-\u2069]")
 
@@ -37,7 +39,7 @@ def faults(
     english: str, translated: str, language: Language, context: str | None = None, *, one: str = ""
 ) -> Iterator[str]:
     """For a form of a plural, `one` is the English singular. Such a form may spell out its {n}."""
-    wanted, given = _parts(english), _parts(translated)
+    wanted, given = _parts(english), _parts(_ENGLISH_TERM.sub("", translated))
     wanted["figures"] = [_as_written_in(language, figure) for figure in wanted["figures"]]
     for kind in wanted:
         lacks = Counter(wanted[kind]) - Counter(given[kind])

@@ -1,4 +1,4 @@
-"""Build and run the notebooks: `python -m tools.refresh [LANGUAGE ...] [authoring/LESSON.md ...]`."""
+"""Build and run lessons: `python -m tools.refresh [LANGUAGE ...] [authoring/LESSON.md ...]`."""
 
 import os
 import shutil
