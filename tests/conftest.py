@@ -13,6 +13,8 @@ ROOT = Path(__file__).parents[1]
 LESSONS = sorted((ROOT / "lessons").glob("[0-9]*.ipynb"))
 EXAMPLE_LOG = ROOT / "lessons/shop-log.csv"
 COURSE_FILES = [*LESSONS, EXAMPLE_LOG]
+TRANSLATIONS = kurs.words.languages()[1:]
+IN_ALL_EDITIONS = len(COURSE_FILES) * (1 + len(TRANSLATIONS))
 REFERENCE = json.loads((ROOT / "tests/reference.json").read_text(encoding="utf-8"))
 
 

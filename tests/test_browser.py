@@ -10,6 +10,9 @@ import psutil
 import pytest
 from playwright.sync_api import expect
 
+from kurs import words
+from kurs.words import _
+from kurs.work.lessons import lessons, place_of
 from tests.conftest import LESSONS
 from tests.test_screens import FAULTS, click_tile
 from tests.test_slides import present, press, slides
@@ -41,7 +44,7 @@ def slider_moves(page, lab):
         at_bottom = knob.get_attribute("aria-valuenow") == knob.get_attribute("aria-valuemin")
         redraws(page, lab, partial(knob.press, "End" if at_bottom else "Home"))
         yield
-        redraws(page, lab, lab.get_by_role("button", name="Reset").click)
+        redraws(page, lab, lab.get_by_role("button", name=_("Reset")).click)
 
 
 def every_cell_is_shown_and_fits(page, cells):
@@ -49,8 +52,9 @@ def every_cell_is_shown_and_fits(page, cells):
     for cell in cells:
         starts = cell.metadata.slideshow.slide_type == "slide"
         steps.append([cell.id] if starts else [*steps[-1], cell.id])
-    assert [press(page), *(press(page, "PageDown") for _ in steps[1:])] == steps
-    expect(slides(page).get_by_role("heading", name="Summary")).to_be_in_viewport()
+    assert [press(page), *(press(page, "PageDown") for _step in steps[1:])] == steps
+    summary = re.findall("^## (.*)", "\n".join(cell.source for cell in cells[-3:]), re.M)[-1]
+    expect(slides(page).get_by_role("heading", name=summary)).to_be_in_viewport()
     for step in reversed(steps):
         assert press(page) == step
         page.wait_for_function(DRAWN)
@@ -58,17 +62,20 @@ def every_cell_is_shown_and_fits(page, cells):
         press(page, "PageUp")
 
 
-@pytest.mark.parametrize("path", LESSONS[1:], ids=lambda path: path.stem)
-def test_every_slider_redraws_and_every_slide_fits(browser, server, path):
+@pytest.mark.parametrize("number", range(1, len(LESSONS)), ids=[path.stem for path in LESSONS[1:]])
+@pytest.mark.parametrize("language", words.languages())
+def test_every_slider_redraws_and_every_slide_fits(browser, server, language, number):
+    path = lessons(language)[number]
     cells = nbformat.read(path, 4).cells
     calls = [c.source for c in cells if re.fullmatch(r"labs\.(?!source)\w+\(.*\)", c.source)]
     assert calls
-    with notebook(browser, server, path.name) as page:
+    name = place_of(language) + path.name
+    with words.speaking(language), notebook(browser, server, name) as page:
         for call in calls:
             lab = show_cell(page, call).locator(".kurs-lab")
             lab.locator(PICTURE).wait_for()
             assert lab.evaluate(FAULTS) == []
-            heights = [lab.bounding_box()["height"] for _ in slider_moves(page, lab)]
+            heights = [lab.bounding_box()["height"] for _move in slider_moves(page, lab)]
             assert heights == sorted(heights)  # or the page could move under the hand
             assert heights[-1] < page.locator(".jp-WindowedPanel-outer").bounding_box()["height"]
             assert lab.get_by_role("alert").count() == 0

@@ -15,7 +15,7 @@ from kurs.exercises import EXERCISES
 from kurs.exercises.kinds import Code
 from kurs.homework import sheets
 from kurs.worlds.examples import SHOP_RULE, inventory
-from tests.conftest import COURSE_FILES, EXAMPLE_LOG, LESSONS, ROOT
+from tests.conftest import COURSE_FILES, EXAMPLE_LOG, LESSONS, ROOT, TRANSLATIONS
 from tests.seen import seen
 
 PAGES = {p: p.read_text("utf-8") for p in [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]}
@@ -51,7 +51,7 @@ def test_shell_examples(line, tmp_path, monkeypatch):
     monkeypatch.setattr(main, "_open_lab", lambda *_: None)  # test_installed.py opens it for real
     assert program == "kurs" and main.main(words) == 0
     made = list((tmp_path / words[1]).iterdir())
-    assert len(made) == (4 if words[0] == "homework" else len(COURSE_FILES))
+    assert len(made) == (4 if words[0] == "homework" else len(COURSE_FILES) + len(TRANSLATIONS))
 
 
 def test_the_homework_page_lists_every_sheet():

@@ -11,7 +11,7 @@ from playwright.sync_api import expect
 
 from kurs.homework import sheets
 from tests import marking
-from tests.conftest import COURSE_FILES, EXAMPLE_LOG, LESSONS, ROOT
+from tests.conftest import EXAMPLE_LOG, IN_ALL_EDITIONS, LESSONS, ROOT
 from tests.marking import Course, cell_id
 from tools.browser import command, jupyter
 
@@ -81,7 +81,7 @@ def test_help_and_version(programs, tmp_path):
 
 
 def test_copy_keeps_what_is_there(programs, tmp_path):
-    assert f"Copied {len(COURSE_FILES)} files" in succeed(
+    assert f"Copied {IN_ALL_EDITIONS} files" in succeed(
         programs / "kurs", "copy", FOLDER, cwd=tmp_path
     )
     assert (tmp_path / FOLDER / EXAMPLE_LOG.name).read_bytes() == EXAMPLE_LOG.read_bytes()
@@ -131,7 +131,7 @@ def test_pages_read_with_no_network(programs, tmp_path, browser):
         for path in pages:
             page.goto(path.as_uri())
             links = page.eval_on_selector_all("a", "all => all.map(a => a.getAttribute('href'))")
-            assert links and set(links) <= {other.name for other in path.parent.iterdir()}
+            assert links and all((path.parent / link).is_file() for link in links)
             widths = page.eval_on_selector_all("img", "all => all.map(img => img.naturalWidth)")
             pictures = len(widths) + page.locator(".kurs-picture").count()
             assert all(widths) and (pictures >= 2 or path.name == "index.html")

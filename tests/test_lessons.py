@@ -7,7 +7,7 @@ import pytest
 
 from kurs.exercises import EXERCISES
 from kurs.exercises.kinds import Number
-from tests.conftest import LESSONS
+from tests.conftest import LESSONS, TRANSLATIONS
 from tests.seen import Seen
 from tools.sources import METADATA
 
@@ -18,6 +18,7 @@ SUM = re.compile(rf"({TERM}(?: [-+−×/] {TERM})+) = \**(−?{NUMBER})")
 
 # Figures that the prose states with neither an output nor a written-out sum beside them.
 STATED = {
+    "00": {"1.458": 1458 / 1000},
     "05": {"0.09": 0.9 * 0.1},
     "09": {"3,500": 7 * 500},
 }
@@ -63,7 +64,8 @@ def test_links(path):
     links, index = set(re.findall(r"\]\(([^)]+)\)", prose(path))), LESSONS.index(path)
     near = LESSONS if index == 0 else [LESSONS[0], *LESSONS[index - 1 : index + 2]]
     logs = {link for link in links if link.endswith(".csv") and (path.parent / link).is_file()}
-    assert links - logs == {lesson.name for lesson in near if lesson != path}
+    editions = {f"{language}/{path.name}" for language in TRANSLATIONS if index == 0}
+    assert links - logs == editions | {lesson.name for lesson in near if lesson != path}
 
 
 @every_lesson

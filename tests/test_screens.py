@@ -9,7 +9,7 @@ from matplotlib.colors import to_hex
 from PIL import Image
 from playwright.sync_api import expect
 
-from kurs import labs
+from kurs import labs, words
 from kurs.plots import web
 from tests.conftest import ROOT
 from tests.pseudo import pseudo, pseudo_language
@@ -77,10 +77,11 @@ def resize(page, width, height):
     page.wait_for_timeout(500)
 
 
-@pytest.mark.parametrize("language", ["en", "xx"])
+@pytest.mark.parametrize("language", [*words.languages(), "xx"])
 def test_no_text_is_small_clipped_or_overlapping_at_any_width(browser, server, tmp_path, language):
     with pseudo_language(tmp_path):
-        start = START + f"words.use({language!r}, {str(tmp_path)!r})"
+        folder = str(tmp_path) if language == "xx" else None
+    start = START + f"words.use({language!r}, {folder!r})"
     write_notebook(server.folder / f"{language}.ipynb", [start, *CALLS])
     faults = {}
     with notebook(browser, server, f"{language}.ipynb") as page:
@@ -91,9 +92,10 @@ def test_no_text_is_small_clipped_or_overlapping_at_any_width(browser, server, t
 
 
 @pytest.mark.parametrize("name", NAMES)
-def test_nor_at_the_ends_of_the_controls(browser, name):
-    lab = getattr(labs, name)()
-    with browser.new_page() as page:
+@pytest.mark.parametrize("language", words.languages())
+def test_nor_at_the_ends_of_the_controls(browser, name, language):
+    with words.speaking(language), browser.new_page() as page:
+        lab = getattr(labs, name)()
         for index, settings in enumerate(corners(lab, 12)):
             lab.set(**settings)
             look = f"font-family: DejaVu Sans; width: {(1100, 280, 800)[index % 3]}px"

@@ -10,7 +10,7 @@ from playwright.sync_api import expect
 
 from kurs import labs
 from kurs.exercises import EXERCISES
-from tests.conftest import COURSE_FILES
+from tests.conftest import IN_ALL_EDITIONS
 from tests.student import contents
 from tools.browser import handle, jupyter, notebook, show_cell, write_notebook
 
@@ -133,7 +133,7 @@ def test_one_download_takes_her_to_a_new_binder(browser, monday, tmp_path):
         expect(page.get_by_text("# not saved yet")).to_be_visible()
     hers = {k: v for k, v in contents(monday).items() if not k.startswith((".", "00-"))}
     assert contents(server.folder).items() >= hers.items()
-    assert len(hers) == len(COURSE_FILES[1:]) + 4  # two answers, her moves and the big file
+    assert len(hers) == IN_ALL_EDITIONS - 1 + 4  # two answers, her moves and the big file
 
 
 @pytest.fixture(scope="module")

@@ -10,6 +10,7 @@ from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook, new_raw_
 from PIL import Image
 from playwright.sync_api import expect
 
+from kurs.words import N_, said
 from tests.test_screens import click_tile
 from tools.browser import NEWS_PROMPT, command, handle, jupyter, notebook
 
@@ -60,11 +61,11 @@ def write_labs(server, name):
 
 
 def slides(page):
-    return page.get_by_role("region", name="Slides")
+    return page.get_by_role("region", name=said(N_("Slides")))
 
 
 def present(page):
-    page.get_by_role("button", name="Present").click()
+    page.get_by_role("button", name=said(N_("Present"))).click()
     expect(slides(page)).to_be_visible()
 
 

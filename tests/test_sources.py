@@ -3,6 +3,7 @@
 import nbformat
 import pytest
 
+from kurs import words
 from tests.conftest import LESSONS
 from tools import sources
 from tools.refresh import main, refresh
@@ -53,8 +54,9 @@ def edit(path, old, new):
 @pytest.mark.parametrize(
     "name", sorted({path.stem for path in [*LESSONS, *sources.SOURCES.glob("[0-9]*.md")]})
 )
-def test_each_notebook_is_up_to_date(name):
-    if problem := sources.problem(sources.SOURCES / f"{name}.md"):
+@pytest.mark.parametrize("language", words.languages())
+def test_each_notebook_is_up_to_date(name, language):
+    if problem := sources.problem(sources.SOURCES / f"{name}.md", language):
         pytest.fail(problem, pytrace=False)
 
 

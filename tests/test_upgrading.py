@@ -7,7 +7,7 @@ import pytest
 
 from kurs.command.main import main
 from kurs.work import lessons
-from tests.conftest import COURSE_FILES, EXAMPLE_LOG, LESSONS, ROOT
+from tests.conftest import EXAMPLE_LOG, IN_ALL_EDITIONS, LESSONS, ROOT
 from tests.student import contents, edit
 
 
@@ -47,7 +47,7 @@ def test_it_tells_edited_from_untouched_and_stale_from_current(upgraded, capsys)
     before = contents(upgraded)
     *lines, advice = copy(upgraded, capsys)
     assert lines == [
-        f"Already there, untouched and up to date: {len(COURSE_FILES) - 3}",
+        f"Already there, untouched and up to date: {IN_ALL_EDITIONS - 3}",
         "Kept your 02-state.ipynb: edited, and up to date",
         "Kept your 03-immediate-reward.ipynb: untouched, and out of date",
         "Kept your 04-bellman.ipynb: edited, and out of date",

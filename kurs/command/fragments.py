@@ -13,6 +13,9 @@ from pygments import highlight
 from pygments.formatters import HtmlFormatter
 from pygments.lexers import PythonLexer
 
+from kurs.direction import RIGHT_TO_LEFT, rest_in_order
+from kurs.words import right_to_left
+
 _FORMATTER = HtmlFormatter(nowrap=True)
 CODE_STYLE = _FORMATTER.get_style_defs("code")
 _TERMINAL_CODES = re.compile(r"\x1b\[[0-9;?]*[A-Za-z]|[^\r\n]*\r(?=[^\r\n])")
@@ -28,7 +31,14 @@ def code(source: str) -> str:
 
 def printed(text: str, kind: str = "printed") -> str:
     """Without a terminal's colours, or the lines that a progress bar wrote over."""
-    return f'<pre class="{kind}">{escape(_TERMINAL_CODES.sub("", text))}</pre>'
+    lines = _TERMINAL_CODES.sub("", text).splitlines(keepends=True)
+    return f'<pre class="{kind}">{"".join(map(_printed_line, lines))}</pre>'
+
+
+def _printed_line(line: str) -> str:
+    if not (right_to_left() and RIGHT_TO_LEFT.search(line)):
+        return escape(line)
+    return f'<span dir="rtl">{escape(rest_in_order(line))}</span>'
 
 
 def _formula(latex: str, options: dict[str, Any]) -> str:

@@ -3,19 +3,33 @@
 import argparse
 import sys
 from collections.abc import Sequence
+from contextlib import suppress
 from importlib.metadata import version
 from importlib.util import find_spec
 from os.path import expanduser
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
+from kurs import words
+from kurs.direction import MARKS
 from kurs.files import write_new
-from kurs.work.lessons import START, copy_lessons, course_folder, lessons, update
+from kurs.words import _
+from kurs.work.lessons import START, copy_lessons, language_at_the_top, place_of, update
 
 
 def _port(text: str) -> int:
     if not (text.strip().isdecimal() and 1 <= int(text) <= 65535):
         raise argparse.ArgumentTypeError(f"must be a whole number from 1 to 65535, not {text!r}")
     return int(text)
+
+
+def _language(text: str) -> str:
+    """Also as a system writes it: TR, tr-TR or tr_TR.UTF-8."""
+    known = {code.lower(): code for code in words.languages()}
+    typed = text.strip().lower().replace("-", "_").partition(".")[0]
+    if code := known.get(typed) or known.get(typed.partition("_")[0]):
+        return code
+    raise argparse.ArgumentTypeError(f"must be one of {', '.join(known.values())}, not {text!r}")
 
 
 def parser() -> argparse.ArgumentParser:
@@ -42,6 +56,12 @@ def parser() -> argparse.ArgumentParser:
             command.add_argument("--port", type=_port, default=8888, help="default: %(default)s")
         else:
             command.add_argument("folder", metavar="DIR")
+        command.add_argument(
+            "--lang",
+            type=_language,
+            metavar="|".join(words.languages()),
+            help="the edition; default: that of the folder, or English",
+        )
         if name == "homework":
             command.add_argument(
                 "--written",
@@ -64,36 +84,56 @@ def parser() -> argparse.ArgumentParser:
     return top
 
 
-def _copy(folder: Path, updating: bool) -> None:
-    written, kept = copy_lessons(folder)
-    print(f"Copied {len(written)} files to {folder}")
+def _say(sentence: str) -> None:
+    """Without marks of direction, which would spoil a command that is copied from it."""
+    print(MARKS.sub("", sentence))
+
+
+def _copy(folder: Path, top: str, updating: bool) -> None:
+    written, kept = copy_lessons(folder, top)
+    _say(_("Copied {count} files to {folder}", count=len(written), folder=folder))
     if plain := sum(not (copy.edited or copy.stale) for copy in kept):
-        print(f"Already there, untouched and up to date: {plain}")
+        _say(_("Already there, untouched and up to date: {count}", count=plain))
     for copy in kept:
-        name, state = copy.path.name, "edited" if copy.edited else "untouched"
+        name = copy.path.relative_to(folder).as_posix()
         if copy.stale and updating:
-            aside = update(copy).relative_to(folder)
-            print(f"Updated {name}. Your {state} copy is now {aside}")
-        elif copy.stale or copy.edited:
-            print(f"Kept your {name}: {state}, and {'out of date' if copy.stale else 'up to date'}")
+            gaps = {"name": name, "aside": update(copy).relative_to(folder).as_posix()}
+            if copy.edited:
+                _say(_("Updated {name}. Your edited copy is now {aside}", **gaps))
+            else:
+                _say(_("Updated {name}. Your untouched copy is now {aside}", **gaps))
+        elif copy.stale and copy.edited:
+            _say(_("Kept your {name}: edited, and out of date", name=name))
+        elif copy.stale:
+            _say(_("Kept your {name}: untouched, and out of date", name=name))
+        elif copy.edited:
+            _say(_("Kept your {name}: edited, and up to date", name=name))
+    if below := place_of(words.present().code, top):
+        _say(_("The lessons in this language are in {folder}", folder=folder / below))
     if not updating and any(copy.stale for copy in kept):
-        print("For the new lessons, run this again with --update. It keeps all of your work.")
+        _say(_("For the new lessons, run this again with --update. It keeps all of your work."))
+
+
+def _report(folder: Path, written: list[str], kept: list[str]) -> None:
+    _say(_("Wrote {count} files to {folder}", count=len(written), folder=folder))
+    for name in kept:
+        _say(_("Kept your {name}", name=name))
 
 
 def _write_pages(folder: Path, source: str | None) -> None:
     from kurs.command.pages import make_pages, notebooks_in
 
-    if source is None:
-        pages, warnings = make_pages(course_folder(), lessons())
-    else:
-        own = Path(expanduser(source))
-        pages, warnings = make_pages(own, notebooks_in(own))
+    with TemporaryDirectory() as scratch:
+        notebooks = Path(scratch if source is None else expanduser(source))
+        if source is None:
+            copy_lessons(notebooks, words.present().code)
+        pages, warnings = make_pages(notebooks, notebooks_in(notebooks))
     written, kept = write_new(folder, pages)
-    print(f"Wrote {len(written)} files to {folder}")
-    for name in kept:
-        print(f"Kept your {name}")
+    _report(folder, written, kept)
     if kept:
-        print("Kept pages may be out of date. Delete them and run this again, or use a new folder.")
+        _say(
+            _("Kept pages may be out of date. Delete them and run this again, or use a new folder.")
+        )
     for warning in warnings:
         print(f"kurs: {warning}", file=sys.stderr)
 
@@ -102,26 +142,28 @@ def _write_homework(folder: Path, with_written: bool) -> None:
     from kurs.homework.course import CONFIG, SEED, write_course
 
     written, kept = write_course(folder, with_written)
-    print(f"Wrote {len(written)} files to {folder}")
-    for name in kept:
-        print(f"Kept your {name}")
+    _report(folder, written, kept)
     if SEED in kept:
-        print("The seed is the same, and so are the keys. For a new year, use a new folder.")
+        _say(_("The seed is the same, and so are the keys. For a new year, use a new folder."))
     if CONFIG in kept and b"kurs.homework" not in (folder / CONFIG).read_bytes():
-        print(f"Add these lines to your {CONFIG}, or students' code will run unguarded:")
+        _say(
+            _("Add these lines to your {file}, or students' code will run unguarded:", file=CONFIG)
+        )
         print("    from kurs.homework.settings import configure\n    configure(c)")
     if not (find_spec("nbgrader") and find_spec("landlockpy")):
-        print('To hand out and mark, install the extra. In the clone: pip install ".[homework]"')
-    print("Keep this folder private. In it, begin with: nbgrader generate_assignment 1-planning")
+        install = 'pip install ".[homework]"'
+        _say(_("To hand out and mark, install the extra. In the clone: {command}", command=install))
+    begin = "nbgrader generate_assignment 1-planning"
+    _say(_("Keep this folder private. In it, begin with: {command}", command=begin))
 
 
-def _open_lab(folder: Path, port: int, browser: bool) -> None:
+def _open_lab(folder: Path, start: str, port: int, browser: bool) -> None:
     from jupyterlab.labapp import LabApp
 
     LabApp.launch_instance(
         [
             f"--ServerApp.root_dir={folder.resolve()}",
-            f"--LabApp.default_url=/lab/tree/{START}",
+            f"--LabApp.default_url=/lab/tree/{start}",
             "--ServerApp.ip=127.0.0.1",
             f"--ServerApp.port={port}",
             "--allow-root",  # a container often has no other user; the token still applies
@@ -130,24 +172,43 @@ def _open_lab(folder: Path, port: int, browser: bool) -> None:
     )
 
 
-def main(arguments: Sequence[str] | None = None) -> int:
-    options = parser().parse_args(arguments)
-    folder = Path(expanduser(options.folder))
-    # A Windows console or a pipe may be unable to spell the folder's name.
-    sys.stdout.reconfigure(errors="backslashreplace", line_buffering=True)  # type: ignore[union-attr]
+def _language_in(folder: Path, command: str) -> str | None:
+    if command != "homework":
+        return language_at_the_top(folder)
+    from kurs.homework.course import language_of
+
+    with suppress(OSError, ValueError):  # writing the course reports it
+        return language_of(folder)
+    return None
+
+
+def _run(options: argparse.Namespace, folder: Path, top: str) -> int:
     try:
         if options.command == "html":
             _write_pages(folder, options.source)
         elif options.command == "homework":
             _write_homework(folder, options.written)
         else:
-            _copy(folder, options.update)
+            _copy(folder, top, options.update)
     except OSError as error:
-        print(f"kurs: cannot write to {folder}: {error.strerror}", file=sys.stderr)
-        return 1
+        refusal = _("cannot write to {folder}: {why}", folder=folder, why=error.strerror)
     except ValueError as error:
-        print(f"kurs: {error}. Nothing was written.", file=sys.stderr)
-        return 1
-    if options.command == "lab":
-        _open_lab(folder, options.port, not options.no_browser)
-    return 0
+        refusal = _("{error}. Nothing was written.", error=error)
+    else:
+        return 0
+    print(f"kurs: {MARKS.sub('', refusal)}", file=sys.stderr)
+    return 1
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    options = parser().parse_args(arguments)
+    folder = Path(expanduser(options.folder))
+    # A Windows console or a pipe may be unable to spell the folder's name.
+    sys.stdout.reconfigure(errors="backslashreplace", line_buffering=True)  # type: ignore[union-attr]
+    there = _language_in(folder, options.command)
+    language = options.lang or there or words.present().code
+    with words.speaking(language):
+        status = _run(options, folder, top := there or language)
+    if options.command == "lab" and status == 0:
+        _open_lab(folder, place_of(language, top) + START, options.port, not options.no_browser)
+    return status

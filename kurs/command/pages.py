@@ -1,5 +1,6 @@
 """A folder of saved notebooks as web pages, each of which holds all that it shows."""
 
+import posixpath
 from collections.abc import Iterable, Iterator, Mapping
 from html import escape
 from pathlib import Path, PurePosixPath
@@ -8,12 +9,13 @@ from typing import Any
 import nbformat
 from bs4 import BeautifulSoup
 
+from kurs import words
 from kurs.command import fragments
 from kurs.command.links import Links
 from kurs.command.outputs import output
 from kurs.plots import web
-from kurs.words import _, right_to_left
-from kurs.work.lessons import START
+from kurs.words import _
+from kurs.work.lessons import START, built_from, language_of
 
 INDEX = "index.html"
 STYLE = Path(__file__).with_name("page.css").read_text(encoding="utf-8") + fragments.CODE_STYLE
@@ -40,10 +42,10 @@ def _page_names(notebooks: Iterable[Path]) -> dict[str, str]:
     return pages | {start: INDEX} if start in pages else pages
 
 
-def _cells(path: Path) -> list[Any]:
+def _read(path: Path) -> Any:
     text = path.read_text(encoding="utf-8-sig")
     # Not `nbformat.read`, which complains of small faults that Jupyter itself lets pass.
-    return nbformat.convert(nbformat.reader.reads(text), 4).cells if text else []
+    return nbformat.convert(nbformat.reader.reads(text), 4) if text else nbformat.v4.new_notebook()
 
 
 def _pieces(cell: Any, links: Links) -> Iterator[str]:
@@ -56,9 +58,14 @@ def _pieces(cell: Any, links: Links) -> Iterator[str]:
         yield piece if "kurs_html" in saved.get("metadata", {}) else links.mend(piece, {})
 
 
-def _body(path: Path, links: Links) -> str:
+def _body(path: Path, links: Links) -> tuple[str, str]:
+    """With its language. An English lesson names none, and nor does a notebook of her own."""
     try:
-        return "\n".join(piece for cell in _cells(path) for piece in _pieces(cell, links))
+        notebook = _read(path)
+        ours = words.ENGLISH if built_from(notebook) else words.present().code
+        with words.speaking(language_of(notebook) or ours) as language:
+            pieces = (piece for cell in notebook.cells for piece in _pieces(cell, links))
+            return "\n".join(pieces), language.code
     except OSError as error:
         raise ValueError(f"cannot read {error.filename}: {error.strerror}") from error
     except (ValueError, LookupError, AttributeError, TypeError, nbformat.ValidationError) as error:
@@ -81,9 +88,10 @@ def _contents(titles: Mapping[str, str], pages: Mapping[str, str], links: Links)
 
 def _page(title: str, body: str, index: str) -> bytes:
     notice = _("This copy has still pictures. To move the sliders, run the lessons in JupyterLab.")
-    home = escape(_("Contents"))
+    home, language = escape(_("Contents")), words.present().code.replace("_", "-")
+    direction = "rtl" if words.right_to_left() else "ltr"
     return (
-        f'<!doctype html>\n<html lang="en" dir="{"rtl" if right_to_left() else "ltr"}">\n'
+        f'<!doctype html>\n<html lang="{language}" dir="{direction}">\n'
         '<meta charset="utf-8"><meta name="viewport" content="width=device-width">\n'
         '<meta http-equiv="Content-Security-Policy" content="script-src \'none\'">\n'
         f"<title>{escape(title)}</title>\n<style>{STYLE}{web.STYLE}</style>\n"
@@ -95,7 +103,9 @@ def make_pages(folder: Path, notebooks: Iterable[Path]) -> tuple[dict[str, bytes
     """The pages and their logs by name, and a warning for each file that a page must do without."""
     pages = _page_names(path.relative_to(folder) for path in notebooks)
     links = {name: Links(folder, name, pages) for name in pages}
-    bodies = {name: _body(folder / name, links[name]) for name in pages}
+    bodies, spoken = {}, {}
+    for name in pages:
+        bodies[name], spoken[name] = _body(folder / name, links[name])
     titles = {name: _title(name, body) for name, body in bodies.items()}
     warnings = [
         f"{name} refers to {lost}, which is not in the pages"
@@ -107,10 +117,14 @@ def make_pages(folder: Path, notebooks: Iterable[Path]) -> tuple[dict[str, bytes
         start = INDEX
         pages[start], links[start], bodies[start] = INDEX, Links(folder, start, pages), ""
     others = {name: title for name, title in titles.items() if name != start}
-    if not others.keys() <= links[start].reached:
-        bodies[start] += _contents(others, pages, links[start])
-    logs = {name: log for each in links.values() for name, log in each.logs.items()}
-    return logs | {
-        page: _page(titles.get(name) or _("Contents"), bodies[name], links[name].to(INDEX))
-        for name, page in pages.items()
-    }, warnings
+    editions = [name for name in links[start].reached if posixpath.basename(name) == START]
+    listed = others.keys() <= links[start].reached.union(*(links[e].reached for e in editions))
+    made = {name: log for each in links.values() for name, log in each.logs.items()}
+    for name, page in pages.items():
+        own_start = posixpath.join(posixpath.dirname(name), START)
+        index = links[name].to(pages[own_start] if own_start in editions else INDEX)
+        with words.speaking(spoken.get(name, words.present().code)):
+            if name == start and not listed:
+                bodies[name] += _contents(others, pages, links[name])
+            made[page] = _page(titles.get(name) or _("Contents"), bodies[name], index)
+    return made, warnings

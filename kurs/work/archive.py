@@ -36,7 +36,11 @@ def _is_work(name: str) -> bool:
 def _files_in(folder: Path) -> Iterator[tuple[str, Path]]:
     """Links are left out, since they may lead to files that are not hers to hand in."""
     for parent, folders, names in os.walk(folder):
-        folders[:] = filter(_is_work, folders)
+        folders[:] = [
+            name
+            for name in filter(_is_work, folders)
+            if not lessons.is_unused_edition(Path(parent, name))
+        ]
         for path in (Path(parent, name) for name in filter(_is_work, names)):
             if path.is_file() and not path.is_symlink():
                 yield path.relative_to(folder).as_posix(), path

@@ -2,15 +2,18 @@
 
 import json
 import posixpath
+import re
 from collections.abc import Mapping
+from contextlib import suppress
 from hashlib import sha256
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from kurs import files
-from kurs.words import ENGLISH
+from kurs.words import ENGLISH, languages
 
 START, EXAMPLE_LOG, EARLIER = "00-start.ipynb", "shop-log.csv", "earlier"
+UNREADABLE = ValueError, TypeError, KeyError, AttributeError, RecursionError
 # The first release's notebooks do not carry their own fingerprints.
 FIRST_RELEASE = {
     "72d3cbb9abfff30a", "aaa3e95724ed9426", "4785a21e774dd499", "ec5caf360342e4b9",
@@ -40,9 +43,45 @@ def lessons(language: str = ENGLISH) -> list[Path]:
     return sorted(path for path in found if "." not in path.stem)
 
 
-def course_files() -> list[Path]:
-    """The lessons, and the log that one reads. In a checkout, she may have moved that away."""
-    return [*lessons(), *course_folder().glob(EXAMPLE_LOG)]
+def course_files(top: str = ENGLISH) -> dict[str, bytes]:
+    """Each edition's lessons, and the log that one reads, by their places in a folder."""
+    found = {}
+    for language in languages():
+        # In a checkout, she may have moved the log away.
+        log = (course_folder() / place_of(language)).glob(EXAMPLE_LOG)
+        for path in [*lessons(language), *log]:
+            content = path.read_bytes()
+            if path.name == START and top != ENGLISH:
+                content = _linked_anew(content, language, top)
+            found[place_of(language, top) + path.name] = content
+    return found
+
+
+def _linked_anew(start_page: bytes, here: str, top: str) -> bytes:
+    moved = {link_to_edition(each, here): link_to_edition(each, here, top) for each in languages()}
+    notebook = json.loads(start_page)
+    for cell in notebook["cells"]:
+        cell["source"] = [
+            re.sub(r"(?<=\]\()[^)]+", lambda link: moved.get(link[0], link[0]), line)
+            for line in cell["source"]
+        ]
+    notebook["metadata"]["kurs"]["built_from"] = fingerprint(notebook)
+    return json.dumps(notebook, indent=1, ensure_ascii=False).encode() + b"\n"
+
+
+def language_of(notebook: Mapping[str, Any]) -> str | None:
+    """The language that it names, if kurs has that."""
+    about = notebook["metadata"].get("kurs")
+    named = about.get("language") if isinstance(about, Mapping) else None
+    return named if named in languages() else None
+
+
+def language_at_the_top(folder: Path) -> str | None:
+    """Of the lessons that the folder has already, if any."""
+    for path in (folder / lesson.name for lesson in lessons()):
+        with suppress(OSError, *UNREADABLE):
+            return language_of(json.loads(path.read_bytes())) or ENGLISH
+    return None
 
 
 def fingerprint(notebook: Mapping[str, Any]) -> str:
@@ -71,10 +110,22 @@ def examine(content: bytes) -> Copy:
     try:
         notebook = json.loads(content)
         now, edition = fingerprint(notebook), built_from(notebook)
-    except (ValueError, TypeError, KeyError, AttributeError, RecursionError):
+    except UNREADABLE:
         return Copy(None, edited=True)  # whatever it is, it is hers
     edition = edition or (now if now in FIRST_RELEASE else None)
     return Copy(edition, edited=now != edition)
+
+
+def is_unused_edition(folder: Path) -> bool:
+    """Whether it is another language's folder, with nothing of hers in it."""
+    names, log = {path.name for path in lessons()}, course_folder() / EXAMPLE_LOG
+
+    def is_ours(path: Path) -> bool:
+        if path.name == EXAMPLE_LOG:
+            return log.is_file() and path.read_bytes() == log.read_bytes()
+        return path.name in names and not examine(path.read_bytes()).edited
+
+    return folder.name in languages() and all(map(is_ours, folder.glob("[!.]*")))
 
 
 class Kept(NamedTuple):
@@ -84,14 +135,16 @@ class Kept(NamedTuple):
     stale: bool
 
 
-def copy_lessons(folder: Path) -> tuple[list[str], list[Kept]]:
+def copy_lessons(folder: Path, top: str = ENGLISH) -> tuple[list[str], list[Kept]]:
     """Write the files that the folder lacks. Returns their names, and what was there already."""
-    course = {path.name: path.read_bytes() for path in course_files()}
+    course = course_files(top)
     written, names = files.write_new(folder, course)
     kept = []
     for name in names:
         hers = (folder / name).read_bytes()
-        if name == EXAMPLE_LOG:  # never stale, so that no update takes away rows that she typed
+        if name.endswith(
+            EXAMPLE_LOG
+        ):  # never stale, so that no update takes away rows that she typed
             edited, stale = hers != course[name], False
         else:
             edition, edited = examine(hers)
