@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from functools import lru_cache
+from html import escape
 
 LEFT_TO_RIGHT, FROM_THE_RIGHT, AS_IT_BEGINS, END = "\u2066", "\u2067", "\u2068", "\u2069"
 MARKS = re.compile("[\u200f\u2066-\u2069]")
@@ -25,6 +26,8 @@ _OPERATOR = re.compile(" [=+−×/±<>≤≥≈⇒] ")
 # Side by side with no operator, as in "SARSA 20.5", two things are two parts of the sentence.
 _NEIGHBOURS = re.compile(rf"{_WHOLE}|(?<=[\w)}}%`$*])( )(?=[\d({{−+`$])|(?<=[\d)}}%`$])( )(?=\w)")
 _CORE = re.compile(r"([\s,=+−×/±←→–—…]*\s|,|)(.*?)((?:[\s,–—…-]|(?<!\w)[=+−×/±←→])*)", re.S)
+_APART = "[\u2066-\u2068].*?\u2069"
+_WORDS_IN_CODE = re.compile(f"((?:{_APART}|[{_LETTERS}])(?:{_APART}|[^\"'\n])*(?<! ))")
 _EMPHASISED = re.compile(r"(\*+)((?:\\.|[^*\\])+)\1")
 _SAFE = re.compile(r"\d[\d.\u202f]*|\{[^{}]*\}|\W*|[\u2066-\u2068][^\u2069]*\u2069")
 
@@ -57,6 +60,17 @@ def rest_in_order(text: str) -> str:
     for piece in re.split("([\u2066-\u2069])", text):
         done += piece if still_open(done + piece) or piece == END else in_order(piece)
     return done
+
+
+def code_as_html(code: str) -> str:
+    """Each string, comment or sentence in it runs its own way, and the code around stays put."""
+    parts = _WORDS_IN_CODE.split(code)
+    return "".join(
+        f'<bdi dir="rtl">{escape(rest_in_order(part))}</bdi>'
+        if place % 2 and RIGHT_TO_LEFT.search(part)
+        else escape(part)
+        for place, part in enumerate(parts)
+    )
 
 
 def _pieces(stretch: str, markdown: bool) -> Iterator[str]:

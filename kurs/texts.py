@@ -4,6 +4,7 @@ In a lesson's or a sheet's code, `_("…")` marks a string that a reader sees. T
 when the notebook is built. Comments and docstrings need no mark.
 """
 
+import inspect
 import re
 import textwrap
 from collections.abc import Callable
@@ -20,7 +21,7 @@ _STRING = r'"(?:[^"\\\n]|\\.)*"'
 _WORDS_IN_CODE = re.compile(
     r'^(?P<indent> +)"""(?P<docstring>(?s:.*?))\s*"""'
     rf"|\b_\((?P<kind>f?)(?P<label>{_STRING})\)"
-    rf"""|\"\"\"(?s:.*?)\"\"\"|{_STRING}|'[^'\n]*'|###.*|# (?P<comment>.+)""",
+    rf"""|\"\"\"(?s:.*?)\"\"\"|{_STRING}|'[^'\n]*'|###.*|# fmt:.*|# (?P<comment>.+)""",
     re.M,
 )
 _BLOCKS = re.compile(
@@ -61,6 +62,13 @@ def code(source: str, translate: Translate) -> str:
         return textwrap.indent(f'"""{text}' + "\n" * ("\n" in text) + '"""', indent)
 
     return _NAMED_LANGUAGE.sub(words.present().code, _WORDS_IN_CODE.sub(worded, source))
+
+
+def source_of(function: Callable[..., Any]) -> str:
+    """With its comments and docstring in the present language, if the catalogue has them."""
+    source = inspect.getsource(getattr(function, "py_func", function))
+    ours = function.__module__.startswith("kurs.")
+    return code(source, from_catalogue()) if ours else source
 
 
 def markdown(text: str, translate: Translate) -> str:

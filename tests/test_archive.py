@@ -8,7 +8,7 @@ import pytest
 from kurs import exercises
 from kurs.work import archive
 from kurs.work.lessons import copy_lessons
-from tests.conftest import ROOT
+from tests.conftest import ROOT, TRANSLATIONS
 from tests.student import contents, edit, move_to, read_only
 from tests.test_answers import RIGHT_CODE, again, answer, progress, text
 
@@ -110,7 +110,8 @@ def test_a_download_has_answers_from_a_read_only_folder_and_nothing_private(mond
         answer("01-return", "7"), answer("01-states", "81")
     file = ZipFile(BytesIO(archive.pack(monday)))
     assert b'"7"' in file.read("my-answers/01-return.json")
-    assert set(file.namelist()) ^ set(contents(monday)) == {
+    hers = {name for name in contents(monday) if name.partition("/")[0] not in TRANSLATIONS}
+    assert set(file.namelist()) ^ hers == {
         "my-answers/01-states.json", "link", ".env", "kurs-work (1).zip"
     }  # fmt: skip
 

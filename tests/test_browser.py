@@ -55,11 +55,13 @@ def every_cell_is_shown_and_fits(page, cells):
     assert [press(page), *(press(page, "PageDown") for _step in steps[1:])] == steps
     summary = re.findall("^## (.*)", "\n".join(cell.source for cell in cells[-3:]), re.M)[-1]
     expect(slides(page).get_by_role("heading", name=summary)).to_be_in_viewport()
+    overflows = {}
     for step in reversed(steps):
         assert press(page) == step
         page.wait_for_function(DRAWN)
-        assert slides(page).locator(".kurs-slides-sheet").evaluate(OVERFLOW) == [0, 0], step
+        overflows[" ".join(step)] = slides(page).locator(".kurs-slides-sheet").evaluate(OVERFLOW)
         press(page, "PageUp")
+    assert {step: pixels for step, pixels in overflows.items() if any(pixels)} == {}
 
 
 @pytest.mark.parametrize("number", range(1, len(LESSONS)), ids=[path.stem for path in LESSONS[1:]])

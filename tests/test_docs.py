@@ -40,7 +40,11 @@ def test_every_block_is_of_a_kind_that_is_run():
 
 
 @pytest.mark.parametrize(
-    "line", [x for kind, text in BLOCKS if kind == "sh" for x in text.splitlines()]
+    "line",
+    [
+        pytest.param(line, marks=[pytest.mark.slow] * ("kurs html" in line))
+        for line in "".join(text for kind, text in BLOCKS if kind == "sh").splitlines()
+    ],
 )
 def test_shell_examples(line, tmp_path, monkeypatch):
     program, *words = shlex.split(line, comments=True)
@@ -51,7 +55,9 @@ def test_shell_examples(line, tmp_path, monkeypatch):
     monkeypatch.setattr(main, "_open_lab", lambda *_: None)  # test_installed.py opens it for real
     assert program == "kurs" and main.main(words) == 0
     made = list((tmp_path / words[1]).iterdir())
-    assert len(made) == (4 if words[0] == "homework" else len(COURSE_FILES) + len(TRANSLATIONS))
+    of_homework = 4 + ("--lang" in words)
+    of_lessons = len(COURSE_FILES) + len(TRANSLATIONS)
+    assert len(made) == (of_homework if words[0] == "homework" else of_lessons)
 
 
 def test_the_homework_page_lists_every_sheet():

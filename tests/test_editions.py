@@ -15,6 +15,7 @@ from playwright.sync_api import expect
 from kurs import words
 from kurs.command import fragments, main
 from kurs.direction import MARKS
+from kurs.exercises import EXERCISES, Code
 from kurs.work import archive
 from tests.conftest import EXAMPLE_LOG, LESSONS, ROOT, TRANSLATIONS
 from tests.student import contents, edit
@@ -83,6 +84,10 @@ def test_no_english_sentence_and_one_way_of_writing_numbers(name, language):
     with words.speaking(language) as spoken:
         other_percentage = r"\d%" if spoken.percentage.startswith("%") else r"%\d"
     for cell in cells(name, language):
+        # A listing would show a message's English.
+        assert not any(
+            "_(" in o.get("data", {}).get("text/markdown", "") for o in cell.get("outputs", [])
+        )
         if cell.cell_type == "markdown":
             page = rendered(cell)
             for term in page.select("td em, strong" if name == LESSONS[0].name else "strong"):
@@ -126,6 +131,17 @@ def test_the_glossary_has_each_english_term(language):
     theirs = [MARKS.sub("", term).replace("،", ",") for term in terms(language)]
     assert len(theirs) > 80
     assert [term for term in terms("") if not any(f"({term})" in each for each in theirs)] == []
+
+
+@each_language
+def test_a_solutions_comments_are_translated(language):
+    codes = [exercise for exercise in EXERCISES.values() if isinstance(exercise, Code)]
+    english = [exercise.solution for exercise in codes]
+    with words.speaking(language):
+        shown = [exercise.solution for exercise in codes]
+    assert list(map(without_its_strings, shown)) == list(map(without_its_strings, english))
+    assert any("overwrites" in text for text in english)
+    assert not any("overwrites" in text or "add nothing" in text for text in shown)
 
 
 @each_language
@@ -225,7 +241,7 @@ def test_two_editions_side_by_side_from_the_start_pages_links(browser, tmp_path)
         follow("العربية", "القيم")
         follow("04 معادلات", "04 معادلات")
         expect(answer("٤")).to_contain_text("✓ صحيح.")
-        page.get_by_role("tab", name="04-bellman").first.click()
+        tab("04-bellman")  # the Turkish one
         lab = show_cell(page, "labs.bellman").locator(".kurs-lab").locator("visible=true")
         handle(lab, "Adım maliyeti").press("ArrowRight")
         expect(lab).to_contain_text("hamle 1: 1 × (−0.05)")

@@ -93,6 +93,17 @@ def test_copy_keeps_what_is_there(programs, tmp_path):
     assert edited.read_text() == "my work" and lost.read_bytes() == LESSONS[2].read_bytes()
 
 
+def test_the_editions_and_their_catalogues_are_installed(programs, tmp_path):
+    assert f"{IN_ALL_EDITIONS} dosya" in succeed(
+        programs / "kurs", "copy", "--lang=tr", FOLDER, cwd=tmp_path
+    )
+    assert "معادلات بلمان" in (tmp_path / FOLDER / "ar/04-bellman.ipynb").read_text("utf-8")
+    packs = "from jupyterlab_server.translation_utils import *; print(*get_language_packs()[0])"
+    assert {"tr_TR", "ar_SA"} <= set(
+        succeed(programs / "python", "-c", packs, cwd=tmp_path).split()
+    )
+
+
 @pytest.mark.parametrize("name", ["copy", "lab", "html", "homework"])
 def test_a_folder_that_cannot_be_written(programs, tmp_path, name):
     (tmp_path / "file").touch()

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 import kurs
 from kurs import texts, words
-from kurs.direction import in_order
+from kurs.direction import code_as_html, in_order
 from kurs.numerals import read_number
 
 
@@ -59,6 +59,20 @@ def test_what_must_keep_its_order_is_set_apart(marked):
 def test_code_to_copy_gets_no_marks_which_python_would_refuse(code):
     with words.speaking("ar"):
         assert f'<div dir="ltr">\n\n{code}\n\n</div>' in texts.directed(f"نص\n\n{code}\n\nنص")
+
+
+def test_in_code_only_the_words_run_from_the_right():
+    def marked(code):
+        return code_as_html(code).replace('<bdi dir="rtl">', "⟪").replace("</bdi>", "⟫")
+
+    assert (
+        marked('["أ", "ب <", 3]  # جـ د\nx')
+        == "[&quot;⟪أ⟫&quot;, &quot;⟪ب &lt;⟫&quot;, 3]  # ⟪جـ د⟫\nx"
+    )
+    assert (
+        marked("E: \u2068'a'\u2069 في \u20683\u2069:")
+        == "E: ⟪\u2068&#x27;a&#x27;\u2069 في \u20683\u2069:⟫"
+    )
 
 
 @given(st.text("عب aV1.,−=()[]*`${}|\n", max_size=30), st.booleans())

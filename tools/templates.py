@@ -8,7 +8,7 @@ import nbformat
 from babel.messages.catalog import Catalog
 from babel.messages.extract import extract_from_dir
 
-from kurs import texts, words
+from kurs import exercises, texts, words
 from kurs.homework import sheets
 from kurs.homework.notebooks import source_notebook
 from kurs.work.lessons import lessons
@@ -33,7 +33,7 @@ def noting_in(template: Catalog, place: str) -> texts.Translate:
 
 
 def messages() -> Catalog:
-    """Of the package and the extension, with the comments of the code that lessons display."""
+    """Of the package and the extension, with the comments of listings and of solutions."""
     template = Catalog()
     for folder, method in PROGRAMS.items():
         found = extract_from_dir(ROOT / folder, [method], comment_tags=["Translators:"])
@@ -46,17 +46,23 @@ def messages() -> Catalog:
             for output in cell.get("outputs", []):
                 listing = output.get("data", {}).get("text/markdown", "")
                 texts.markdown(listing, noting_in(template, f"lessons/{lesson.name}"))
+    for name, exercise in exercises.EXERCISES.items():
+        if isinstance(exercise, exercises.Code):
+            texts.code(
+                exercise.solution, noting_in(template, f"kurs/exercises/lesson{name[:2]}.py")
+            )
     return template
 
 
 @cache
 def templates() -> dict[str, Catalog]:
-    found: dict[str, Catalog] = defaultdict(Catalog, kurs=messages())
+    found: dict[str, Catalog] = defaultdict(Catalog)
 
     def of_a_sheet(name: str) -> texts.Translate:
         return noting_in(found[name], f"kurs/homework/{name}.md")
 
     with words.speaking(words.ENGLISH):
+        found["kurs"] = messages()
         for name, path in documents().items():
             place = path.relative_to(ROOT).as_posix()
             texts.markdown(path.read_text("utf-8"), noting_in(found[name], place))

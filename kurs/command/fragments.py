@@ -1,7 +1,7 @@
 """Markdown, code and a notebook's own HTML, as pieces of a page. Formulas become MathML."""
 
 import re
-from html import escape
+from html import escape, unescape
 from typing import Any
 
 from bs4 import BeautifulSoup
@@ -13,7 +13,7 @@ from pygments import highlight
 from pygments.formatters import HtmlFormatter
 from pygments.lexers import PythonLexer
 
-from kurs.direction import RIGHT_TO_LEFT, rest_in_order
+from kurs.direction import RIGHT_TO_LEFT, code_as_html, rest_in_order
 from kurs.words import right_to_left
 
 _FORMATTER = HtmlFormatter(nowrap=True)
@@ -22,7 +22,10 @@ _TERMINAL_CODES = re.compile(r"\x1b\[[0-9;?]*[A-Za-z]|[^\r\n]*\r(?=[^\r\n])")
 
 
 def _colour(source: str, *_: str) -> str:
-    return highlight(source, PythonLexer(), _FORMATTER)
+    coloured = highlight(source, PythonLexer(), _FORMATTER)
+    if not right_to_left():
+        return coloured
+    return re.sub("(?<=>)[^<]+", lambda token: code_as_html(unescape(token[0])), coloured)
 
 
 def code(source: str) -> str:

@@ -10,7 +10,7 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
 
-from kurs import checks
+from kurs import checks, texts
 from kurs.exercises import trials
 from kurs.numerals import read_number
 from kurs.own_code import Printed
@@ -256,7 +256,7 @@ class Code:
 
     @property
     def solution(self) -> str:
-        return Verbatim(inspect.getsource(self.reference))
+        return Verbatim(texts.source_of(self.reference))
 
 
 Exercise = Prediction | Number | Code

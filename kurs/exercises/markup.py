@@ -3,6 +3,7 @@
 import re
 from html import escape
 
+from kurs.direction import code_as_html
 from kurs.exercises.kinds import Feedback, Verbatim
 from kurs.words import right_to_left
 
@@ -14,7 +15,7 @@ def paragraph(text: str, *, with_code: bool = False, bold: bool = False) -> str:
     """`with_code` sets what lies between backticks as code. It is not for what a student typed."""
     html, direction = escape(text), "rtl" if right_to_left() else "ltr"
     if isinstance(text, Verbatim):
-        html, direction = f"<code>{html}</code>", "ltr"
+        html, direction = f"<code>{code_as_html(text) if right_to_left() else html}</code>", "ltr"
     elif with_code:
         html = re.sub("`([^`]+)`", r'<code dir="ltr">\1</code>', html)
     return f'<p dir="{direction}" style="{LOOK}">{f"<b>{html}</b>" if bold else html}</p>'

@@ -10,7 +10,7 @@ from kurs import words
 from kurs.homework.exporters import Speaking
 from kurs.words import N_
 
-LABELS = [
+LABELS: list[str] = [
     # Translators: this and the next few are labels on the page that tells a student her marks.
     N_("Score:"),
     N_("Test cell"),
@@ -50,7 +50,8 @@ class _Worded(Extension):
             source = _SCORE_OR_NAME.sub(r'<bdi dir="ltr">\g<0></bdi>', source)
             source = source.replace("</head>", f"{RIGHT_TO_LEFT}</head>")
         source = source.replace("<html>", f'<html lang="{language.code}">')
-        return _LABEL.sub(lambda label: f"{{{{ {words.said(N_(label[0]))!r} | e }}}}", source)
+        shown = {label: words.said(label) for label in LABELS}
+        return _LABEL.sub(lambda label: f"{{{{ {shown[label[0]]!r} | e }}}}", source)
 
 
 class Page(Speaking, HTMLExporter):

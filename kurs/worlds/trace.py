@@ -206,17 +206,7 @@ class Trace(Tabular):
         """Deal whole episodes at random into two traces. The first gets `share` of them."""
         episodes = len(self.episode_starts)
         first = round(checks.rate("share", share) * episodes)
-        if not 0 < first < episodes:
-            raise ValueError(
-                _(
-                    "Each part needs an episode, but share={share:g} puts {first:,} of "
-                    "{episodes:,} in the first. If the log is one long run, number its weeks or "
-                    "months as episodes.",
-                    share=share,
-                    first=first,
-                    episodes=episodes,
-                )
-            )
+        _require_two_parts(share, first, episodes)
         # RandomState draws the same numbers in every version of NumPy.
         places = np.random.RandomState(check_seed(seed)).permutation(episodes)
         return self.part(places < first), self.part(places >= first)
@@ -252,4 +242,18 @@ class Trace(Tabular):
         )
         return Table(
             [_("step"), _("state"), _("action"), _("reward"), _("next state")], rows, title
+        )
+
+
+def _require_two_parts(share: float, first: int, episodes: int) -> None:
+    if not 0 < first < episodes:
+        raise ValueError(
+            _(
+                "Each part needs an episode, but share={share:g} puts {first:,} of "
+                "{episodes:,} in the first. If the log is one long run, number its weeks or "
+                "months as episodes.",
+                share=share,
+                first=first,
+                episodes=episodes,
+            )
         )
