@@ -108,6 +108,8 @@ _in_order = cache(in_order)
 
 
 def _filled(sentence: str, gaps: dict[str, Any]) -> str:
+    if gaps and _present.code == ENGLISH:  # Python's own ways are English, and quicker
+        return sentence.format(**gaps)
     if right_to_left() and (gaps or RIGHT_TO_LEFT.search(sentence)):
         sentence = _in_order(sentence)
     return _Filling().vformat(sentence, (), gaps) if gaps else str.__str__(sentence)
