@@ -247,3 +247,14 @@ def test_two_editions_side_by_side_from_the_start_pages_links(browser, tmp_path)
         expect(lab).to_contain_text("hamle 1: 1 × (−0.05)")
     for language in "tr", "ar":
         assert (tmp_path / language / "my-answers/04-mixture.json").is_file()
+
+
+def test_an_unrun_arabic_lesson_has_its_questions_at_the_right(browser, tmp_path):
+    with (
+        jupyter(tmp_path) as server,
+        notebook(browser, server, "ar/04-bellman.ipynb", False) as page,
+    ):
+        option = show_cell(page, "04-predict").locator(".jp-OutputArea p", has_text="○").first
+        gap = """p => { const range = new Range(); range.selectNodeContents(p);
+            return p.getBoundingClientRect().right - range.getBoundingClientRect().right }"""
+        assert option.evaluate(gap) < 2

@@ -8,7 +8,7 @@ from kurs.exercises.kinds import Feedback, Verbatim
 from kurs.words import right_to_left
 
 LOOK = "margin: 3px 0; font-size: 15px; line-height: 1.45; white-space: pre-wrap; "
-LOOK += "overflow-wrap: anywhere; text-align: start"
+LOOK += "overflow-wrap: anywhere; text-align: "
 
 
 def paragraph(text: str, *, with_code: bool = False, bold: bool = False) -> str:
@@ -18,7 +18,8 @@ def paragraph(text: str, *, with_code: bool = False, bold: bool = False) -> str:
         html, direction = f"<code>{code_as_html(text) if right_to_left() else html}</code>", "ltr"
     elif with_code:
         html = re.sub("`([^`]+)`", r'<code dir="ltr">\1</code>', html)
-    return f'<p dir="{direction}" style="{LOOK}">{f"<b>{html}</b>" if bold else html}</p>'
+    look = LOOK + ("right" if direction == "rtl" else "left")  # an untrusted notebook drops "start"
+    return f'<p dir="{direction}" style="{look}">{f"<b>{html}</b>" if bold else html}</p>'
 
 
 def sign(verdict: Feedback) -> str:
