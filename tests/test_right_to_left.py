@@ -68,8 +68,8 @@ def write(server, name, language, **about):
         cells[-1].outputs = [output]
     cells.append(cell("answer", source="جوابي هو TD"))
     with words.speaking(language):
-        ours = texts.about_the_language() | about
-    metadata = METADATA | ({"kurs": ours} if language != "en" else {})
+        ours = {} if language == "en" else {"kurs": texts.about_the_language() | about}
+    metadata = METADATA | ours
     nbformat.write(new_notebook(cells=cells, metadata=metadata), server.folder / name)
     return name
 
