@@ -1,4 +1,4 @@
-"""Reading a log of a million rows, beside pandas' own `read_csv` on the same file."""
+"""Reading a log of a million rows."""
 
 from collections.abc import Callable, Iterator
 from contextlib import suppress
@@ -7,17 +7,16 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from timeit import timeit
 from typing import Any
-from warnings import catch_warnings
 
 import numpy as np
 import pandas as pd
 
 import kurs
-from benchmarks.rows import Row, judged, tenfold, under
+from benchmarks.rows import Row, tenfold, under
 from kurs import checks
 
 ROWS, LENGTH, ACTIONS = 1_000_000, 25, 5
-AT_MOST = 3
+AT_MOST = 6  # seconds
 
 
 def simulated(rows: int, length: int = LENGTH) -> pd.DataFrame:
@@ -34,11 +33,11 @@ def simulated(rows: int, length: int = LENGTH) -> pd.DataFrame:
     return pd.DataFrame(columns)
 
 
-def files(path: Path) -> Iterator[tuple[str, dict[str, str]]]:
-    """Write each kind of file in turn. Gives what pandas must be told to read it rightly."""
+def files(path: Path) -> Iterator[str]:
+    """Write each kind of file in turn."""
     log = simulated(ROWS)
     log.to_csv(path, index=False)
-    yield "numbers as labels", {}
+    yield "numbers as labels"
     labels = {
         "state": "düşük stok",
         "next_state": "düşük stok",
@@ -47,26 +46,23 @@ def files(path: Path) -> Iterator[tuple[str, dict[str, str]]]:
     }
     named = {name: f"{word} " + log[name].astype(str) for name, word in labels.items()}
     log.assign(**named).to_csv(path, index=False)
-    yield "text as labels", {}
+    yield "text as labels"
     measured = log.assign(reward=np.random.default_rng(1).normal(0, 100, ROWS))
     measured.to_csv(path, index=False, sep=";", decimal=",")
-    yield "semicolons, decimal commas, all rewards different", {"sep": ";", "decimal": ","}
+    yield "semicolons, decimal commas, all rewards different"
     by_day = np.argsort(np.arange(ROWS) % LENGTH, kind="stable")
     log.iloc[by_day].drop(columns="next_state").to_csv(path, index=False)
-    yield "interleaved, no next_state", {}
+    yield "interleaved, no next_state"
     simulated(ROWS, length=1).to_csv(path, index=False)
-    yield "a million episodes", {}
+    yield "a million episodes"
     path.unlink()
     kurs.read_log(measured.assign(probability=1 / ACTIONS)).save(path)
-    yield "from trace.save", {}
+    yield "from trace.save"
 
 
 def in_turns(*works: Callable[[], Any]) -> list[float]:
-    """The best of nine for each. They take turns, so that a busy moment falls on all."""
-    with catch_warnings(action="ignore", category=pd.errors.DtypeWarning):
-        return np.min(
-            [[timeit(work, number=1) for work in works] for _ in range(9)], axis=0
-        ).tolist()
+    """The best of three for each. They take turns, so that a busy moment falls on all."""
+    return np.min([[timeit(work, number=1) for work in works] for _ in range(3)], axis=0).tolist()
 
 
 def refused(path: Path) -> None:
@@ -79,12 +75,9 @@ def measure() -> Iterator[Row]:
     with TemporaryDirectory() as folder:
         path, short = Path(folder, "log.csv"), Path(folder, "short.csv")
         read = partial(kurs.read_log, path)
-        for kind, options in files(path):
+        for kind in files(path):
             assert len(read()) == ROWS
-            ours, theirs = in_turns(read, partial(pd.read_csv, path, **options))
-            times = f"{1000 * ours:,.0f} ms", f"{1000 * theirs:,.0f} ms"
-            row = Row(f"read_log: {kind}", *times, f"{ours / theirs:.1f}×")
-            yield judged(row, f"≤ {AT_MOST}×", ours <= AT_MOST * theirs)
+            yield under(f"read_log: {kind}", in_turns(read)[0], AT_MOST, "s")
         simulated(checks.MAX_STEPS).to_csv(path, index=False)
         simulated(checks.MAX_STEPS // 10).to_csv(short, index=False)
         yield tenfold(

@@ -1,8 +1,6 @@
 """Putting a log's rows into episodes, in which each step starts where the last one led."""
 
 import re
-from os.path import commonprefix
-from string import digits
 from typing import NamedTuple
 
 import numpy as np
@@ -10,10 +8,9 @@ import numpy as np
 from kurs.words import _
 from kurs.worlds.logs.headings import at, left_out
 from kurs.worlds.logs.labels import Numbered, natural, require_one_spelling
-from kurs.worlds.logs.sheet import Sheet, are_whole, tidy
+from kurs.worlds.logs.sheet import Sheet, tidy
 from kurs.worlds.logs.values import flags, numbers
 
-_COUNT = re.compile("0|[1-9][0-9]{0,17}")
 _WHOLE = re.compile(r"(\d{1,18})(?:[.,]00?)?")
 
 
@@ -32,20 +29,14 @@ class Steps(NamedTuple):
 
 def _episodes(sheet: Sheet) -> np.ndarray:
     """A number for each row, which rises with its episode's label."""
-    if are_whole(sheet.column("episode")):
-        return sheet.column("episode").to_numpy(float)
     cells = sheet.cells("episode")
-    stem = commonprefix(cells.texts).rstrip(digits)
-    counts = [text.removeprefix(stem) for text in cells.texts]
-    if all(map(_COUNT.fullmatch, counts)):  # such as "week 12": no need to compare the words
-        return cells.numbered(list(map(int, counts)))
     labels = [
         str(int(whole[1])) if (whole := _WHOLE.fullmatch(text)) else text
         for text in map(tidy, cells.texts)
     ]
     require_one_spelling(sheet, {"episode": labels})
     ranks = {label: i for i, label in enumerate(sorted(dict.fromkeys(labels), key=natural))}
-    return cells.numbered([ranks[label] for label in labels])
+    return cells.spread([ranks[label] for label in labels], -1)
 
 
 def order(sheet: Sheet, terminated: np.ndarray, closing: np.ndarray) -> Order:
@@ -105,9 +96,7 @@ def chain(
         )
     if unsaid.any():
         # Nothing after a terminated step counts, so any state can stand for its next one.
-        next_states = np.where(
-            unsaid, states if labels.end < 0 else np.int32(labels.end), next_states
-        )
+        next_states = np.where(unsaid, states if labels.end < 0 else labels.end, next_states)
     lost = unsaid & ~ended
     kept = ~closes & ~lost
     if lost.any():

@@ -140,7 +140,7 @@ def by_labels(sheet: Sheet, needs_end: bool) -> Numbered:
     labels, columns = state_labels | action_labels, []
     for name in COLUMNS:
         known = _numbers(actions if name == "action" else states)
-        columns.append(sheet.cells(name).numbered([known[text] for text in labels[name]]))
+        columns.append(sheet.cells(name).spread([known[text] for text in labels[name]], -1))
     return Numbered(
         layout, columns[0], columns[1], columns[2], len(states) - 1 if needs_end else -1
     )
@@ -174,7 +174,7 @@ def _look_up(sheet: Sheet, name: str, names: Sequence[str]) -> np.ndarray:
             )
             raise sheet.error(sheet.cells(name).first(code), cause)
         found.append(place)
-    return sheet.cells(name).numbered(found)
+    return sheet.cells(name).spread(found, -1)
 
 
 def by_layout(sheet: Sheet, layout: Layout) -> Numbered:

@@ -48,9 +48,9 @@ def read_log(
         checks.instance("layout", layout, Layout)
     if decimal is not None:
         checks.option("decimal", decimal, (",", "."))
-    sheet = _sheet(source, headings.wanted(columns), decimal, encoding)
+    sheet = _sheet(source, headings.wanted(columns), encoding)
     saved = saving.description(sheet)
-    values.settle_decimal(sheet)
+    values.settle_decimal(sheet, decimal)
     rewards, closing = _rewards(sheet)
     terminated = values.flags(sheet, "terminated", closing)
     order = episodes.order(sheet, terminated, closing)
@@ -61,8 +61,6 @@ def read_log(
         needs_end = unsaid.any() and unsaid[order.rows[order.last]].any()
         numbered = labels.by_labels(sheet, bool(needs_end))
     steps = episodes.chain(sheet, order, numbered, terminated, closing)
-    if len(steps.rows) > checks.MAX_STEPS:
-        raise sheet.too_long()
     longest = np.diff(steps.episode_starts, append=len(steps.rows)).max()
     return Trace(
         numbered.layout,
@@ -80,19 +78,17 @@ def read_log(
     )
 
 
-def _sheet(source: Any, given: headings.Wanted, decimal: str | None, encoding: str) -> Sheet:
+def _sheet(source: Any, given: headings.Wanted, encoding: str) -> Sheet:
     import pandas as pd
 
     if isinstance(source, str | os.PathLike):
-        return read_file(Path(source).expanduser(), given, decimal, encoding)
+        return read_file(Path(source).expanduser(), given, encoding)
     if not isinstance(source, pd.DataFrame):
         raise TypeError(
             _("source must be a path or a pandas DataFrame, not {kind}", kind=type(source).__name__)
         )
     name = _("The data frame")
-    sheet = Sheet(source, headings.places(list(source.columns), given, name), name)
-    sheet.decimal = decimal
-    return sheet
+    return Sheet(source, headings.places(list(source.columns), given, name), name)
 
 
 def _rewards(sheet: Sheet) -> tuple[np.ndarray, np.ndarray]:

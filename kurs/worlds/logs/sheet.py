@@ -31,12 +31,14 @@ def _text(value: Any) -> str:
     return str(value)
 
 
-def are_whole(column: "Series") -> bool:
-    """Whether the cells that are not empty hold whole numbers, which a float keeps exactly."""
-    if column.dtype.kind not in "iuf":
-        return False
-    values = column.to_numpy(float, na_value=np.nan)
-    return not ((values > np.floor(values)) | (values >= 2**53) | (values <= -(2**53))).any()
+def too_long(source: str) -> ValueError:
+    return ValueError(
+        _(
+            "{source} is too long: a trace holds at most {limit:,} steps. Keep fewer episodes.",
+            source=source,
+            limit=checks.MAX_STEPS,
+        )
+    )
 
 
 class Cells(NamedTuple):
@@ -47,30 +49,20 @@ class Cells(NamedTuple):
 
     @staticmethod
     def of(column: "Series") -> "Cells":
-        if column.dtype != "category":
-            try:
-                codes, values = column.factorize()
-            except TypeError:  # lists and arrays
-                codes, values = column.map(str, na_action="ignore").factorize()
-        else:
-            codes, values = column.array.codes, column.array.categories
+        try:
+            codes, values = column.factorize()
+        except TypeError:  # lists and arrays
+            codes, values = column.map(str, na_action="ignore").factorize()
         cells = Cells(list(map(_text, values.tolist())), codes)
-        used = np.zeros(len(values) + 1, bool)
-        used[codes] = True
-        kept = used[:-1] & np.fromiter(map(bool, map(tidy, cells.texts)), bool, len(values))
+        kept = np.fromiter(map(bool, map(tidy, cells.texts)), bool, len(values))
         if kept.all():
             return cells
         texts = [cells.texts[code] for code in np.flatnonzero(kept)]
-        return Cells(texts, cells.numbered(np.where(kept, kept.cumsum() - 1, -1)))
+        return Cells(texts, cells.spread(np.where(kept, kept.cumsum() - 1, -1), -1))
 
     def spread(self, values: Any, empty: Any) -> np.ndarray:
         """From a value for each text to a value for each row."""
         return np.append(np.asarray(values, type(empty)), empty).take(self.codes)
-
-    def numbered(self, numbers: Any) -> np.ndarray:
-        """Likewise, with -1 for an empty cell. The narrowest integers are the quickest."""
-        kind = np.min_scalar_type(-1 - int(np.max(numbers, initial=0)))
-        return self.spread(numbers, kind.type(-1))
 
     def first(self, code: Any) -> int:
         return int((self.codes == code).argmax())
@@ -85,9 +77,11 @@ class Sheet:
         self.usual_decimal: str | None = "."  # the mark if no number shows it
         self.saved = any(name.startswith(SAVED) for name in places)
         if len(frame) > MAX_ROWS:
-            raise self.too_long()
+            raise too_long(source)
         self._frame, self._cells = frame, dict[str, Cells]()
         blank = np.flatnonzero(self.empty("action"))
+        if len(frame) - len(blank) > checks.MAX_STEPS:
+            raise too_long(source)
         for place in range(frame.shape[1]):
             blank = blank[Cells.of(frame.iloc[blank, place]).codes < 0]
         if len(blank):
@@ -107,7 +101,7 @@ class Sheet:
     def cells(self, name: str) -> Cells:
         """A column that is not there is an empty one."""
         if name not in self._cells:
-            empty = Cells([], np.full(len(self), -1, np.int8))
+            empty = Cells([], np.full(len(self), -1))
             self._cells[name] = Cells.of(self.column(name)) if name in self else empty
         return self._cells[name]
 
@@ -147,12 +141,3 @@ class Sheet:
 
     def warn(self, message: str) -> None:
         warnings.warn(message, stacklevel=5)  # points at the call of read_log
-
-    def too_long(self) -> ValueError:
-        return ValueError(
-            _(
-                "{source} is too long: a trace holds at most {limit:,} steps. Keep fewer episodes.",
-                source=self.source,
-                limit=checks.MAX_STEPS,
-            )
-        )

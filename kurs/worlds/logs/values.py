@@ -34,9 +34,10 @@ def marks_shown(texts: Iterable[str]) -> set[str]:
     return shown
 
 
-def settle_decimal(sheet: Sheet) -> None:
+def settle_decimal(sheet: Sheet, given: str | None) -> None:
     """Take the decimal mark from all the numbers. If they show both, it stays unknown."""
-    if sheet.decimal is None:
+    sheet.decimal = given
+    if given is None:
         typed = [name for name in NUMBERS if not sheet.is_numeric(name)]
         shown = marks_shown(text for name in typed for text in sheet.cells(name).texts)
         sheet.decimal = shown.pop() if len(shown) == 1 else None
