@@ -53,7 +53,9 @@ def test_a_mistake_in_a_log(made_up, tmp_path):
 
 
 def test_a_logs_warnings(made_up, tmp_path):
-    (path := tmp_path / "log.csv").write_text(logs.SHORT + "1,a,x,1,0\n1,b,x,1,0")
+    (path := tmp_path / "log.csv").write_text(
+        logs.SHORT + "".join(f"{i},a,x,1,0\n{i},a,x,1,1\n" for i in range(9))
+    )
     with warnings.catch_warnings(record=True, action="always") as given:
         kurs.read_log(path).save(path)
     assert [english(each.message) for each in given] == [[], []]

@@ -237,34 +237,6 @@ def test_a_shorter_horizon_counts_fewer_steps(method):
     assert holds(result, kurs.exact_return(inventory(2), SHOP_RULE)) and width(result) < 8
 
 
-def test_a_last_day_marked_as_terminal_is_a_horizon():
-    world = inventory(5)
-    trace = kurs.collect(world, SHOP_RULE, 0.5, 2000)
-    marked = replace(trace, terminated=np.arange(len(trace)) % 5 == 4, horizon=None)
-    best = kurs.policy_iteration(world).policy
-    result = kurs.logged_return(marked, best, held_out=True)
-    assert (result.horizon, result.method) == (5, "model")
-    assert holds(result, kurs.exact_return(world, best)) and width(result) < 5
-
-
-@pytest.mark.parametrize("months", [12, 100])
-def test_months_of_uneven_length_may_each_end_with_a_flag(months):
-    results = []
-    for seed in range(30):
-        trace = kurs.collect(inventory(31), SHOP_RULE, 0.3, months, seed)
-        days = np.resize([31, 28, 31, 30, 31, 30, 31, 31, 30, 31, 30, 31], months)
-        days[0] -= 20 * (months == 100)  # the shop was shut for part of one
-        s, a, r, after = (column.reshape(-1, 31).tolist() for column in trace.steps[:4])
-        episodes = [
-            [(s[m][d], a[m][d], r[m][d], after[m][d], d == last - 1) for d in range(last)]
-            for m, last in enumerate(days)
-        ]
-        log = log_of(episodes, actions="abcdef", states=9)
-        results.append(kurs.logged_return(log, SHOP_RULE, held_out=True))
-    exact = kurs.exact_return(inventory(31), SHOP_RULE)
-    assert np.mean([r.can_tell and holds(r, exact) for r in results]) >= 0.9
-
-
 def test_both_parts_of_a_split_answer_the_same_question():
     trace = log_of([[(0, 0, 1, 0, False)] * days for days in [3] * 99 + [6]], 1)
     assert [kurs.logged_return(part, [0]).mean for part in trace.split()] == pytest.approx([6, 6])

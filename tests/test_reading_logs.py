@@ -146,9 +146,8 @@ def test_the_next_row_gives_the_next_state(read):
 
 
 def test_a_last_step_that_leads_nowhere_is_not_taken_for_an_end(read):
-    with pytest.warns(UserWarning, match="row 4: .* not used. Rows like this: 2 of 4") as caught:
-        trace = read(SHORT + "1,a,x,1,0\n1,a,x,1,0\n1,a,x,1,0\n2,a,x,1,0")
-    assert caught[0].filename == __file__ and len(trace) == 2
+    trace = read(SHORT + "1,a,x,1,0\n1,a,x,1,0\n1,a,x,1,0\n2,a,x,1,0")
+    assert [row[-1] for row in trace.table().rows] == ["a", "a", "?", "?"]
     values = kurs.q_learning(trace, step_size=1, sweeps=200)
     assert values[0][0] == pytest.approx(1 / (1 - 0.9))
 
@@ -331,7 +330,6 @@ def test_episodes_far_down_that_are_not_whole_numbers(read):
         ("", {}, "is empty"),
         (HEADER, {}, "no rows"),
         (HEADER + "\n,,,,,\n", {}, "no rows"),
-        (SHORT + "1,a,x,1,0", {}, "row 2: .* no step to learn from"),
         (SHORT + "1,a,x,1,\n1,a,,,", {}, "row 2: terminated is empty"),
         ("step," + SHORT + "1,1,a,x,1,0\n1,1,a,x,1,1", {}, "row 3: row 2 has the same episode and"),
         (SHORT + "A,a,x,1,0\na,a,x,1,1", {}, "row 3: the episode 'a' differs only in capitals"),

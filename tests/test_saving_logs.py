@@ -16,7 +16,7 @@ from kurs.worlds import examples
 LOGS = Path(__file__).parent / "logs"
 ARRAYS = (
     "states", "actions", "rewards", "next_states", "discounts", "episode_starts", "terminated",
-    "terminal", "reward_range", "probabilities",
+    "terminal", "reward_range", "probabilities", "unrecorded",
 )  # fmt: skip
 pytestmark = pytest.mark.filterwarnings("error")
 
@@ -55,6 +55,10 @@ TRACES = {
     "inventory": lambda: played(examples.inventory()),
     "by hand": by_hand,
     "discount 0": lambda: kurs.Trace(kurs.Layout((2,), ("a",)), [0], [0], [1], [1], 0, [0]),
+    "no last state": lambda: kurs.read_log(
+        pd.DataFrame({"episode": [1, 1, 1, 2, 2], "state": list("abaab"), "action": 0, "reward": 2}),
+        columns={"terminated": None},
+    ),
     "read": lambda: kurs.read_log(
         pd.DataFrame(
             {"episode": 1, "state": [3, 7], "action": [1, 4], "reward": 2, "terminated": [0, 1]}

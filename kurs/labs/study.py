@@ -14,7 +14,6 @@ import numpy as np
 import kurs
 from kurs import checks
 from kurs.labs import controls
-from kurs.learners.counted import Counted
 from kurs.measures.judgement import LoggedReturn
 from kurs.plots import evidence
 from kurs.plots.evidence import Score
@@ -107,7 +106,7 @@ class Study:
         trace = self.trace()
         logged: kurs.Estimate | LoggedReturn = kurs.episode_returns(trace)
         # Episodes that stop short of the horizon earn less, which would flatter any policy.
-        if (trace.cut_off & (trace.lengths != Counted.of(trace).horizon)).any():
+        if (trace.cut_off & (trace.lengths != trace.reach)).any():
             logged = kurs.logged_return(trace, trace.behaviour, held_out=True)
         return logged, kurs.logged_return(trace, kurs.safe_policy(trace))
 

@@ -13,14 +13,13 @@ from kurs.worlds.trace import Trace
 
 NEGLIGIBLE = 1e-10
 ENDLESS = 100_000  # steps that stand for no horizon
-LATE = 0.8  # of the longest episode
 MAX_KEPT = 2_000_000  # values kept by `tables`
 
 
 class Counted:
     """An untried cell has no outcomes, so here it pays nothing and ends the episode.
 
-    `horizon` is where episodes were cut off, or None.
+    A cell whose next states are all unrecorded leads to one more state, of which nothing is known.
     """
 
     _made: WeakKeyDictionary[Trace, "Counted"] = WeakKeyDictionary()
@@ -28,26 +27,24 @@ class Counted:
     def __init__(self, trace: Trace) -> None:
         self.trace: Trace = proxy(trace)  # so that `_made` does not keep every trace for ever
         self.counts, self.visits = trace.counts, trace.counts.sum(axis=1)
-        self.cells = trace.states * trace.layout.n_actions + trace.actions
+        self.cells, self.time = trace.cells, trace.time
         self.rewards = self.means(trace.rewards)
         self.episode = np.arange(len(trace.episode_starts)).repeat(trace.lengths)
-        self.time = np.arange(len(trace)) - trace.episode_starts[self.episode]
-        self.timed_out = self._timed_out()
-        self.horizon = trace.reach or (int(self.time.max()) + 1 if self.timed_out.any() else None)
-        self._followed = np.maximum(np.bincount(self.cells, ~self.timed_out), 1)
-        weights = trace.discounts / self._followed[self.cells]
-        shape = self.counts.size, trace.layout.n_states
-        links = csr_array((weights, (self.cells, trace.next_states)), shape)
+        # A cell's recorded next states also speak for its unrecorded ones.
+        self._recorded = ~trace.terminated & ~trace.unrecorded
+        going, recorded = (self._in_cell(steps) for steps in (~trace.terminated, self._recorded))
+        self._share = self._recorded * going / np.maximum(recorded, 1)
+        self.lost = trace.unrecorded & (recorded == 0)
+        weights = trace.discounts * (self._share + self.lost) / self.counts.ravel()[self.cells]
+        targets = np.where(self.lost, len(self.counts), trace.next_states)
+        links = csr_array(
+            (weights, (self.cells, targets)), (self.counts.size, len(self.counts) + 1)
+        )
         self.links = links.indptr.astype(np.uint32), links.indices.astype(np.uint32), links.data
 
-    def _timed_out(self) -> np.ndarray:
-        """Logs often mark a month's last day as terminal. That ending is the clock's doing.
-
-        The sign is that cells which are tried all month nearly always end only late in it.
-        """
-        ends, late = self.trace.terminated, self.time >= LATE * self.time.max()
-        telling = ends & (np.bincount(self.cells, ~late & ~ends) > 0)[self.cells]
-        return ends & late & (telling.sum() > 1 and late[telling].mean() >= 0.9)
+    def _in_cell(self, amounts: np.ndarray) -> np.ndarray:
+        """For each step, the total over the steps of its cell."""
+        return np.bincount(self.cells, amounts)[self.cells]
 
     @staticmethod
     def of(trace: Trace) -> "Counted":
@@ -81,11 +78,11 @@ class Counted:
         return np.where(self.visits > 0, values, values[self.visits > 0].min())
 
     def later(self, values: np.ndarray) -> np.ndarray:
-        """Each step's discounted next value. If time ran out, it is the usual one for the cell."""
+        """Each step's discounted next value, so weighed that a cell's mean and error are right."""
         later = self.trace.discounts * values[self.trace.next_states]
-        if self.timed_out.any():
-            usual = np.bincount(self.cells, later) / self._followed
-            later[self.timed_out] = usual[self.cells[self.timed_out]]
+        if self.trace.unrecorded.any():
+            usual = self._in_cell(self._share * later) / np.maximum(self._in_cell(self._share), 1)
+            later = ~self.trace.terminated * usual + self._share * (later - usual)
         return later
 
     def _steps(self, horizon: int | None) -> int:
@@ -100,20 +97,21 @@ class Counted:
         If `wary`, a state with no samples is worth as little as the worst state that has some.
         """
         tables = np.zeros((max(1, min(keep, MAX_KEPT // self.counts.size)), *self.counts.shape))
-        unknown = wary & (self.visits == 0)
-        made = _back_up(self.links, self.rewards, chances, unknown, self._steps(horizon), tables)
+        made = _back_up(
+            self.links, self.rewards, chances, self.visits > 0, wary, self._steps(horizon), tables
+        )
         return tables[:made]
 
-    def uses(self, chances: np.ndarray, horizon: int | None) -> tuple[np.ndarray, float]:
+    def uses(self, chances: np.ndarray, horizon: int | None) -> tuple[np.ndarray, float, float]:
         """How often an episode of a policy uses each cell, with later steps discounted.
 
-        Also the weight of the episodes that go on too long to be followed to their end.
+        Also the weight of the episodes that go where the log did not record, and of those that go
+        on too long to be followed to their end.
         """
-        starts = np.bincount(self.trace.start_states, minlength=len(chances))
+        starts = np.bincount(self.trace.start_states, minlength=len(chances) + 1)
         visits, left = _carry(self.links, chances, starts / starts.sum(), self._steps(horizon))
-        return visits[:, None] * chances, left * (
-            left > NEGLIGIBLE and self._steps(horizon) != horizon
-        )
+        unfinished = left > NEGLIGIBLE and self._steps(horizon) != horizon
+        return visits[:-1, None] * chances, visits[-1], left * unfinished
 
     def variances(self, values: np.ndarray, extra: float | None = None) -> np.ndarray:
         """The squared standard error of each cell's mean target. An untried cell has 0.
@@ -130,12 +128,12 @@ class Counted:
 
 @compiled
 def _back_up(
-    links: Any, rewards: Any, chances: Any, unknown: Any, horizon: int, tables: np.ndarray
+    links: Any, rewards: Any, chances: Any, known: Any, wary: bool, horizon: int, tables: Any
 ) -> int:
     """Fill the tables by expectation backups, and give the number filled."""
     first, next_state, weight = links
     n_states, n_actions = rewards.shape
-    values, made, settled = np.zeros(n_states), 0, False
+    values, made, settled = np.zeros(n_states + 1), 0, False
     for sweep in range(horizon):
         made = min(made + 1, len(tables))
         q = tables[made - 1]
@@ -151,14 +149,14 @@ def _back_up(
             break
         change, size, worst = 0.0, 0.0, np.inf
         for state in range(n_states):
-            if not unknown[state]:
+            if known[state]:
                 value = 0.0
                 for action in range(n_actions):
                     value += chances[state, action] * q[state, action]
                 change, size = max(change, abs(value - values[state])), max(size, abs(value))
                 values[state], worst = value, min(worst, value)
-        for state in range(n_states):
-            if unknown[state]:
+        for state in range(n_states + 1):
+            if wary and (state == n_states or not known[state]):
                 values[state] = worst
         settled = change <= NEGLIGIBLE * size
     return made
@@ -169,12 +167,12 @@ def _carry(links: Any, chances: Any, here: np.ndarray, horizon: int) -> tuple[np
     """Carry each state's discounted chance forward. Gives their totals, and what is left."""
     first, next_state, weight = links
     n_states, n_actions = chances.shape
-    visits, there, left = np.zeros(n_states), np.zeros(n_states), 1.0
+    visits, there, left = np.zeros(n_states + 1), np.zeros(n_states + 1), 1.0
     for _ in range(horizon):
         left = 0.0
-        for state in range(n_states):
+        for state in range(n_states + 1):
             visits[state] += here[state]
-            for action in range(n_actions):
+            for action in range(n_actions if state < n_states else 0):
                 cell, chance = state * n_actions + action, here[state] * chances[state, action]
                 if chance > 0:
                     for k in range(first[cell], first[cell + 1]):

@@ -36,7 +36,7 @@ def safe_policy(trace: Trace, *, fallback: Any = None) -> Policy:
     model, layout = Counted.of(trace), trace.layout
     chances = model.behaviour  # an untried cell has no chance, and gains none
     for _round in range(MOST_ROUNDS):
-        q = model.tables(chances, model.horizon, wary=True)[-1]
+        q = model.tables(chances, trace.reach, wary=True)[-1]
         errors = np.sqrt(model.variances(model.state_values(chances, q)))
         before, chances = chances, hand_over(chances, q, errors, trace.counts)
         if (chances == before).all():

@@ -43,7 +43,7 @@ def logged_return(
     chances = trace.layout.probabilities(policy)
     checks.option("method", method, ["auto", *METHODS])
     checks.instance("held_out", held_out, bool)
-    steps = model.horizon if horizon is None else horizon
+    steps = trace.reach if horizon is None else horizon
     steps = steps if steps is None else checks.whole("horizon", steps, 1, checks.MAX_STEPS)
     counted = Modelled(model, chances, steps)
 

@@ -22,15 +22,14 @@ def has_memory(model: Counted) -> bool:
 def memory_score(model: Counted) -> float:
     """In a Markov world, two samples of a cell are no more alike for having a like past."""
     trace, time, chances = model.trace, model.time, model.behaviour
-    values = model.state_values(chances, model.tables(chances, model.horizon, wary=True)[-1])
-    surprises = [_scaled(model, outcome) for outcome in (trace.rewards, model.later(values))]
+    values = model.state_values(chances, model.tables(chances, trace.reach, wary=True)[-1])
+    later = trace.discounts * values[trace.next_states]  # borrowed ones can only hide a likeness
+    surprises = [_scaled(model, outcome) for outcome in (trace.rewards, later)]
     before = partial(_before, time)
     pasts = [before(model.cells), before(surprises[0] > 0), time, model.episode]
     if trace.probabilities is not None:  # whoever acted may have known more than the log
         pasts.append(np.round(20 * trace.probabilities).astype(int))
-    followed = ~model.timed_out
-    columns = model.cells, before(trace.actions), trace.next_states
-    scores = [0.0, _same_outcomes(*(column[followed] for column in columns))]
+    scores = [0.0, _same_outcomes(model.cells, before(trace.actions), trace.next_states)]
     for past in pasts:
         group, cell = _groups(model.cells, past)
         scores += [_likeness(each, group, model.counts.ravel()[cell]) for each in surprises]

@@ -10,10 +10,12 @@ from kurs.learners.counted import Counted
 from kurs.measures.judgement import MOST_UNKNOWN
 from kurs.measures.memory import has_memory
 from kurs.words import N_
+from kurs.worlds.cut_offs import by_the_clock
 
 FEWEST_EPISODES = 5  # to show how much they differ
 
 MEMORY = N_("The past predicts more than the state does, so the counts are no model.")
+CLOCK = N_("Only the clock ends these episodes. If it just cuts them off, use `with_cut_offs()`.")
 UNTRIED = N_("The policy often takes actions that the log never tried.")
 ENDLESS = N_("The policy's episodes may never end. Give a horizon.")
 THIN = N_("The policy rests on too few samples.")
@@ -27,12 +29,11 @@ class Modelled:
 
     def __init__(self, model: Counted, chances: np.ndarray, horizon: int | None) -> None:
         self.model, self.chances, self.horizon = model, chances, horizon
-        self.uses, self.unfinished = model.uses(chances, horizon)
+        self.uses, lost, self.unfinished = model.uses(chances, horizon)
         self.mean = float((self.uses * model.rewards).sum())
-        self.unknown = float(
-            self.uses[model.counts == 0].sum()
-        )  # the weight that untried cells get
-        self.untried = self.unknown / float(self.uses.sum())
+        untried = self.uses[model.counts == 0].sum()
+        self.untried = float(untried / self.uses.sum())
+        self.unknown = float(untried + lost)  # the weight that goes where the log has nothing
         tried = self.uses * (model.counts > 0)
         squares = (tried**2 / np.maximum(model.counts, 1)).sum()
         self.effective_steps = float(tried.sum() ** 2 / squares) if squares else 0.0
@@ -41,6 +42,7 @@ class Modelled:
     @cached_property
     def doubts(self) -> list[str]:
         found = {
+            CLOCK: by_the_clock(self.model.trace).any(),
             MEMORY: has_memory(self.model),
             UNTRIED: self.unknown > MOST_UNKNOWN,
             ENDLESS: self.unfinished > 0,

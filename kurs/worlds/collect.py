@@ -132,6 +132,7 @@ def trace_of(world: World, log: Log, starts: np.ndarray, probabilities: Any = No
         "states": states, "actions": actions, "rewards": rewards, "next_states": next_states,
         "discounts": discounts, "episode_starts": starts, "terminated": ended,
         "terminal": world.layout.terminal, "reward_range": np.array(world.reward_range),
+        "unrecorded": np.zeros(len(ended), bool),
     }  # fmt: skip
     trace = Trace.__new__(Trace)
     vars(trace).update({name: checks.read_only(values) for name, values in arrays.items()})

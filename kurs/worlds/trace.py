@@ -11,6 +11,7 @@ from kurs import checks
 from kurs.tables import Table, Tabular
 from kurs.words import N_, _
 from kurs.worlds.behaviour import behaviour_of
+from kurs.worlds.cut_offs import by_the_clock, stand_ins
 from kurs.worlds.dynamics import SEED
 from kurs.worlds.layout import Layout
 from kurs.worlds.policy import Policy
@@ -31,6 +32,8 @@ class Trace(Tabular):
     reward_range : the least and the most that a step could have paid, if that is known
     probabilities : the chance that each step's action had of being taken, if that is known
     horizon : the steps after which any episode would have been cut off, if that is known
+    unrecorded : True for each cut-off step whose next state is not known. Its entry in
+        `next_states` is then borrowed from another step of the same cell.
     """
 
     layout: Layout
@@ -46,6 +49,7 @@ class Trace(Tabular):
     reward_range: Any = None
     probabilities: Any = None
     horizon: int | None = None
+    unrecorded: Any = None
 
     def __post_init__(self) -> None:
         checks.instance("layout", self.layout, Layout)
@@ -79,6 +83,8 @@ class Trace(Tabular):
             steps = checks.whole("horizon", self.horizon, self.lengths.max(), checks.MAX_STEPS)
             object.__setattr__(self, "horizon", steps)
         self._find_the_ends()
+        if self.unrecorded.any():
+            self._keep("next_states", stand_ins(self))
         self._check_the_episodes()
 
     def _keep(self, name: str, values: np.ndarray) -> None:
@@ -93,7 +99,10 @@ class Trace(Tabular):
         if self.terminated is not None:
             flags = checks.array("terminated", self.terminated, 0, 1)
             ends = (ends & discounts.any()) | (checks.shape("terminated", flags, (len(self),)) > 0)
-        self._keep("terminated", ends | self.terminal[self.next_states])
+        unrecorded = np.zeros(len(self), bool) if self.unrecorded is None else self.unrecorded
+        unrecorded = checks.mask("unrecorded", unrecorded, (len(self),))
+        self._keep("terminated", ends | self.terminal[self.next_states] & ~unrecorded)
+        self._keep("unrecorded", unrecorded & ~self.terminated)
         self._keep("discounts", np.where(self.terminated, 0.0, discounts))
 
     def _check_the_episodes(self) -> None:
@@ -142,6 +151,16 @@ class Trace(Tabular):
     def lengths(self) -> np.ndarray:
         """The number of steps in each episode."""
         return np.diff(self.episode_starts, append=len(self))
+
+    @property
+    def time(self) -> np.ndarray:
+        """Each step's place in its episode, from 0."""
+        return np.arange(len(self)) - self.episode_starts.repeat(self.lengths)
+
+    @property
+    def cells(self) -> np.ndarray:
+        """Each step's place in a flattened table of [state, action]."""
+        return self.states * self.layout.n_actions + self.actions
 
     @property
     def cut_off(self) -> np.ndarray:
@@ -198,9 +217,8 @@ class Trace(Tabular):
 
     def per_cell(self, amounts: np.ndarray | None) -> np.ndarray:
         """Add up an amount given per step, [state, action]."""
-        n_states, n_actions = self.layout.n_states, self.layout.n_actions
-        cells = self.states * n_actions + self.actions
-        return np.bincount(cells, amounts, n_states * n_actions).reshape(n_states, n_actions)
+        table = self.layout.allowed
+        return np.bincount(self.cells, amounts, table.size).reshape(table.shape)
 
     def split(self, share: float = 0.5, *, seed: int = SEED) -> tuple["Trace", "Trace"]:
         """Deal whole episodes at random into two traces. The first gets `share` of them."""
@@ -216,11 +234,24 @@ class Trace(Tabular):
         episodes = checks.mask("episodes", episodes, self.episode_starts.shape)
         kept, lengths = episodes.repeat(self.lengths), self.lengths[episodes]
         names = "states", "actions", "rewards", "next_states", "discounts", "terminated"
-        columns = {name: getattr(self, name)[kept] for name in names}
+        columns = {name: getattr(self, name)[kept] for name in (*names, "unrecorded")}
         chances = None if self.probabilities is None else self.probabilities[kept]
         starts = lengths.cumsum() - lengths
         return replace(
             self, **columns, episode_starts=starts, probabilities=chances, horizon=self.reach
+        )
+
+    def with_cut_offs(self) -> "Trace":
+        """This trace, or one in which the endings that only the clock explains are cut-offs."""
+        cut = by_the_clock(self)
+        if not cut.any():
+            return self
+        return replace(
+            self,
+            discounts=np.where(cut, self.discounts.max(), self.discounts),
+            terminated=self.terminated & ~cut,
+            terminal=self.end_states,
+            unrecorded=self.unrecorded | cut & self.end_states[self.next_states],
         )
 
     def save(self, path: str | PathLike) -> None:
@@ -232,7 +263,7 @@ class Trace(Tabular):
     def table(self, steps: int = 6) -> Table:
         name, actions = self.layout.name, self.layout.action_names
         rows = [
-            [t, name(s), actions[a], f"{r:g}", name(after)]
+            [t, name(s), actions[a], f"{r:g}", "?" if self.unrecorded[t] else name(after)]
             for t, s, a, r, after in zip(range(steps), *self.steps[:4], strict=False)
         ]
         title = _(

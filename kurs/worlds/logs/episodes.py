@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from kurs.words import _
-from kurs.worlds.logs.headings import at, left_out
+from kurs.worlds.logs.headings import left_out
 from kurs.worlds.logs.labels import Numbered, natural, require_one_spelling
 from kurs.worlds.logs.sheet import Sheet, tidy
 from kurs.worlds.logs.values import flags, numbers
@@ -22,7 +22,8 @@ class Order(NamedTuple):
 class Steps(NamedTuple):
     rows: np.ndarray  # the row of each step
     states: np.ndarray
-    next_states: np.ndarray
+    actions: np.ndarray
+    next_states: np.ndarray  # -1 where the log does not say
     terminated: np.ndarray
     episode_starts: np.ndarray
 
@@ -76,7 +77,6 @@ def chain(
     if (wrong := ~last & (stated >= 0) & (stated != following)).any():
         raise _broken(sheet, *rows[wrong.argmax() :][:2])
     next_states = np.where(last, stated, following)
-    unsaid = (next_states < 0) & ~closes
     ended |= np.roll(ended & closes, -1)
     ended |= labels.layout.terminal.take(next_states) & (next_states >= 0)
     if (wrong := ended & ~last & ~np.roll(closes, -1)).any():
@@ -94,18 +94,9 @@ def chain(
         raise sheet.error(
             after, cause + " " + _("If a new one starts here, give it a label of its own.")
         )
-    if unsaid.any():
-        # Nothing after a terminated step counts, so any state can stand for its next one.
-        next_states = np.where(unsaid, states if labels.end < 0 else labels.end, next_states)
-    lost = unsaid & ~ended
-    kept = ~closes & ~lost
-    if lost.any():
-        sheet.warn(_about(sheet, rows[lost], kept.any()))
-    if not kept.all():
-        rows, states, next_states, ended, first = (
-            column[kept] for column in (rows, states, next_states, ended, first)
-        )
-    return Steps(rows, states, next_states, ended, np.flatnonzero(first))
+    columns = rows, states, labels.actions.take(rows), next_states, ended
+    rows, states, actions, next_states, ended = (column[~closes] for column in columns)
+    return Steps(rows, states, actions, next_states, ended, np.flatnonzero(first[~closes]))
 
 
 def _broken(sheet: Sheet, before: int, after: int) -> ValueError:
@@ -120,20 +111,3 @@ def _broken(sheet: Sheet, before: int, after: int) -> ValueError:
             reached=sheet.typed("next_state", before),
         ),
     )
-
-
-def _about(sheet: Sheet, lost: np.ndarray, any_left: bool) -> str:
-    """A learner would take a made-up next state, worth 0, for the end of all rewards."""
-    cause = _("the episode stops here without being terminated, and has no next state.")
-    advice = _("Fill in next_state, or end the episode with a row that has only its last state.")
-    if not any_left:
-        raise sheet.error(
-            lost.min(), " ".join([cause, _("That leaves no step to learn from."), advice])
-        )
-    effect = _(
-        "So this row only says where the step before it led, and its action and reward are not "
-        "used. Rows like this: {count:,} of {total:,}.",
-        count=len(lost),
-        total=len(sheet),
-    )
-    return f"{at(sheet.source, sheet.row(lost.min()))}: {cause} {effect} {advice}"

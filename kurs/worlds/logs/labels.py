@@ -28,7 +28,6 @@ class Numbered(NamedTuple):
     states: np.ndarray
     actions: np.ndarray
     next_states: np.ndarray
-    end: int  # where a terminated step with no next state goes, or -1 if there is no such state
 
 
 def natural(text: str) -> tuple:
@@ -119,16 +118,12 @@ def _require_room(sheet: Sheet, states: int, actions: int) -> None:
         )
 
 
-def by_labels(sheet: Sheet, needs_end: bool) -> Numbered:
+def by_labels(sheet: Sheet) -> Numbered:
     """Make a layout of the labels that the log holds."""
     _require_room(sheet, len(sheet.cells("state").texts), len(sheet.cells("action").texts))
     states, state_labels, own_numbers = _in_order(sheet, ("state", "next_state"))
     actions, action_labels, _size = _in_order(sheet, ("action",))
     met, taken = set().union(*state_labels.values()), set(action_labels["action"])
-    end = END
-    while end in met:
-        end = f"({end})"
-    states += [end] * needs_end
     _require_room(sheet, len(states), len(actions))
     layout = Layout(
         (len(states),),
@@ -141,8 +136,20 @@ def by_labels(sheet: Sheet, needs_end: bool) -> Numbered:
     for name in COLUMNS:
         known = _numbers(actions if name == "action" else states)
         columns.append(sheet.cells(name).spread([known[text] for text in labels[name]], -1))
-    return Numbered(
-        layout, columns[0], columns[1], columns[2], len(states) - 1 if needs_end else -1
+    return Numbered(layout, *columns)
+
+
+def with_an_end(layout: Layout) -> Layout:
+    """One more state, for terminated steps that name no next one."""
+    names, end = layout.state_names or tuple(map(str, range(layout.n_states))), END
+    while end in names:
+        end = f"({end})"
+    return Layout(
+        (len(names) + 1,),
+        layout.action_names,
+        allowed=np.vstack([layout.allowed, layout.allowed[:1]]),
+        terminal=np.append(layout.terminal, True),
+        state_names=(*names, end),
     )
 
 
@@ -192,5 +199,4 @@ def by_layout(sheet: Sheet, layout: Layout) -> Numbered:
                 state=state,
             ),
         )
-    ends = np.flatnonzero(layout.terminal)
-    return Numbered(layout, states, actions, next_states, int(ends[0]) if len(ends) == 1 else -1)
+    return Numbered(layout, states, actions, next_states)

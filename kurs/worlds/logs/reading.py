@@ -26,6 +26,7 @@ def read_log(
     *,
     columns: Mapping[Any, Any] | None = None,
     layout: Layout | None = None,
+    guess_cut_offs: bool = True,
     decimal: str | None = None,
     encoding: str = "utf-8",
 ) -> Trace:
@@ -39,6 +40,7 @@ def read_log(
     discount : by default that of a file from `Trace.save`, or else 0.9
     columns : your headings, as in {"state": "Stock"}. None says that there is no such column.
     layout : a world's layout, to number the states and actions as that world does
+    guess_cut_offs : False to believe `terminated`, even where only the clock seems to end episodes
     decimal : "," or ".", if the numbers do not show which is the decimal mark
     encoding : the file's encoding
     """
@@ -46,6 +48,7 @@ def read_log(
         checks.rate("discount", discount)
     if layout is not None:
         checks.instance("layout", layout, Layout)
+    checks.instance("guess_cut_offs", guess_cut_offs, bool)
     if decimal is not None:
         checks.option("decimal", decimal, (",", "."))
     sheet = _sheet(source, headings.wanted(columns), encoding)
@@ -55,27 +58,49 @@ def read_log(
     terminated = values.flags(sheet, "terminated", closing)
     order = episodes.order(sheet, terminated, closing)
 
-    numbered = labels.by_layout(sheet, layout) if layout else _as_saved(sheet, saved.layout)
-    if numbered is None:
-        unsaid = terminated & ~closing & sheet.empty("next_state")
-        needs_end = unsaid.any() and unsaid[order.rows[order.last]].any()
-        numbered = labels.by_labels(sheet, bool(needs_end))
-    steps = episodes.chain(sheet, order, numbered, terminated, closing)
+    known = labels.by_layout(sheet, layout) if layout else _as_saved(sheet, saved.layout)
+    numbered = known or labels.by_labels(sheet)
+    layout, steps = numbered.layout, episodes.chain(sheet, order, numbered, terminated, closing)
+
+    # Nothing after a terminated step counts, so any state can stand for its next one.
+    unsaid = steps.next_states < 0
+    next_states, ends = np.where(unsaid, steps.states, steps.next_states), unsaid & steps.terminated
+    if ends.any() and not known:
+        next_states[ends], layout = layout.n_states, labels.with_an_end(layout)
+    elif np.count_nonzero(layout.terminal) == 1:
+        next_states[ends] = layout.terminal.argmax()
     longest = np.diff(steps.episode_starts, append=len(steps.rows)).max()
-    return Trace(
-        numbered.layout,
+    trace = Trace(
+        layout,
         steps.states,
-        numbered.actions.take(steps.rows),
+        steps.actions,
         rewards.take(steps.rows),
-        steps.next_states,
+        next_states,
         _discounts(sheet, steps) if discount is None else discount,
         steps.episode_starts,
         terminated=steps.terminated,
-        terminal=saved.terminal if numbered.layout == saved.layout else None,
+        terminal=saved.terminal if layout == saved.layout else None,
         reward_range=saved.reward_range,
         probabilities=_probabilities(sheet, steps),
         horizon=saved.horizon and max(saved.horizon, longest),  # rows may have been added
+        unrecorded=unsaid,
     )
+    return _with_cut_offs(sheet, trace) if guess_cut_offs and not sheet.saved else trace
+
+
+def _with_cut_offs(sheet: Sheet, trace: Trace) -> Trace:
+    if (guessed := trace.with_cut_offs()) is not trace:
+        sheet.warn(
+            _(
+                "{source}: episodes end only near step {longest:,}, whatever the state and action. "
+                "So these endings are read as cut-offs, where the recording stopped. If nothing "
+                "could follow them, pass {argument}.",
+                source=sheet.source,
+                longest=guessed.reach,
+                argument="guess_cut_offs=False",
+            )
+        )
+    return guessed
 
 
 def _sheet(source: Any, given: headings.Wanted, encoding: str) -> Sheet:

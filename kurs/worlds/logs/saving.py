@@ -142,7 +142,7 @@ def save(trace: Trace, path: str | os.PathLike) -> None:
         "state": _labels(states, trace.states),
         "action": _labels(layout.action_names, trace.actions),
         "reward": _written(trace.rewards),
-        "next_state": _labels(states, trace.next_states),
+        "next_state": np.where(trace.unrecorded, "", _labels(states, trace.next_states)),
         "terminated": trace.terminated.astype(int),
         **({} if trace.probabilities is None else {"probability": _written(trace.probabilities)}),
         # A terminated row shows the usual discount, which it needs if someone edits it to go on.
