@@ -272,6 +272,13 @@ def shape(name: str, values: np.ndarray, *allowed: tuple[int, ...]) -> np.ndarra
     return values
 
 
+def span(name: str, values: Any) -> np.ndarray:
+    low, high = ends = shape(name, array(name, values, -1e13, 1e13), (2,))
+    if low > high:
+        raise ValueError(_("{name} must give the lower end first", name=name))
+    return ends
+
+
 def first_not_one(totals: np.ndarray) -> int | None:
     """Where a sum of probabilities misses 1 by more than single-precision rounding."""
     wrong = np.flatnonzero(np.abs(totals - 1) > 1e-6)

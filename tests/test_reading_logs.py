@@ -334,6 +334,18 @@ def test_episodes_far_down_that_are_not_whole_numbers(read):
         ("step," + SHORT + "1,1,a,x,1,0\n1,1,a,x,1,1", {}, "row 3: row 2 has the same episode and"),
         (SHORT + "A,a,x,1,0\na,a,x,1,1", {}, "row 3: the episode 'a' differs only in capitals"),
         ("Shop\nGün;Stok;Kâr\n1;2;3", {}, "row 2: .* The headings are 'Gün', 'Stok', 'Kâr'"),
+        (",Week,Stock\n0,May,low\n", {}, "row 1: .* The headings are 'Week', 'Stock'"),
+        (",,Week,Stock\na,b,May,low\n", {}, "row 1: .* The headings are 'Week', 'Stock'"),
+        (",,Shop\nWeek,Stock,\nMay,3,4", {}, "row 2: .* The headings are 'Week', 'Stock'"),
+        (SHORT + "1,a,x,1,0\n2,a,x,1,0", {}, "row 2: each episode has one row.*one_step=True"),
+        (
+            CLEAN,
+            {"reward_range": (-5, 2000)},
+            "row 4: the reward must be from -5 to 2000, not -2000",
+        ),
+        (CLEAN, {"reward_range": (200, 0)}, "reward_range must give the lower end first"),
+        (CLEAN, {"reward_range": 200}, "reward_range must have shape"),
+        (CLEAN, {"one_step": "yes"}, "one_step must be"),
         (CLEAN.encode("utf-16"), {}, "not utf-8 text"),
         (CLEAN.encode("utf-16-le"), {}, "not utf-8 text"),
         (rewarded(",", *range(2000)).encode() + b"\n0,d\xfc,x,1,1", {}, "not utf-8 text"),
@@ -401,11 +413,6 @@ def test_ditto_marks_swallow_no_rows(read):
 def test_without_episodes_a_truncated_row_ends_one(read):
     text = "state,action,reward,next_state,terminated,truncated\na,x,1,b,0,1\na,x,1,b,1,0\n"
     assert read(text, columns={"episode": None}).cut_off.tolist() == [True, False]
-
-
-def test_a_date_is_not_taken_for_a_fraction(read):
-    with pytest.raises(ValueError, match="row 2: the step “3/1” looks like a date"):
-        read("step," + SHORT + "3/1,1,a,x,1,0\n3/2,1,a,x,1,1\n")
 
 
 @pytest.mark.parametrize("mark", ".,")

@@ -56,8 +56,8 @@ TRACES = {
     "by hand": by_hand,
     "discount 0": lambda: kurs.Trace(kurs.Layout((2,), ("a",)), [0], [0], [1], [1], 0, [0]),
     "no last state": lambda: kurs.read_log(
-        pd.DataFrame({"episode": [1, 1, 1, 2, 2], "state": list("abaab"), "action": 0, "reward": 2}),
-        columns={"terminated": None},
+        pd.DataFrame({"episode": [1, 1, 1, 2, 2], "state": list("abaab"), "action": 0, "r": 2}),
+        columns={"terminated": None, "reward": "r"},
     ),
     "read": lambda: kurs.read_log(
         pd.DataFrame(

@@ -70,8 +70,7 @@ class Trace(Tabular):
             raise ValueError(_("episode_starts must begin at 0 and rise"))
         self._keep("episode_starts", starts)
         if self.reward_range is not None:
-            limits = checks.array("reward_range", self.reward_range, -1e13, 1e13)
-            self._keep("reward_range", checks.shape("reward_range", limits, (2,)))
+            self._keep("reward_range", checks.span("reward_range", self.reward_range))
         if self.probabilities is not None:
             chances = checks.array("probabilities", self.probabilities, 0, 1)
             self._keep("probabilities", checks.shape("probabilities", chances, (len(self),)))

@@ -43,7 +43,7 @@ def read_file(path: Path, given: headings.Wanted, encoding: str) -> Sheet:
         raise FileNotFoundError(_("There is no file {path}", path=path.absolute()))
     try:
         file = _File(path, encoding, given)
-        sheet = Sheet(file.read(), file.places, path.name)
+        sheet = Sheet(file.read(), file.header.cells, file.places, path.name)
     except UnicodeError:
         raise ValueError(
             _(

@@ -9,8 +9,9 @@ from kurs import checks
 from kurs.words import _, listed
 
 NEEDED = "episode", "state", "action", "reward", "terminated"
-OPTIONAL = "next_state", "probability", "step", "truncated"
+OPTIONAL = "next_state", "probability", "step", "sort_by", "truncated"
 KNOWN = *NEEDED, *OPTIONAL, "discount"
+JOINING = "episode", "terminated", "truncated", "next_state", "step", "sort_by"  # rows to others
 SAVED = "kurs"  # heads the column in which `Trace.save` describes the layout
 
 Wanted = dict[str, Any]  # our name: their heading, or None if they say that there is none
@@ -21,9 +22,20 @@ def at(source: str, row: Any) -> str:
     return _("{source}, row {row}", source=source, row=row)
 
 
+def given_as(name: str, heading: Any) -> str:
+    return f"columns={{{name!r}: {heading!r:.40}}}"
+
+
 def left_out(name: str) -> str:
     """The argument that says that there is no such column."""
-    return f"columns={{{name!r}: None}}"
+    return given_as(name, None)
+
+
+def each_alone() -> str:
+    return _(
+        "If each row is a whole episode, such as one advert and its click, pass {argument}.",
+        argument="one_step=True",
+    )
 
 
 def plain(heading: Any) -> str:
@@ -32,7 +44,7 @@ def plain(heading: Any) -> str:
     return re.sub(r"[\W_]", "", lower) or lower.strip()
 
 
-def wanted(columns: Mapping[Any, Any] | None) -> Wanted:
+def wanted(columns: Mapping[Any, Any] | None, one_step: bool) -> Wanted:
     """Check `columns`. Pairs that are the other way round, as in pandas' `rename`, are turned."""
     checks.instance("columns", {} if columns is None else columns, Mapping)
     pairs, ours = list((columns or {}).items()), {plain(name): name for name in KNOWN}
@@ -50,17 +62,25 @@ def wanted(columns: Mapping[Any, Any] | None) -> Wanted:
                 )
             )
     given = {ours[plain(key)]: heading for key, heading in pairs}
-    for name in "state", "action", "reward":
+    for name in "action", "reward":
         if given.get(name, name) is None:
             raise ValueError(_("columns cannot leave out {name}: every step has one", name=name))
-    return given
+    if given.get("state", "") is None:
+        given["next_state"] = None
+    return given | dict.fromkeys(JOINING if one_step else ())
 
 
 def likeliest(rows: list[list[str]], given: Wanted) -> int:
-    """The first row with the most of our headings, and of such rows the most filled cells."""
+    """The first row with the most of our headings, and of such rows the most like a header."""
     sought = {plain(given.get(name) or name) for name in KNOWN}
-    filled = [list(filter(str.strip, cells)) for cells in rows]
-    scores = [(len(sought.intersection(map(plain, cells))), len(cells)) for cells in filled]
+
+    def words(cells: list[str]) -> int:
+        """pandas leaves the headings over its index empty, so those count too."""
+        filled = [i for i, cell in enumerate(cells) if cell.strip()]
+        worded = sum(any(map(str.isalpha, cell)) for cell in cells)
+        return worded + filled[0] if worded > 1 else worded
+
+    scores = [(len(sought.intersection(map(plain, cells))), words(cells)) for cells in rows]
     return scores.index(max(scores))
 
 
@@ -100,16 +120,12 @@ def places(headings: Sequence[Any], given: Wanted, where: str) -> dict[str, int]
         raise ValueError(f"{where}: {_lacking(missing, headings, given)}")
     if len(set(found.values())) < len(found):
         raise ValueError(_("columns gives one heading to two names: {given}", given=given))
-    if "episode" not in found and "step" not in given:
-        found.pop("step", None)  # it would start again in each episode
-    if "episode" in found:
-        found.pop("truncated", None)  # the episodes' labels say as much
     return found | described
 
 
 def _lacking(missing: list[str], headings: Sequence[Any], given: Wanted) -> str:
     names = listed((repr(given.get(name, name)) for name in missing), "or")
-    found = listed(f"{heading!r:.40}" for heading in headings[:20])
+    found = listed(f"{heading!r:.40}" for heading in headings[:20] if heading != "")
     yours = dict.fromkeys(missing, _("your heading"))
     example = f"columns={yours}"
     sentences = [
@@ -117,14 +133,16 @@ def _lacking(missing: list[str], headings: Sequence[Any], given: Wanted) -> str:
         _("The headings are {found}.", found=found) if found else _("The headings are missing."),
         _("To use another, pass {example}.", example=example),
     ]
-    if "episode" in missing:
+    if "state" in missing:
         sentences.append(
-            _(
-                "If each row follows on from the one above, or from a terminated one, pass "
-                "{argument}.",
-                argument=left_out("episode"),
-            )
+            _("If nothing was known before acting, pass {argument}.", argument=left_out("state"))
         )
+    if "episode" in missing:
+        chained = _(
+            "If each row follows on from the one above, or from a terminated one, pass {argument}.",
+            argument=left_out("episode"),
+        )
+        sentences += [each_alone(), chained]
     if "terminated" in missing:
         sentences.append(
             _(

@@ -15,9 +15,11 @@ from kurs.worlds.logs.values import number
 from kurs.worlds.naming import in_any_case
 
 COLUMNS = "state", "action", "next_state"
-END = "(end)"
+END, ALL = "(end)", "(all)"
+LONG_ID = 1e11  # from here up, a spreadsheet shows six digits of a number
 ROOM = {"state": 1000, "action": 20}  # whole numbers below these always keep their numbers
 _NUMERAL = re.compile(r"[+\-−]?(0|(?!0)\d+)((?P<mark>[.,٫])\d+)?([eE][+-]\d\d)?")  # not 007
+_AS_A_FLOAT = re.compile(r"\d+([.,]\d+)?[eE]\+\d+|\d{12,}\.0")
 _DIGITS = re.compile(r"(\d+)")
 
 
@@ -35,6 +37,22 @@ def natural(text: str) -> tuple:
     parts: list = _DIGITS.split(text.casefold())
     parts[1::2] = map(float, parts[1::2])
     return parts, text
+
+
+def require_unrounded(sheet: Sheet, name: str) -> None:
+    """A spreadsheet saves a long id as 1.23457E+15, and a float drops its last digits."""
+    cells = sheet.cells(name)
+    floats = (each for each in enumerate(map(tidy, cells.texts)) if _AS_A_FLOAT.fullmatch(each[1]))
+    ids = {code: x for code, text in floats if (x := float(text.replace(",", "."))) >= LONG_ID}
+    if ids and (max(ids.values()) >= 2**53 or all(x == float(f"{x:.5e}") for x in ids.values())):
+        row = cells.first(max(ids, key=ids.__getitem__))
+        cause = _(
+            "the {name} {text} looks like a long id that was rounded, so different ones may have "
+            "become one. Export the column again, as text.",
+            name=name,
+            text=sheet.typed(name, row),
+        )
+        raise sheet.error(row, cause)
 
 
 def require_one_spelling(sheet: Sheet, labels: dict[str, list[str]], advice: str = "") -> None:
@@ -121,6 +139,8 @@ def _require_room(sheet: Sheet, states: int, actions: int) -> None:
 def by_labels(sheet: Sheet) -> Numbered:
     """Make a layout of the labels that the log holds."""
     _require_room(sheet, len(sheet.cells("state").texts), len(sheet.cells("action").texts))
+    for name in COLUMNS:
+        require_unrounded(sheet, name)
     states, state_labels, own_numbers = _in_order(sheet, ("state", "next_state"))
     actions, action_labels, _size = _in_order(sheet, ("action",))
     met, taken = set().union(*state_labels.values()), set(action_labels["action"])

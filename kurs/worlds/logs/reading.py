@@ -13,6 +13,7 @@ from kurs.words import _
 from kurs.worlds.layout import Layout
 from kurs.worlds.logs import episodes, headings, labels, saving, values
 from kurs.worlds.logs.files import read_file
+from kurs.worlds.logs.order import Order, Ordering
 from kurs.worlds.logs.sheet import Sheet
 from kurs.worlds.trace import Trace
 
@@ -25,6 +26,8 @@ def read_log(
     discount: float | None = None,
     *,
     columns: Mapping[Any, Any] | None = None,
+    one_step: bool = False,
+    reward_range: Any = None,
     layout: Layout | None = None,
     guess_cut_offs: bool = True,
     decimal: str | None = None,
@@ -33,12 +36,14 @@ def read_log(
     """Read a CSV file or a data frame that has one row for each step.
 
     Its columns are episode, state, action, reward and terminated, and optionally next_state,
-    probability (of the action taken) and step (the order within an episode).
+    probability (of the action taken), truncated, and step (a count or a date) or sort_by.
 
     Parameters
     ----------
     discount : by default that of a file from `Trace.save`, or else 0.9
     columns : your headings, as in {"state": "Stock"}. None says that there is no such column.
+    one_step : True if each row is a whole episode, such as one advert and its click
+    reward_range : the least and the most that a step could pay, whether or not a row shows it
     layout : a world's layout, to number the states and actions as that world does
     guess_cut_offs : False to believe `terminated`, even where only the clock seems to end episodes
     decimal : "," or ".", if the numbers do not show which is the decimal mark
@@ -48,19 +53,27 @@ def read_log(
         checks.rate("discount", discount)
     if layout is not None:
         checks.instance("layout", layout, Layout)
+    if reward_range is not None:
+        reward_range = checks.span("reward_range", reward_range)
+    checks.instance("one_step", one_step, bool)
     checks.instance("guess_cut_offs", guess_cut_offs, bool)
     if decimal is not None:
         checks.option("decimal", decimal, (",", "."))
-    sheet = _sheet(source, headings.wanted(columns), encoding)
+    given = headings.wanted(columns, one_step)
+    sheet = _sheet(source, given, encoding)
+    if "state" not in sheet:
+        sheet.fill("state", layout.name(0) if layout and layout.acting.sum() == 1 else labels.ALL)
     saved = saving.description(sheet)
     values.settle_decimal(sheet, decimal)
-    rewards, closing = _rewards(sheet)
-    terminated = values.flags(sheet, "terminated", closing)
-    order = episodes.order(sheet, terminated, closing)
+    rewards, closing = _rewards(sheet, reward_range)
+    terminated = values.flags(sheet, "terminated", closing) | one_step
+    truncated = values.flags(sheet, "truncated", closing)
+    order = _order(sheet, given, terminated | truncated, closing)
 
     known = labels.by_layout(sheet, layout) if layout else _as_saved(sheet, saved.layout)
     numbered = known or labels.by_labels(sheet)
-    layout, steps = numbered.layout, episodes.chain(sheet, order, numbered, terminated, closing)
+    layout, steps = numbered.layout, episodes.chain(sheet, order, numbered, terminated, truncated)
+    _require_one_reading(sheet, steps)
 
     # Nothing after a terminated step counts, so any state can stand for its next one.
     unsaid = steps.next_states < 0
@@ -80,7 +93,7 @@ def read_log(
         steps.episode_starts,
         terminated=steps.terminated,
         terminal=saved.terminal if layout == saved.layout else None,
-        reward_range=saved.reward_range,
+        reward_range=saved.reward_range if reward_range is None else reward_range,
         probabilities=_probabilities(sheet, steps),
         horizon=saved.horizon and max(saved.horizon, longest),  # rows may have been added
         unrecorded=unsaid,
@@ -113,10 +126,34 @@ def _sheet(source: Any, given: headings.Wanted, encoding: str) -> Sheet:
             _("source must be a path or a pandas DataFrame, not {kind}", kind=type(source).__name__)
         )
     name = _("The data frame")
-    return Sheet(source, headings.places(list(source.columns), given, name), name)
+    theirs = list(source.columns)
+    return Sheet(source, theirs, headings.places(theirs, given, name), name)
 
 
-def _rewards(sheet: Sheet) -> tuple[np.ndarray, np.ndarray]:
+def _order(sheet: Sheet, given: headings.Wanted, ends: np.ndarray, closing: np.ndarray) -> Order:
+    ordering = Ordering(sheet, ends, closing)
+    for name in "sort_by", "step":
+        if name in sheet:
+            return ordering.by_column(name)
+    return ordering.as_typed(dated="sort_by" not in given)
+
+
+def _require_one_reading(sheet: Sheet, steps: episodes.Steps) -> None:
+    """Rows that nothing joins may be separate decisions, or one long run."""
+    if sheet.saved or steps.terminated.any():
+        return
+    if (steps.next_states < 0).all():
+        cause = _("each episode has one row, which is not terminated and has no next state.")
+        raise sheet.error(steps.rows[0], f"{cause} {headings.each_alone()}")
+    if "episode" not in sheet and len(steps.episode_starts) == 1 and steps.next_states[-1] < 0:
+        taken = _(
+            "{source} is read as one long episode, in which each row leads to the next.",
+            source=sheet.source,
+        )
+        sheet.warn(f"{taken} {headings.each_alone()}")
+
+
+def _rewards(sheet: Sheet, limits: Any) -> tuple[np.ndarray, np.ndarray]:
     """Each row's reward, and whether the row has neither that nor an action."""
     no_action = sheet.empty("action")
     for name in "state", "episode":
@@ -127,7 +164,8 @@ def _rewards(sheet: Sheet) -> tuple[np.ndarray, np.ndarray]:
                 name=name,
             )
             sheet.refuse(sheet.empty(name), cause)
-    rewards = values.numbers(sheet, "reward", -checks.LARGEST_NUMBER, checks.LARGEST_NUMBER)
+    low, high = (-checks.LARGEST_NUMBER, checks.LARGEST_NUMBER) if limits is None else limits
+    rewards = values.numbers(sheet, "reward", low, high)
     no_reward = np.isnan(rewards)
     sheet.refuse(no_reward & ~no_action, _("the reward is empty. If nothing was earned, type 0."))
     sheet.refuse(no_action & ~no_reward, _("the action is empty."))
@@ -153,7 +191,8 @@ def _refuse(sheet: Sheet, steps: episodes.Steps, wrong: np.ndarray, cause: str) 
 def _discounts(sheet: Sheet, steps: episodes.Steps) -> Any:
     if "discount" not in sheet:
         return DISCOUNT
-    discounts, going = values.numbers(sheet, "discount", 0, 1)[steps.rows], ~steps.terminated
+    discounts = values.numbers(sheet, "discount", 0, 1, values.doing_without("discount"))
+    discounts, going = discounts[steps.rows], ~steps.terminated
     empty = np.isnan(discounts)
     known = discounts[going & ~empty]
     if not len(known) or known.min() == known.max():
@@ -168,10 +207,10 @@ def _discounts(sheet: Sheet, steps: episodes.Steps) -> Any:
 def _probabilities(sheet: Sheet, steps: episodes.Steps) -> np.ndarray | None:
     if "probability" not in sheet:
         return None
-    chances = values.numbers(sheet, "probability", 0, 1)[steps.rows]
+    unused = " " + values.doing_without("probability")
+    chances = values.numbers(sheet, "probability", 0, 1, unused.strip())[steps.rows]
     if np.isnan(chances).all():
         return None
-    unused = " " + values.doing_without("probability")
     _refuse(sheet, steps, np.isnan(chances), _("the probability is empty.") + unused)
     _refuse(
         sheet, steps, chances == 0, _("the probability is 0, yet the action was taken.") + unused

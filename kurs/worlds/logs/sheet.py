@@ -2,6 +2,7 @@
 
 import unicodedata
 import warnings
+from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
@@ -62,7 +63,7 @@ class Cells(NamedTuple):
 
     def spread(self, values: Any, empty: Any) -> np.ndarray:
         """From a value for each text to a value for each row."""
-        return np.append(np.asarray(values, type(empty)), empty).take(self.codes)
+        return np.append(np.asarray(values, np.asarray(empty).dtype), empty).take(self.codes)
 
     def first(self, code: Any) -> int:
         return int((self.codes == code).argmax())
@@ -71,8 +72,10 @@ class Cells(NamedTuple):
 class Sheet:
     """The rows that are not blank, and the columns that we use, under our names."""
 
-    def __init__(self, frame: "DataFrame", places: dict[str, int], source: str) -> None:
-        self.source, self.places = source, places
+    def __init__(
+        self, frame: "DataFrame", headings: Sequence, places: dict[str, int], source: str
+    ) -> None:
+        self.source, self.headings, self.places = source, headings, places
         self.decimal: str | None = None  # the decimal mark, once it is known
         self.usual_decimal: str | None = "."  # the mark if no number shows it
         self.saved = any(name.startswith(SAVED) for name in places)
@@ -98,6 +101,15 @@ class Sheet:
     def column(self, name: str) -> "Series":
         return self._frame.iloc[:, self.places[name]]
 
+    def others(self) -> Iterator[tuple[Any, "Series"]]:
+        """The columns that have none of our names, with their headings."""
+        for place, heading in enumerate(self.headings):
+            if place not in self.places.values():
+                yield heading, self._frame.iloc[:, place]
+
+    def fill(self, name: str, text: str) -> None:
+        self._cells[name] = Cells([text], np.zeros(len(self), int))
+
     def cells(self, name: str) -> Cells:
         """A column that is not there is an empty one."""
         if name not in self._cells:
@@ -114,7 +126,8 @@ class Sheet:
         return self.cells(name).codes < 0
 
     def typed(self, name: str, i: int) -> str:
-        return f"{tidy(str(self.column(name).iloc[i]))!r:.60}"
+        cells = self.cells(name)
+        return f"{tidy(cells.texts[cells.codes[i]])!r:.60}"
 
     def row(self, i: Any) -> Any:
         return self._frame.index[[i]].tolist()[0]

@@ -11,7 +11,7 @@ from kurs.words import _
 from kurs.worlds.logs.headings import left_out, plain
 from kurs.worlds.logs.sheet import Sheet, tidy
 
-NUMBERS = "reward", "probability", "discount", "step"
+NUMBERS = "reward", "probability", "discount"
 # Spreadsheets write TRUE and FALSE in their own language.
 YES = "true t yes y evet doğru نعم صحيح صواب wahr vrai verdadero"
 NO = "false f no n hayır yanlış لا خطأ falsch faux falso"
@@ -72,7 +72,7 @@ def doing_without(name: str) -> str:
     return _("To do without this column, pass {argument}.", argument=left_out(name))
 
 
-def numbers(sheet: Sheet, name: str, low: float, high: float) -> np.ndarray:
+def numbers(sheet: Sheet, name: str, low: float, high: float, advice: str = "") -> np.ndarray:
     """A column of numbers, with NaN for an empty cell."""
     if sheet.is_numeric(name):
         values = sheet.column(name).to_numpy(float, na_value=np.nan)
@@ -80,16 +80,10 @@ def numbers(sheet: Sheet, name: str, low: float, high: float) -> np.ndarray:
         cells, read = sheet.cells(name), []
         try:
             for text in cells.texts:
-                if name == "step" and "/" in text:  # as a fraction, 3/2 would come before 3/1
-                    raise ValueError(
-                        _("“{text}” looks like a date. Number the steps 1, 2, 3, …", text=text)
-                    )
                 read.append(number(sheet, text))
         except ValueError as error:
             refusal = sheet.unreadable(name, len(read), error)
-            raise (
-                refusal if name == "reward" else ValueError(f"{refusal} {doing_without(name)}")
-            ) from None
+            raise ValueError(f"{refusal} {advice}".strip()) from None
         values = cells.spread(read, np.nan)
     if (wrong := (values < low) | (values > high)).any():
         value = values[wrong.argmax()]
