@@ -13,6 +13,7 @@ from kurs.tables import Table, Tabular
 from kurs.words import N_, _, said
 
 ENOUGH = 30  # with fewer samples, an interval too often rests on the rare ones being absent
+UNSEEN = 3  # what has a chance of 3 in n is missing from n samples one time in twenty
 TOO_FEW = N_("too few samples")
 
 
@@ -32,8 +33,7 @@ def margin_95(mean: Any, count: Any, squares: Any, cubes: Any, stake: float) -> 
     with np.errstate(invalid="ignore", divide="ignore"):
         error = np.sqrt(np.divide(squares, count * (count - 1)))
         margin = stdtrit(count - 1, 0.975) * error * for_skew(squares, cubes)
-        # What has a chance of 3 in n is missing from n samples one time in twenty.
-        margin = np.maximum(margin, 3 * stake / count)
+        margin = np.maximum(margin, UNSEEN * stake / count)
     return np.where((count >= ENOUGH) & (error > 1e-14 * np.abs(mean)), margin, np.nan)
 
 

@@ -247,7 +247,13 @@ def test_the_curves_cross_on_the_field_visits_and_caution_costs_little_in_the_sh
 
 def handed(counts, values, errors):
     counts = np.array([counts])
-    return hand_over(counts / counts.sum(), np.array([values]), np.array([errors]), counts)[0]
+    return hand_over(
+        counts / counts.sum(),
+        np.array([values]),
+        np.array([errors]),
+        counts,
+        np.zeros((2, *counts.shape)),
+    )[0]
 
 
 def test_the_hand_overs_worked_in_the_text_and_the_exercise():

@@ -14,16 +14,13 @@ from kurs.learners.counted import Counted
 from kurs.measures.judgement import METHODS
 from kurs.measures.memory import has_memory
 from kurs.worlds.examples import SHOP_RULE, inventory
-from tests.logged_worlds import NAMES, log_of, pulls, setting
+from tests.logged_worlds import NAMES, log_of, pulls, setting, width
 from tests.seen import seen
 
 
 def holds(result, exact):
+    """An interval with no ends holds too."""
     return result.interval[0] <= exact <= result.interval[1]
-
-
-def width(result):
-    return result.interval[1] - result.interval[0]
 
 
 def plain_estimates(trace, chances):

@@ -9,10 +9,13 @@ from scipy.sparse import csr_array
 
 from kurs import checks
 from kurs.compiled import compiled
+from kurs.estimate import UNSEEN
 from kurs.worlds.trace import Trace
 
 NEGLIGIBLE = 1e-10
 ENDLESS = 100_000  # steps that stand for no horizon
+RARE = 4  # standard deviations from its cell's mean
+FLUKES = 4  # rare rewards that may pass for ordinary ones, at each end
 MAX_KEPT = 2_000_000  # values kept by `tables`
 
 
@@ -90,15 +93,21 @@ class Counted:
         return min(horizon or ENDLESS, most)
 
     def tables(
-        self, chances: np.ndarray, horizon: int | None, keep: int = 1, wary: bool = False
+        self,
+        chances: np.ndarray,
+        horizon: int | None,
+        keep: int = 1,
+        wary: bool = False,
+        rewards: Any = None,
     ) -> np.ndarray:
         """A policy's Q with 1, 2, … steps to go, in `keep` tables at most. The last is for all.
 
         If `wary`, a state with no samples is worth as little as the worst state that has some.
         """
         tables = np.zeros((max(1, min(keep, MAX_KEPT // self.counts.size)), *self.counts.shape))
+        rewards = self.rewards if rewards is None else rewards
         made = _back_up(
-            self.links, self.rewards, chances, self.visits > 0, wary, self._steps(horizon), tables
+            self.links, rewards, chances, self.visits > 0, wary, self._steps(horizon), tables
         )
         return tables[:made]
 
@@ -113,17 +122,30 @@ class Counted:
         unfinished = left > NEGLIGIBLE and self._steps(horizon) != horizon
         return visits[:-1, None] * chances, visits[-1], left * unfinished
 
-    def variances(self, values: np.ndarray, extra: float | None = None) -> np.ndarray:
+    def variances(self, values: np.ndarray) -> np.ndarray:
         """The squared standard error of each cell's mean target. An untried cell has 0.
 
-        A few samples can agree by luck. So each cell gets one more, whose squared distance from
-        the mean is `extra`, or by default what is usual in this trace.
+        A few samples can agree by luck. So each cell gets one more, as far out as is usual.
         """
         trace, counts = self.trace, self.counts
         squares = self.surprises(trace.rewards + self.later(values)) ** 2
-        if extra is None:
-            extra = squares.sum() / max(len(squares) - np.count_nonzero(counts), 1)
+        extra = squares.sum() / max(len(squares) - np.count_nonzero(counts), 1)
         return (counts > 0) * (self.means(squares) * counts + extra) / np.maximum(counts, 1) ** 2
+
+    @cached_property
+    def unseen(self) -> np.ndarray:
+        """How far a rare reward could lower and raise each cell's mean, if its samples missed it.
+
+        It lies beyond the log's ordinary rewards: in `reward_range`, or rarely in another cell.
+        """
+        rewards, stated = self.trace.rewards, self.trace.reward_range is not None
+        low, high = self.trace.reward_limits if stated else (rewards.min(), rewards.max())
+        squares = self.surprises(rewards) ** 2
+        # Of n samples, none can lie more than √(n − 1) standard deviations out.
+        bar = np.minimum(RARE**2, 0.8 * (self.counts - 1)) * self.means(squares)
+        ordinary = np.sort(rewards[squares <= bar.ravel()[self.cells]])[FLUKES:-FLUKES]
+        down, up = ordinary.min(initial=high) - low, high - ordinary.max(initial=low)
+        return np.multiply.outer([down, up], UNSEEN / (self.counts + UNSEEN))
 
 
 @compiled

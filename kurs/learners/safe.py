@@ -5,6 +5,8 @@ from typing import Any
 import numpy as np
 
 from kurs.learners.counted import Counted
+from kurs.words import said
+from kurs.worlds.cautions import assumed_rewards, dead_end
 from kurs.worlds.policy import Policy
 from kurs.worlds.trace import Trace
 
@@ -14,7 +16,7 @@ MOST_ROUNDS = 20
 
 
 def hand_over(
-    chances: np.ndarray, q: np.ndarray, errors: np.ndarray, counts: np.ndarray
+    chances: np.ndarray, q: np.ndarray, errors: np.ndarray, counts: np.ndarray, unseen: Any
 ) -> np.ndarray:
     """In each state, the actions that the leader beats give it their chance."""
     may_lead = counts >= ENOUGH_TO_LEAD
@@ -22,6 +24,8 @@ def hand_over(
     leader = np.arange(len(q))[:, None], cautious.argmax(axis=1, keepdims=True)
     rare = 2 * counts <= counts[leader]  # dropping a rare action risks little
     needed = np.where(rare, 0, CLEAR * np.hypot(errors, errors[leader]))
+    down, up = unseen
+    needed += down[leader] + up
     beaten = may_lead[leader] & (q[leader] - q > needed + 1e-9 * np.abs(q))  # rounding is no lead
     new = np.where(beaten, 0.0, chances)
     new[leader] += (chances - new).sum(axis=1, keepdims=True)
@@ -38,9 +42,14 @@ def safe_policy(trace: Trace, *, fallback: Any = None) -> Policy:
     for _round in range(MOST_ROUNDS):
         q = model.tables(chances, trace.reach, wary=True)[-1]
         errors = np.sqrt(model.variances(model.state_values(chances, q)))
-        before, chances = chances, hand_over(chances, q, errors, trace.counts)
+        beyond = np.maximum(model.unseen - CLEAR * errors, 0)  # what the errors do not cover
+        unseen = [model.tables(chances, trace.reach, rewards=each)[-1] for each in beyond]
+        before, chances = chances, hand_over(chances, q, errors, trace.counts, unseen)
         if (chances == before).all():
             break
     if fallback is not None:
         chances[model.visits == 0] = layout.probabilities(fallback)[model.visits == 0]
-    return Policy.of(layout, layout.filled_in(chances), model.visits, trace.behaviour.note)
+    note = " ".join(
+        filter(None, [said(trace.behaviour.note), dead_end(trace), assumed_rewards(trace)])
+    )
+    return Policy.of(layout, layout.filled_in(chances), model.visits, note, trace.reward_limits)

@@ -31,6 +31,7 @@ class LoggedReturn(Tabular):
         through the counts, up to the first such decision, and discounted as rewards are.
     estimated_chances : True if the log gives no chance for its actions
     doubts : sentences on what weakens the estimate
+    reward_range : what a step was taken to be able to pay, as `assumption` says in words
     """
 
     mean: float
@@ -42,6 +43,8 @@ class LoggedReturn(Tabular):
     horizon: int | None
     estimated_chances: bool
     doubts: tuple[str, ...]
+    reward_range: tuple[float, float]
+    assumption: str
 
     @property
     def can_tell(self) -> bool:
@@ -73,5 +76,5 @@ class LoggedReturn(Tabular):
             [[METHODS[self.method], self.mean, _("{low} to {high}", low=low, high=high), *row]],
             title,
             digits,
-            notes=self.notes,
+            notes=[*self.notes, self.assumption],
         )

@@ -12,6 +12,7 @@ from kurs.measures.modelled import Modelled
 from kurs.measures.reweighted import Reweighted
 from kurs.words import N_
 from kurs.worlds import naming
+from kurs.worlds.cautions import assumed_rewards
 from kurs.worlds.trace import Trace
 
 WIDENED = N_("The interval is wider because the log lacks some of what the policy would do.")
@@ -47,25 +48,43 @@ def logged_return(
     steps = steps if steps is None else checks.whole("horizon", steps, 1, checks.MAX_STEPS)
     counted = Modelled(model, chances, steps)
 
-    def result(by: Modelled | Reweighted, low: float, high: float, notes: list) -> LoggedReturn:
-        ends = (float(low), float(high)) if np.isfinite(high - low) else (-np.inf, np.inf)
+    def result(by: Modelled | Reweighted, mean: float, ends: Any, doubts: list) -> LoggedReturn:
+        low, high = map(float, ends if np.isfinite(ends).all() else (-np.inf, np.inf))
         return LoggedReturn(
-            by.mean, ends, by.effective_episodes, counted.untried, by.method,
-            len(trace.episode_starts), steps, trace.probabilities is None, tuple(notes),
+            mean, (low, high), by.effective_episodes, counted.untried, by.method,
+            len(trace.episode_starts), steps, trace.probabilities is None, tuple(doubts),
+            trace.reward_limits, assumed_rewards(trace),
         )  # fmt: skip
 
+    if method == "model":
+        return result(counted, counted.mean, counted.interval, counted.doubts)
     if method != "auto":
-        by = counted if method == "model" else Reweighted(counted, method)
-        return result(by, by.mean - by.margin, by.mean + by.margin, by.doubts)
-    by = Reweighted(counted, "weighted") if counted.doubts else counted
-    if by.doubts:
-        return result(by, -np.inf, np.inf, counted.doubts[:1] + by.doubts[:1])
-    luck = 0 if held_out else counted.luck
-    below, above = by.unknown * _rest_of_an_episode(trace, steps)
-    low, high = by.mean - by.margin - luck + below, by.mean + by.margin + above
-    return result(
-        by, low, high, [WIDENED] * bool(above - below > by.margin / 2) + [SAME_LOG] * (luck > 0)
-    )
+        named = Reweighted(counted, method)
+        return result(named, named.mean, named.estimate.interval, named.doubts)
+
+    rest = _rest_of_an_episode(trace, steps)
+
+    def is_widened(by: Modelled | Reweighted) -> bool:
+        return by.unknown * np.ptp(rest) > np.ptp(by.interval) / 4
+
+    tried: list[Modelled | Reweighted] = [counted]
+    if counted.doubts or is_widened(counted):
+        tried.append(Reweighted(counted, "weighted"))
+    if not (supported := [by for by in tried if not by.doubts]):
+        return result(tried[-1], tried[-1].mean, (-np.inf, np.inf), [by.doubts[0] for by in tried])
+    by = min(supported, key=lambda by: np.ptp(by.interval + by.unknown * rest))
+    luck, possible = 0 if held_out else counted.luck, _possible_returns(trace, steps)
+    ends = np.clip(by.interval + by.unknown * rest - [luck, 0], *possible)
+    doubts = [WIDENED] * int(is_widened(by)) + [SAME_LOG] * (luck > 0)
+    return result(by, float(np.clip(by.mean, *possible)), ends, doubts)
+
+
+def _possible_returns(trace: Trace, horizon: int | None) -> tuple[float, float]:
+    """Of an episode that pays the least or the most, for one step or for as long as it can."""
+    discount, (low, high) = trace.discounts.max(), trace.reward_limits
+    steps = horizon or np.inf
+    weight = steps if discount == 1 else (1 - discount**steps) / (1 - discount)
+    return low * weight if low < 0 else low, high * weight if high > 0 else high
 
 
 def _rest_of_an_episode(trace: Trace, horizon: int | None) -> np.ndarray:
@@ -76,6 +95,5 @@ def _rest_of_an_episode(trace: Trace, horizon: int | None) -> np.ndarray:
     steps, discount = horizon or trace.lengths.max(), trace.discounts.max()
     weight = steps - 1 if discount == 1 else (discount - discount**steps) / (1 - discount)
     going_on = np.append(trace.rewards[~trace.terminated], 0)
-    once = [0, trace.rewards.min(), trace.rewards.max()]
-    once += [] if trace.reward_range is None else list(trace.reward_range)
+    once = [0, *trace.reward_limits]
     return np.array([min(once) + weight * going_on.min(), max(once) + weight * going_on.max()])

@@ -3,18 +3,27 @@
 from functools import cached_property
 
 import numpy as np
-from scipy.special import ndtri, stdtrit
+from scipy.special import ndtri
 
-from kurs.estimate import ENOUGH, for_skew
+from kurs.estimate import ENOUGH, UNSEEN
 from kurs.learners.counted import Counted
+from kurs.measures import interval
 from kurs.measures.judgement import MOST_UNKNOWN
 from kurs.measures.memory import has_memory
 from kurs.words import N_
+from kurs.worlds.cautions import dead_end
 from kurs.worlds.cut_offs import by_the_clock
 
 FEWEST_EPISODES = 5  # to show how much they differ
 
-MEMORY = N_("The past predicts more than the state does, so the counts are no model.")
+MEMORY = N_(
+    "The past predicts more than the state does. The state may leave out a fact, or group a "
+    "measurement too coarsely."
+)
+TOO_FINE = N_(
+    "The log is spread over too many states and actions. If one is a measurement, group it into "
+    "a few ranges."
+)
 CLOCK = N_("Only the clock ends these episodes. If it just cuts them off, use `with_cut_offs()`.")
 UNTRIED = N_("The policy often takes actions that the log never tried.")
 ENDLESS = N_("The policy's episodes may never end. Give a horizon.")
@@ -34,6 +43,8 @@ class Modelled:
         untried = self.uses[model.counts == 0].sum()
         self.untried = float(untried / self.uses.sum())
         self.unknown = float(untried + lost)  # the weight that goes where the log has nothing
+        # By chance alone, about as many cells may have no sample as have just one.
+        self.avoided = float(max(untried - self.uses[model.counts == 1].sum(), 0) + lost)
         tried = self.uses * (model.counts > 0)
         squares = (tried**2 / np.maximum(model.counts, 1)).sum()
         self.effective_steps = float(tried.sum() ** 2 / squares) if squares else 0.0
@@ -41,13 +52,15 @@ class Modelled:
 
     @cached_property
     def doubts(self) -> list[str]:
+        by_chance = self.avoided < self.unknown / 2
         found = {
             CLOCK: by_the_clock(self.model.trace).any(),
             MEMORY: has_memory(self.model),
-            UNTRIED: self.unknown > MOST_UNKNOWN,
+            dead_end(self.model.trace) or (TOO_FINE if by_chance else UNTRIED): self.unknown
+            > MOST_UNKNOWN,
             ENDLESS: self.unfinished > 0,
             THIN: self.effective_steps < ENOUGH,
-            UNPAID: not self.model.trace.rewards.any(),
+            UNPAID: not any(self.model.trace.reward_limits),
         }
         return [doubt for doubt, holds in found.items() if holds]
 
@@ -64,24 +77,28 @@ class Modelled:
         return self.values * (self.horizon != 1)
 
     @cached_property
-    def margin(self) -> float:
+    def interval(self) -> np.ndarray:
         """For 95%, from the noise in the cells and in the starts. It takes the state as Markov."""
         model, trace = self.model, self.model.trace
-        # The extra sample stands for a rare outcome that a cell has not yet shown.
-        surprise = max(trace.stake, np.ptp(self._ahead[model.visits > 0])) / 2
-        variance = (self.uses**2 * model.variances(self._ahead, surprise**2)).sum()
         starts = self.values[trace.start_states]
         starts = (starts - starts.mean()) / len(starts)
-        others = max(len(starts) - 1, 1)
-        student = stdtrit(others, 0.975) ** 2 * len(starts) / others
-        variance = 4 * variance + student * (starts**2).sum()
+        few = interval.for_few(len(starts))
+        variance = (self.uses**2 * model.variances(self._ahead)).sum() + few * (starts**2).sum()
         # Each step's pull on the mean. If one episode's steps pull together, the error is larger.
         weights = (self.uses / np.maximum(model.counts, 1)).ravel()[model.cells]
         pulls = weights * model.surprises(trace.rewards + model.later(self._ahead))
         if len(starts) >= FEWEST_EPISODES:
-            together = np.bincount(model.episode, pulls) + starts
-            variance = max(variance, student * (together**2).sum())
-        return float(np.sqrt(variance) * for_skew((pulls**2).sum(), (pulls**3).sum()))
+            variance = max(
+                variance, few * ((np.bincount(model.episode, pulls) + starts) ** 2).sum()
+            )
+        # One more sample, with the most extreme reward or next state, where it would weigh most.
+        weights = (model.counts > 0) * self.uses / (model.counts + UNSEEN)
+        later = trace.discounts * self._ahead[trace.next_states]
+        (low, high), usual = trace.reward_limits, model.means(later)
+        down = weights * np.minimum(low - model.rewards, later.min() - usual)
+        up = weights * np.maximum(high - model.rewards, later.max() - usual)
+        unseen = np.array([down.min(), up.max()])
+        return interval.ends(self.mean, variance, np.append(pulls, starts), unseen)
 
     @cached_property
     def luck(self) -> float:

@@ -4,9 +4,9 @@ from functools import cached_property
 
 import numpy as np
 
-from kurs.estimate import ENOUGH, Estimate
+from kurs.estimate import ENOUGH, UNSEEN, Estimate
 from kurs.learners.counted import Counted
-from kurs.measures import weighting
+from kurs.measures import interval, weighting
 from kurs.measures.judgement import MOST_UNKNOWN
 from kurs.measures.memory import acts_on_memory
 from kurs.measures.modelled import Modelled
@@ -30,8 +30,19 @@ class Reweighted:
             samples = weighting.doubly_robust(self.steps, *self._guesses())
         else:
             samples = getattr(weighting, method)(self.steps)
-        estimate = Estimate(samples, stake=self.trace.stake)
-        self.mean, self.margin = estimate.mean, estimate.margin
+        self.estimate = Estimate(samples, stake=self.trace.stake)
+        self.mean = self.estimate.mean
+
+    @cached_property
+    def interval(self) -> np.ndarray:
+        """As the model's, with one more episode of the largest weight and an extreme reward."""
+        samples, steps = self.estimate.samples, self.steps
+        pulls, weights = (samples - self.mean) / len(samples), steps.weight[steps.last]
+        usual = np.average(self.trace.rewards, weights=steps.weight)
+        unseen = (np.array(self.trace.reward_limits) - usual) / (
+            weights.sum() / weights.max() + UNSEEN
+        )
+        return interval.ends(self.mean, interval.for_few(len(pulls)) * pulls @ pulls, pulls, unseen)
 
     def _guesses(self) -> tuple[np.ndarray, np.ndarray]:
         """Discounted Q and V for each step, from the counts of the other half of the episodes.
@@ -48,12 +59,15 @@ class Reweighted:
             v[here] = (tables * chances).sum(axis=2)[table, trace.states[here]]
         return steps.discount * q, steps.discount * v
 
-    @cached_property
+    @property
     def unknown(self) -> float:
-        """The weight of what the policy would do and no episode shows."""
+        """The weight of what the policy would do, and the log avoided or cut off."""
+        return self._left_out(self.counted.avoided)
+
+    def _left_out(self, untried: float) -> float:
         trace, steps, last = self.trace, self.steps, self.steps.last
         # The weights average 1, unless the policy does what the log had no chance of doing.
-        unsupported = min(self.counted.unknown, abs(1 - steps.weight[last].mean()))
+        unsupported = min(untried, abs(1 - steps.weight[last].mean()))
         early = trace.lengths < (self.counted.horizon or np.inf)
         after_the_end = early * steps.discount[last] * trace.discounts[last]
         return float(unsupported + (steps.weight[last] * after_the_end).mean())
@@ -62,8 +76,8 @@ class Reweighted:
     def doubts(self) -> list[str]:
         found = {
             UNLIKE: self.effective_episodes < ENOUGH,
-            INCOMPLETE: self.unknown > MOST_UNKNOWN,
-            ALIKE: np.isnan(self.margin),
+            INCOMPLETE: self._left_out(self.counted.unknown) > MOST_UNKNOWN,
+            ALIKE: np.isnan(self.estimate.margin),
         }
         if not any(found.values()):  # these take longer
             found[MISFIT] = chances_misfit(self.trace)

@@ -20,21 +20,37 @@ class Policy(Tabular, Plottable, np.ndarray):
     layout: Any = None
     samples: Any = None
     note = ""
+    reward_range: Any = None  # what its maker took a step to be able to pay
 
     @staticmethod
-    def of(layout: Any, chances: np.ndarray, samples: np.ndarray, note: str = "") -> "Policy":
+    def of(
+        layout: Any,
+        chances: np.ndarray,
+        samples: np.ndarray,
+        note: str = "",
+        reward_range: Any = None,
+    ) -> "Policy":
         """`samples` is how many steps each state's row rests on."""
         policy = chances.view(Policy)
         policy.layout, policy.samples, policy.note = layout, samples, note
+        policy.reward_range = reward_range
         return policy
 
     def __reduce__(self) -> Any:
-        return Policy.of, (self.layout, np.asarray(self), self.samples, self.note)
+        return Policy.of, (
+            self.layout,
+            np.asarray(self),
+            self.samples,
+            self.note,
+            self.reward_range,
+        )
 
     def __array_wrap__(self, array: Any, context: Any = None, return_scalar: bool = False) -> Any:
         """Chances that are mixed, rounded or copied keep their names."""
         if array.shape == self.shape and array.dtype.kind == "f":
-            return Policy.of(self.layout, np.asarray(array), self.samples, self.note)
+            return Policy.of(
+                self.layout, np.asarray(array), self.samples, self.note, self.reward_range
+            )
         return array[()] if return_scalar else np.asarray(array)
 
     def round(self, decimals: Any = 0, out: Any = None) -> Any:

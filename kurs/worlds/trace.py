@@ -182,11 +182,18 @@ class Trace(Tabular):
         return checks.read_only(ends | self.terminal)
 
     @cached_property
+    def reward_limits(self) -> tuple[float, float]:
+        """The range that holds all that was paid, and `reward_range` or else 0."""
+        known = [0] if self.reward_range is None else self.reward_range
+        paid = [*known, self.rewards.min(), self.rewards.max()]
+        return float(min(paid)), float(max(paid))
+
+    @cached_property
     def stake(self) -> float:
         """How much one step could change a return by. Unknown rewards are taken to be no larger."""
         if self.reward_range is None:
             return 2 * float(np.abs(self.rewards).max())
-        return float(np.ptp([*self.reward_range, self.rewards.min(), self.rewards.max()]))
+        return float(np.ptp(self.reward_limits))
 
     @cached_property
     def counts(self) -> np.ndarray:
