@@ -17,6 +17,7 @@ from kurs.plots import Axis, Interval, Intervals
 from kurs.plots.picture import Picture
 from kurs.plots.weights import weighed_episodes
 from kurs.worlds.examples import SHOP_RULE, inventory
+from tests.conftest import ROOT
 from tests.pseudo import pseudo_language
 from tests.seen import Seen, number, ruler, seen, share
 from tests.test_lab_languages import english
@@ -311,3 +312,17 @@ def test_weighted_returns_as_students_write_them():
         lambda r, w, d: np.polyval((np.cumprod(w, axis=1) * r).mean(axis=0)[::-1], d)
     )
     assert "not by the number of episodes" in per_decision.message
+
+
+def test_a_range_mends_both_results_on_other_logs():
+    cells = [
+        cell.source for cell in sources.read(ROOT / "authoring/16-off-policy-evaluation.md").cells
+    ]
+    code = [
+        next(c for c in cells if mark in c) for mark in ("import kurs", "sales =", "def with_range")
+    ]
+    exec("\n".join(code).replace("range(200)", "range(1000, 1200)"), names := {})
+    (_, *blind), (_, *told) = ([row[0], *(float(x[:-1]) for x in row[1:])] for row in names["rows"])
+    missed = 100 * (1 - 0.02 / 2) ** 100  # the share of logs in which the large offer never sells
+    assert blind == pytest.approx([100 - missed, missed], abs=10)
+    assert told[0] >= 95 and told[1] <= 2

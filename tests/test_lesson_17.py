@@ -31,9 +31,13 @@ def says(*sentences):
     assert [sentence for sentence in sentences if sentence not in PROSE] == []
 
 
+def cell_with(mark):
+    return next(cell for cell in CODE if mark in cell)
+
+
 def run(*marks, edits=()):
     """The first cell, then the first with each mark, after her edits. Gives their names."""
-    code = "\n".join([CODE[0], *(next(cell for cell in CODE if mark in cell) for mark in marks)])
+    code = "\n".join([CODE[0], *map(cell_with, marks)])
     for old, new in edits:
         assert old in code
         code = code.replace(old, new)
@@ -236,26 +240,36 @@ def test_no_cell_writes_in_her_folder(tmp_path):
 
 
 def test_her_own_file_goes_through_the_cell_as_the_lesson_tells_her():
-    says('write `"next_state": None`', "A warning will say")
+    says('write `"next_state": None`')
     theirs = {"episode": "Ay", "state": "Stok", "action": "Sipariş", "reward": "Kâr"}
     sheet(FRESH[0])[list(theirs)].rename(columns=theirs).to_csv("dükkân.csv", sep=";", index=False)
     edits = [(f': "{ours}"', f': "{hers}"') for ours, hers in theirs.items()]
     edits += [(': "next_state"', ": None"), (': "terminated"', ": None"), ("shop-log", "dükkân")]
-    with pytest.warns(match="Rows like this: 100 of 3,000"):
-        names = run("my_columns = ", "my_judging.behaviour", "my_policy = ", edits=edits)
-    assert len(names["my_trace"]) == 2900 and kurs.exact_return(SHOP, names["my_policy"]) > 75
+    names = run("my_columns = ", "def my_log", "my_judging.behaviour", "my_policy = ", edits=edits)
+    assert len(names["my_log"]()) == 3000 and kurs.exact_return(SHOP, names["my_policy"]) > 75
+
+
+def test_after_her_file_fails_no_cell_shows_the_shops_results_as_hers(capsys):
+    later = "def my_log", "my_judging.behaviour", "my_policy = "
+    names = run("my_columns = ", *later)
+    assert capsys.readouterr().out == "From shop-log.csv:\n" * 3  # so an old result is labelled
+    exec(cell_with("my_columns = ").replace("shop-log", "hers"), names)
+    for mark in later:
+        with pytest.raises(FileNotFoundError, match="hers.csv"):
+            exec(cell_with(mark), names)
+    assert all("my_log()" in cell for cell in CODE if "my_judging" in cell or "my_trace" in cell)
 
 
 def test_with_uneven_cut_offs_her_cell_gives_the_rule_to_beat():
     says("the mean of their returns is no fair rule to beat")
     log, last_days = sheet(FRESH[0]), np.random.default_rng(0).integers(3, 31, 100)
     log[log.day <= last_days.repeat(30)].to_csv("shop-log.csv", index=False)
-    names = run("my_columns = ", "my_judging.behaviour")
+    names = run("my_columns = ", "def my_log", "my_judging.behaviour")
     low, high = kurs.logged_return(
         names["my_judging"], names["my_judging"].behaviour, held_out=True
     ).interval
     whole = kurs.episode_returns(five_lines(FRESH[0])[0]).mean
-    assert kurs.episode_returns(names["my_trace"]).interval[1] < low < whole < high
+    assert kurs.episode_returns(names["my_log"]()).interval[1] < low < whole < high
 
 
 def test_her_own_model_may_have_an_end():
