@@ -130,11 +130,12 @@ def test_gymnasiums_own_order_of_moves():
 def test_a_trace_alone_claims_nothing_that_needs_a_world(make):
     trace = kurs.collect(robot(), RULE, 0.3, 20)
     lab = make(trace=trace)
-    view = seen(lab, step_size=0.3, sweeps=3)
+    view = seen(lab, step_size=0.3, sweeps=1)
     assert not {"exploration", "data_set", "episodes"} & set(lab.controls)
     assert not re.search("exact|random|best", view.text, re.I)
-    learned = (kurs.td_values if make is labs.td else kurs.q_learning)(trace, 0.3, 3)
-    assert view["State high"].rows[make is labs.q_table][1] == f"{np.ravel(learned.values)[0]:.2f}"
+    # From a table of zeros, one sweep goes that share of the way to the first cell's mean reward.
+    paid = trace.rewards[(trace.states == 0) & ((trace.actions == 0) | (make is labs.td))]
+    assert view["State high"].rows[make is labs.q_table][1] == f"{0.3 * paid.mean():.2f}"
 
 
 def test_a_trace_with_no_finite_values_is_explained_and_the_lab_recovers():

@@ -2,6 +2,7 @@
 
 import kurs
 from kurs import book
+from kurs.learners.batch import batch_q
 from kurs.learners.q import largest
 from kurs.worlds.examples import SLIPPERY_MAP, SMALL_MAP
 
@@ -13,6 +14,7 @@ def warm() -> None:
         learn(trace)
     kurs.exact_return(world, kurs.q_learning(trace).greedy())
     kurs.logged_return(trace, kurs.safe_policy(trace), "doubly_robust")
+    batch_q(trace, 1, 1)
     kurs.ladder()
     episode = kurs.Episode(world)
     episode.step(world.hand_rule[episode.state])

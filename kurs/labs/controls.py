@@ -85,9 +85,10 @@ def discount(value: float) -> Any:
     return slider(_("Discount"), value, 0, 1, 0.01, stops=[(0.6, 0.8)])
 
 
-def sweeps(value: int = 40) -> Any:
+def sweeps(value: int = 40, stretch: int = 1) -> Any:
     """Most happens in the first sweeps, so they get most of the track."""
-    return slider(_("Sweeps"), value, 0, 200, stops=[(0.5, 20), (0.75, 60)])
+    stops = [(0.5, 20 * stretch), (0.75, 60 * stretch)]
+    return slider(_("Sweeps"), value * stretch, 0, 200 * stretch, stops=stops)
 
 
 def data_set() -> Any:

@@ -15,7 +15,7 @@ from kurs.words import N_, _
 def draw(study: Study, step_size: float, sweeps: int, view: str, state: int, **data: Any) -> list:
     trace = study.trace(**data)
     q = study.q(trace, step_size, sweeps)
-    policy, exact = q.greedy(), {name: best[state] for name, best in study.exact_q.items()}
+    policy, exact = tables.choices(q), {name: best[state] for name, best in study.exact_q.items()}
     promise = study.number(q.values.max(axis=1)[trace.start_states].mean())
 
     # A row of many actions takes the whole width, and leaves less height for the maps.
@@ -25,7 +25,7 @@ def draw(study: Study, step_size: float, sweeps: int, view: str, state: int, **d
         study.v_convergence(step_size, sweeps, data, height=7.5),
         evidence.coverage(study.coverage(trace), study.data_notes(trace)),
         study.scores(
-            {_("greedy policy"): policy}, [_("The table promises {value}.", value=promise)]
+            {_("greedy policy"): q.greedy()}, [_("The table promises {value}.", value=promise)]
         ),
     )
     height = 24 if many else 22.5 - 2.5 * bool(exact)
@@ -37,8 +37,7 @@ def dashboard(*, world: Any = None, policy: Any = None, trace: Any = None, **set
     """For the course's field visits, for a `world` and a behaviour `policy`, or for a `trace`."""
     study = study_of(world, policy, trace)
     parts = study.data_controls(0.2) | {
-        "step_size": controls.step_size(),
-        "sweeps": controls.sweeps(),
+        **study.learning_controls(),
         "view": controls.tabs(_("View"), {"Q table": _("Q table"), "Decisions": _("Decisions")}),
         "state": study.state_control(),
     }

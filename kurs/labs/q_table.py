@@ -29,7 +29,7 @@ def _side_by_side(
         chosen = np.arange(len(q.values)), q.greedy()
         return name, q.values[chosen], q.counts[chosen], trace.possible.any(axis=1)
 
-    gap = study.number(np.abs(ours.values - yours.values)[trace.possible].max())
+    gap = study.number(np.abs(ours.values - yours.values)[np.isfinite(ours.values)].max())
     notes = [_("Largest gap between the tables: {gap}", gap=gap)]
     both = [best(_("ours"), ours), best(_("yours"), yours)]
     title = _("Each state's best cell, in our table and in yours")
@@ -55,10 +55,10 @@ def draw(
     printed: list[Any] = []
     if own:
         q, printed = own(trace, step_size, sweeps, initial)
-        overflowed = not np.isfinite(q.values[trace.possible]).all()  # so no cell is the best
+        overflowed = not np.isfinite(q.values[q.counts > 0]).all()  # so no cell is the best
         policies = {_("ours"): ours.greedy(), _("yours"): None if overflowed else q.greedy()}
-        quantity, beside = _("yours"), {_("ours"): ours[state]}
-    policy = q.greedy()
+        quantity, beside = _("yours"), {_("ours"): np.nan_to_num(ours[state], neginf=np.nan)}
+    policy = tables.choices(q)
 
     row = evidence.state_table(q, trace, state, policy[state], study.number, quantity, beside)
     if own:
@@ -108,8 +108,7 @@ def q_table(
     views = {"Compare": _("Compare")} if update is not None else {}
     parts = study.data_controls(0 if world is None else 0.2) | {
         "initial": _initial_value(study),
-        "step_size": controls.step_size(),
-        "sweeps": controls.sweeps(),
+        **study.learning_controls(),
         "view": controls.tabs(
             _("View"), views | {"Q table": _("Q table"), "Decisions": _("Decisions")}
         ),
@@ -118,5 +117,5 @@ def q_table(
     rows = tables.in_rows(parts, "initial", "step_size", "sweeps", "exploration")
     if update is not None:
         controls.on_release(*(parts[name] for name in [*rows[0], "episodes"] if name in parts))
-    panels = partial(draw, study, learner_with(update, kurs.q_learning))
+    panels = partial(draw, study, learner_with(update, study.learners[1]))
     return Lab(N_("Q table"), panels, parts, rows, settings, prompt=update is None)

@@ -14,6 +14,7 @@ import numpy as np
 import kurs
 from kurs import checks
 from kurs.labs import controls
+from kurs.learners.batch import batch_q, batch_td
 from kurs.measures.judgement import LoggedReturn
 from kurs.plots import evidence
 from kurs.plots.evidence import Score
@@ -25,6 +26,7 @@ from kurs.words import _, ngettext
 
 MAX_STATES, MAX_CELLS = 10_000, 100_000
 SCALING_STEPS = 60_000  # a longer trace is swept less often, to set the scales
+STRETCHES = (1, 2, 5, 10, 20, 50, 100, 200)  # of the usual 40 sweeps
 
 
 def require_drawable(layout: kurs.Layout) -> None:
@@ -41,10 +43,13 @@ def require_drawable(layout: kurs.Layout) -> None:
 class Study:
     """One trace, with no world. Studies of worlds build on it."""
 
+    learners: tuple[Any, Any] = batch_td, batch_q
+    step_size = 1.0  # a mean has no noise for a small step to smooth
+
     def __init__(self, layout: kurs.Layout, trace: kurs.Trace | None = None) -> None:
         require_drawable(layout)
         self.layout, self._trace = layout, trace
-        self.td, self.q = lru_cache(4)(kurs.td_values), lru_cache(4)(kurs.q_learning)
+        self.td, self.q = map(lru_cache(4), self.learners)
         self.coverage = lru_cache(2)(kurs.coverage)
         self._score = lru_cache(8)(lambda policy: self.score(np.frombuffer(policy, np.int64)))
 
@@ -56,6 +61,20 @@ class Study:
     def data_controls(self, exploration: float) -> dict[str, Any]:
         """The controls that choose a trace. Their values are `trace`'s arguments."""
         return {}
+
+    @cached_property
+    def stretch(self) -> int:
+        """How many times the usual 40 sweeps it takes to count all but 0.1% of a return."""
+        trace = self.trace()
+        discount = trace.discounts.max()
+        needed = 7 / (1 - discount) if discount < 1 else 2 * trace.lengths.max()
+        reads = min(len(trace), int(np.count_nonzero(trace.counts)) * trace.layout.n_states)
+        allowed = [times for times in STRETCHES if 40 * times * reads <= checks.MAX_READS]
+        return next((times for times in allowed if 40 * times >= needed), allowed[-1])
+
+    def learning_controls(self) -> dict[str, Any]:
+        sweeps = controls.sweeps(stretch=self.stretch)
+        return {"step_size": controls.step_size(self.step_size), "sweeps": sweeps}
 
     def trace(self, **data: Any) -> kurs.Trace:
         assert self._trace is not None
@@ -110,18 +129,19 @@ class Study:
             logged = kurs.logged_return(trace, trace.behaviour, held_out=True)
         return logged, kurs.logged_return(trace, kurs.safe_policy(trace))
 
+    def _scaling_sweeps(self, trace: kurs.Trace) -> int:
+        return 40 * self.stretch
+
     def _typical(self, learn: Any) -> list[Any]:
         results = []
         for trace in (self.trace(**data) for data in self.typical_data()):
             with suppress(ValueError):  # at discount 1, some traces have no finite values
-                results.append(
-                    learn(trace, 0.1, int(np.clip(40 * SCALING_STEPS / len(trace), 2, 40)))
-                )
+                results.append(learn(trace, self.step_size, self._scaling_sweeps(trace)))
         return results
 
     @cached_property
     def _typical_v(self) -> list[Any]:
-        return self._typical(kurs.td_values)
+        return self._typical(self.td)
 
     @cached_property
     def v_scale(self) -> Scale:
@@ -129,7 +149,7 @@ class Study:
 
     @cached_property
     def q_scale(self) -> Scale:
-        tables = self._typical(kurs.q_learning)
+        tables = self._typical(self.q)
         return Scale.of(*(q.values[q.counts > 0] for q in tables), reaching=[0])
 
     @cached_property
@@ -147,7 +167,8 @@ class Study:
     ) -> Panel:
         ours = self.td(self.trace(**data), step_size, sweeps)
         exact = self.start_value(**data)
-        chart = evidence.v_convergence(ours, exact, self.v_axis, self.number, **look)
+        axes = evidence.sweeps_axis(self.stretch), self.v_axis
+        chart = evidence.v_convergence(ours, exact, axes, self.number, **look)
         if look.get("yours") is None:
             return chart
         *level, curve, yours = chart.series  # both are TD, so each goes by its owner
@@ -157,6 +178,9 @@ class Study:
 
 class WorldStudy(Study):
     """Traces of a behaviour policy in a world, which also scores policies."""
+
+    learners = kurs.td_values, kurs.q_learning  # the textbook's, whose faults the lessons teach
+    step_size, stretch = 0.1, 1
 
     def __init__(self, world: Any, policy: Any) -> None:
         super().__init__(world.layout)
@@ -174,6 +198,9 @@ class WorldStudy(Study):
 
     def typical_data(self) -> list[dict[str, Any]]:
         return [{"exploration": rate} for rate in (0.2, 0.0, 1.0)]
+
+    def _scaling_sweeps(self, trace: kurs.Trace) -> int:
+        return int(np.clip(40 * SCALING_STEPS / len(trace), 2, 40))
 
     def score(self, policy: np.ndarray) -> Score:
         return Score(kurs.exact_return(self.world, policy))

@@ -17,6 +17,13 @@ def in_rows(parts: Mapping[str, Any], *sliders: str) -> list[list[Any]]:
     return [[s for s in sliders if s in parts], [name for name in parts if name not in sliders]]
 
 
+def choices(q: ActionValues) -> np.ndarray:
+    """The greedy actions, with -1 in a log's states that have no samples to choose by."""
+    policy = q.greedy()
+    chosen = np.arange(len(policy)), policy
+    return np.where((q.counts[chosen] == 0) & (q.values[chosen] == -np.inf), -1, policy)
+
+
 def view_of(
     study: Study,
     view: str,

@@ -11,7 +11,7 @@ from kurs.labs.lab import Lab
 from kurs.labs.own_update import Learner, learner_with
 from kurs.labs.studies import study_of
 from kurs.labs.study import Study
-from kurs.learners.td import StateValues, td_values
+from kurs.learners.td import StateValues
 from kurs.plots import Axis, Card, Cards, Column, Curves, Series, evidence, maps
 from kurs.plots.colours import ORANGE
 from kurs.plots.numbers import brief
@@ -31,7 +31,7 @@ def _update_sizes(title: str, study: Study, v: StateValues) -> Curves:
         Series(done, v.largest_updates[1:], label),
         Series(done, drift, _("change in mean start value"), ORANGE, "dashed"),
     ]
-    return Curves(title, evidence.sweeps_axis(), sizes, series, 9)
+    return Curves(title, evidence.sweeps_axis(study.stretch), sizes, series, 9)
 
 
 def draw(
@@ -60,11 +60,13 @@ def draw(
         np.count_nonzero(ours.counts), states=np.count_nonzero(acting),
     )  # fmt: skip
     sheets = [(name * (len(named) > 1), v.values, v.counts, acting) for name, v in named.items()]
-    facts = {name: study.number(v[state]) for name, v in named.items()}
+    valued = np.isfinite(ours[state])
+    facts = {name: study.number(v[state]) if valued else "–" for name, v in named.items()}
     if (exact := study.exact_values(**data)) is not None:
         facts[_("exact")] = study.number(exact[state])
     facts[_("samples")] = number(ours.counts[state], ",")
-    notes = [_("This is the initial value.")] * bool(acting[state] and not ours.counts[state])
+    untouched = valued and acting[state] and not ours.counts[state]
+    notes = [_("This is the initial value.")] * bool(untouched)
     right = Column(
         maps.of_states(title, layout, sheets, study.v_scale, study.number, state, 22),
         Cards(
@@ -88,12 +90,11 @@ def td(
     """With `update`, a function like `td_update`, its result is drawn beside ours."""
     study = study_of(world, policy, trace)
     parts = study.data_controls(0) | {
-        "step_size": controls.step_size(),
-        "sweeps": controls.sweeps(),
+        **study.learning_controls(),
         "state": study.state_control(),
     }
     rows = tables.in_rows(parts, "exploration", "step_size", "sweeps")
     if update is not None:
         controls.on_release(*(parts[name] for name in [*rows[0], "episodes"] if name in parts))
-    panels = partial(draw, study, learner_with(update, td_values))
+    panels = partial(draw, study, learner_with(update, study.learners[0]))
     return Lab(N_("TD values"), panels, parts, rows, settings, prompt=update is None)

@@ -52,8 +52,10 @@ class Score(NamedTuple):
         return figure(number(self.mean) + f" ± {number(self.margin)}" * bool(self.margin))
 
 
-def sweeps_axis() -> Axis:
-    return Axis((0, 2, 10, 40, 100, 200), _("sweep (early ones stretched)"), "root")
+def sweeps_axis(stretch: int = 1) -> Axis:
+    ticks = (0, 2, 10, 40, 100, 200) if stretch < 10 else (0, 10, 40, 100)  # as many as fit
+    label = _("sweep (early ones stretched)")
+    return Axis([stretch * tick for tick in ticks], label, "root", (0, 200 * stretch))
 
 
 def score_bar(name: str, score: Score, number: Format, colour: str = GREY) -> Bar:
@@ -104,7 +106,7 @@ def coverage(cells: Coverage, notes: Sequence[Words] = ()) -> Bars:
 def v_convergence(
     ours: StateValues,
     exact: float | None,
-    axis: Axis,
+    axes: tuple[Axis, Axis],
     number: Format,
     yours: StateValues | None = None,
     height: float = 10,
@@ -116,16 +118,22 @@ def v_convergence(
     if yours is not None:
         label = _("yours {value}", value=number(yours.mean_start_values[-1]))
         series.append(Series(sweeps, yours.mean_start_values, label, ORANGE, "specks"))
-    return Curves(_("V convergence: mean start value"), sweeps_axis(), axis, series, height)
+    return Curves(_("V convergence: mean start value"), *axes, series, height)
 
 
 def _value(value: float, samples: int, number: Format) -> Phrase:
-    """An untried cell's initial value is in brackets."""
-    return figure(number(value)) if samples else figure(f"({number(value)})", GREY)
+    """An untried cell's initial value is in brackets. On a log it has none."""
+    if samples:
+        return figure(number(value))
+    return figure("–" if value == -np.inf else f"({number(value)})", GREY)
+
+
+def _other(value: float, number: Format) -> str:
+    return "–" if np.isnan(value) else number(value)
 
 
 def _starred(table: ActionValues, choice: int) -> list[Phrase]:
-    names = enumerate(action_labels(table.layout))
+    names, choice = enumerate(action_labels(table.layout)), int(choice)
     return [Phrase(name + "\xa0★" * (a == choice), strong=a == choice) for a, name in names]
 
 
@@ -142,18 +150,14 @@ def state_cards(
     beside: Mapping[str, np.ndarray] | None = None,
 ) -> Panel:
     """One state's row, with a card for each action. `beside` has other rows to show, by name."""
-    title, names, choice = (
-        state_title(table.layout, state),
-        _starred(table, int(choice)),
-        int(choice),
-    )
+    title, names = state_title(table.layout, state), _starred(table, choice)
     if not trace.possible[state].any():
         return Text(title, [_("No action is ever taken in this state.")])
     cards = []
     for action in np.flatnonzero(trace.possible[state]).tolist():
         samples = int(table.counts[state, action])
         lines: list[Words] = [names[action], _value(table.values[state, action], samples, number)]
-        lines += [figure(f"[{number(row[action])}]") for row in (beside or {}).values()]
+        lines += [figure(f"[{_other(row[action], number)}]") for row in (beside or {}).values()]
         lines.append(figure(f"n={words.number(samples, ',')}", INK if samples else GREY))
         cards.append(Card(lines, "lit" if action == choice else "boxed"))
     notes = [_("In square brackets: {name}.", name=name) for name in beside or {}]
@@ -174,15 +178,11 @@ def state_table(
     if not actions or table.layout.n_actions > MOST_ROWS:
         return state_cards(table, trace, state, choice, number, beside)
     sizes = np.setdiff1d(trace.rewards, [0])
-    sizes, names, rows = (
-        sizes[: len(sizes) * (len(sizes) <= MOST_REWARDS)],
-        _starred(table, int(choice)),
-        [],
-    )
-    here = trace.states == state
+    sizes = sizes[: len(sizes) * (len(sizes) <= MOST_REWARDS)]
+    names, rows, here = _starred(table, choice), [], trace.states == state
     for action in actions:
         paid = trace.rewards[here & (trace.actions == action)]
-        others = ["–" if np.isnan(row[action]) else number(row[action]) for row in beside.values()]
+        others = [_other(row[action], number) for row in beside.values()]
         counts = [len(paid), *(np.count_nonzero(paid == size) for size in sizes)]
         rows.append([
             names[action], _value(table.values[state, action], len(paid), number),
@@ -196,4 +196,5 @@ def state_table(
         "n",
         *(_("paid {reward}", reward=brief(s)) for s in sizes),
     ]
-    return Rows(state_title(table.layout, state), header, rows, actions.index(choice))
+    lit = actions.index(choice) if choice in actions else None
+    return Rows(state_title(table.layout, state), header, rows, lit)

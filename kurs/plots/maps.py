@@ -170,11 +170,11 @@ def of_decisions(
     picked: int | None,
     height: float,
 ) -> Maps:
-    """What a policy does in each state, and on how many samples."""
+    """What a policy does in each state, and on how many samples. It has no choice where -1."""
     tiling, acting = tilings.of_states(layout), np.any(possible, axis=1)
     kinds = np.digitize(counts[np.arange(len(policy)), policy], [1, WELL_SAMPLED])
     codes, names = tilings.action_codes(layout, tiling.columns), tilings.action_labels(layout)
-    written = np.flatnonzero(acting).tolist() if len(policy) <= MOST_TO_WRITE_ON else []
+    written = np.flatnonzero(acting & (policy >= 0)).tolist() * (len(policy) <= MOST_TO_WRITE_ON)
     texts = {state: [codes[policy[state]]] for state in written}
     sheets = [Sheet("", tiling, kinds, acting, absent=~acting, texts=texts, picked=picked)]
 
