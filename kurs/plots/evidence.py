@@ -12,6 +12,7 @@ from kurs.learners.results import ActionValues
 from kurs.learners.td import StateValues
 from kurs.measures.coverage import Coverage
 from kurs.plots.colours import BLUE, GREY, INK, ORANGE, SURE, UNSURE, WHITE
+from kurs.plots.lettering import length
 from kurs.plots.numbers import Format, brief
 from kurs.plots.panels import (
     Bar,
@@ -161,7 +162,8 @@ def state_cards(
         lines.append(figure(f"n={words.number(samples, ',')}", INK if samples else GREY))
         cards.append(Card(lines, "lit" if action == choice else "boxed"))
     notes = [_("In square brackets: {name}.", name=name) for name in beside or {}]
-    return Cards(title, cards, 4.6, notes=notes)
+    widest = max(length(phrase(line).text) for card in cards for line in card.lines[1:])
+    return Cards(title, cards, max(4.6, widest + 0.2), notes=notes)
 
 
 def state_table(

@@ -6,16 +6,31 @@ from math import ceil, prod
 
 import numpy as np
 
+from kurs.plots.lettering import length
 from kurs.plots.tiles import Tiling
 from kurs.words import N_, _, initial, listed, said
 from kurs.worlds.layout import Layout
 
 FEW_STATES, FEW_ACTIONS, STATES_IN_A_LINE, MOST_RULED = 20, 8, 130, 200
+WIDEST_LABEL = 10.5  # ems
 ROUND_STEPS = [step * 10**power for power in range(7) for step in (1, 2, 5)]
 
 
 def action_labels(layout: Layout) -> list[str]:
     return [said(name) for name in layout.action_names]
+
+
+def _labels(layout: Layout, every: int = 1, ems: float = WIDEST_LABEL) -> list[str]:
+    """States' names. A long one loses its middle, since names often begin alike."""
+    labels = []
+    for state in range(0, layout.n_states, every):
+        label = name = layout.name(state)
+        for kept in range(round(ems), 1, -1):
+            if length(label) <= ems:
+                break
+            label = f"{name[:kept]}…{name[-kept:]}"
+        labels.append(label)
+    return labels
 
 
 def _thinned(labels: list[str], steps: list[int], digits: float) -> dict:
@@ -45,11 +60,12 @@ def of_states(layout: Layout, digits: float = 34) -> Tiling:
         if layout.board and layout.n_states <= MOST_RULED:
             block = 1, 1
     elif layout.n_states <= FEW_STATES:
-        rows, columns = list(map(layout.name, range(layout.n_states))), [""]
+        rows, columns = _labels(layout), [""]
     else:
         width = next((w for w in (10, 20, 40) if layout.n_states <= 0.65 * w * w + 45), 100)
-        rows = list(map(str, range(0, layout.n_states, width)))
-        columns = [f"+{column}" for column in range(width)]
+        rows = _labels(layout, width)
+        # Only a state's number can be added to. After 13.7, "+5" would be read as 18.7.
+        columns = ["" if layout.state_names else f"+{column}" for column in range(width)]
     return Tiling(
         len(rows), len(columns), layout.name, steps=(len(columns), 1), row_labels=rows,
         block=block, board=layout.board, **_thinned(columns, steps, digits),
@@ -61,7 +77,14 @@ def how_to_read(layout: Layout) -> list[str]:
     if layout.board:
         return []
     if len(layout.state_shape) == 1:
-        return [_("A state's number is its row plus its column.")] * (layout.n_states > FEW_STATES)
+        note = _("A state's number is its row plus its column.")
+        if layout.state_names:
+            note = _(
+                "The states run row by row, from {first} to {last}. A label names its row's first.",
+                first=layout.name(0),
+                last=layout.name(layout.n_states - 1),
+            )
+        return [note] * (layout.n_states > FEW_STATES)
     names = layout.coordinate_names or [str(i + 1) for i in range(len(layout.state_shape))]
     rows, columns = " ".join(names[: len(names) // 2]), " ".join(names[len(names) // 2 :])
     return [
@@ -76,14 +99,17 @@ def of_cells(layout: Layout) -> Tiling:
     def name(state: int, action: int) -> str:
         return listed([layout.name(state), actions[action]])
 
-    if n_states <= FEW_STATES and n_actions <= FEW_ACTIONS:
+    # More names fit down a side than along the bottom.
+    if n_states <= FEW_STATES * (2 if layout.state_names else 1) and n_actions <= FEW_ACTIONS:
         return Tiling(
             n_states, n_actions, lambda tile: name(*divmod(tile, n_actions)), steps=(1, 0),
-            row_labels=list(map(layout.name, range(n_states))), column_labels=actions, block=(1, 1),
+            row_labels=_labels(layout), column_labels=actions, block=(1, 1),
         )  # fmt: skip
-    below = _thinned(list(map(str, range(n_states))), ROUND_STEPS, 28)
     if n_states <= FEW_ACTIONS:
-        below = {"column_labels": list(map(layout.name, range(n_states)))}
+        below: dict = {"column_labels": list(map(layout.name, range(n_states)))}
+    else:  # names gain nothing from a round step, so they share the line equally
+        equal = [ceil(n_states / labels) for labels in range(n_states, 0, -1)]
+        below = _thinned(_labels(layout, ems=7), equal if layout.state_names else ROUND_STEPS, 28)
     return Tiling(
         n_actions, n_states, lambda tile: name(*divmod(tile, n_states)[::-1]), steps=(0, 1),
         row_labels=actions, **below,
@@ -100,12 +126,13 @@ def fits_one_sheet(layout: Layout) -> bool:
 def arranged(layout: Layout, count: int, height: float) -> tuple[int, float]:
     """How many maps to put in a line, and how high each is, so that the tiles are largest."""
     tiling = of_states(layout)
+    margin = max(2.5, *map(length, tiling.row_labels)) if layout.state_names else 2.5
 
     def each(across: int) -> float:
         return max(height / ceil(count / across) - 1.4, 2.5)
 
     def tile(across: int) -> float:
-        return min((50 / across - 2.5) / tiling.columns, each(across) / tiling.rows)
+        return min((50 / across - margin) / tiling.columns, each(across) / tiling.rows)
 
     across = max(range(1, min(count, 6) + 1), key=tile)
     return across, each(across)
@@ -120,7 +147,7 @@ def action_codes(layout: Layout, columns: int) -> list[str]:
     if columns == 1:
         return names
     # Where translated names share an initial, those of their names in code stand in.
-    endings = [re.findall(r"\d+$", name) for name in layout.action_names]
+    endings = [re.findall(r"^[-\d.]+$|\d+$", name) for name in layout.action_names]
     codes = [(end or [initial(name)])[0] for end, name in zip(endings, names, strict=True)]
     in_code = [
         name[:1].upper() if isinstance(name, N_) and not end else code
@@ -130,4 +157,4 @@ def action_codes(layout: Layout, columns: int) -> list[str]:
     for choice in codes, in_code, letters:
         if len(set(choice)) == len(names) and columns * max(map(len, choice)) <= 40:
             return choice
-    return list(map(str, range(len(names))))
+    return codes if len(set(codes)) == len(names) else list(map(str, range(len(names))))
