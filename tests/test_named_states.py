@@ -92,3 +92,21 @@ def test_an_action_that_is_a_number_is_written_as_that_number():
         panel = seen(labs.dashboard(trace=trace, view="Decisions"))["The greedy"]
         meanings = re.findall(r"([\d.]+): ([\d.]+)(?: ·|$)", panel.text, re.M)
         assert all(code == name for code, name in meanings)
+
+
+@pytest.mark.parametrize(
+    ("names", "typed", "picked"),
+    [
+        *((NAMES["degrees"](130), text, "20.3") for text in ("20.3", "20,3", "20.30", "٢٠٫٣")),
+        (NAMES["degrees"](130), "20.0", "20"),
+        (NAMES["degrees"](130), "66", None),
+        (["0.5", "1.5", "2.5"], "1", None),
+        (["-3", "-2", "-1"], "2", None),
+        (["-3", "-2", "-1"], "−2", "-2"),
+    ],
+)
+def test_a_typed_number_is_a_states_value(names, typed, picked):
+    lab = labs.td(trace=ring(names))
+    note = lab.controls["state"].answer({"typed": typed})
+    assert f"State {picked or names[0]}\n" in seen(lab).text
+    assert ("is not a state" in note) == (picked is None)

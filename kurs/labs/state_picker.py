@@ -13,6 +13,8 @@ from kurs.words import _, said
 from kurs.worlds.layout import Layout
 from kurs.worlds.naming import in_any_case
 
+NUMBER = re.compile(r"-?\d+(\.\d+)?(e[-+]\d+)?")
+
 
 def _visible(text: str) -> str:
     return " ".join("".join(c for c in text if unicodedata.category(c) != "Cf").split())
@@ -24,8 +26,11 @@ def read_state(layout: Layout, text: str) -> int:
     exact = [state for state, name in enumerate(names) if _visible(said(name)) == text]
     if (state := exact[0] if len(exact) == 1 else in_any_case(names, _visible)(text)) >= 0:
         return state
-    if any(name.isdecimal() for name in names):  # so a number could be taken for another's name
-        raise ValueError(text)
+    # Where names are numbers, 20 means the state of that value, and never the twentieth.
+    if values := {float(name): state for state, name in enumerate(names) if NUMBER.fullmatch(name)}:
+        if (value := read_number(text)) not in values:
+            raise ValueError(text)
+        return values[value]
     parts = [text.strip("()[]")]
     if len(layout.state_shape) > 1:
         parts = re.findall(r"[^ ,;،()\[\]]+", text)
