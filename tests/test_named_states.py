@@ -110,3 +110,23 @@ def test_a_typed_number_is_a_states_value(names, typed, picked):
     note = lab.controls["state"].answer({"typed": typed})
     assert f"State {picked or names[0]}\n" in seen(lab).text
     assert ("is not a state" in note) == (picked is None)
+
+
+@pytest.mark.parametrize("actions", [2, 80])
+def test_the_end_of_a_logs_episodes_takes_no_room(actions):
+    trace = kurs.read_log(clicks(10_000, actions))
+    assert trace.layout.state_names == ("(all)", "(end)")
+    for lab, title, tiles in [
+        (labs.dashboard(trace=trace), "Q table", actions),
+        (labs.q_table(trace=trace, view="Decisions"), "The greedy", 1),
+        (labs.td(trace=trace), "V: ", 1),
+    ]:
+        (sheet,) = seen(lab)[title].sheets
+        assert sheet.rows * sheet.columns == len(sheet.full) == tiles and not sheet.crossed
+        assert "(end)" not in lab.view.html + str(lab.controls["state"].options)
+
+
+def test_numbered_states_keep_their_columns_beside_an_end():
+    trace = kurs.read_log(clicks(5000, 2, np.arange(50)))
+    (sheet,) = seen(labs.td(trace=trace))["V: "].sheets
+    assert (sheet.row_labels[1], sheet.column_labels[1], sheet.rows) == ("10", "+1", 5)

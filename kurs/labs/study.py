@@ -22,6 +22,7 @@ from kurs.plots.judged import judged_returns
 from kurs.plots.numbers import Format, suited_to
 from kurs.plots.panels import Panel, Words
 from kurs.plots.scales import Axis, Scale
+from kurs.plots.tilings import drawn
 from kurs.words import _, ngettext
 
 MAX_STATES, MAX_CELLS = 10_000, 100_000
@@ -86,7 +87,7 @@ class Study:
 
     def state_control(self) -> Any:
         busiest = self.trace(**self.typical_data()[0]).counts.sum(axis=1).argmax()
-        return controls.StatePicker(self.layout, int(busiest))
+        return controls.StatePicker(self.layout, int(busiest), range(drawn(self.layout).n_states))
 
     def start_value(self, **data: Any) -> float | None:
         """What TD's mean start value should come to."""

@@ -51,6 +51,10 @@ def numbers(values: np.ndarray, counts: np.ndarray, number: Format) -> Callable[
     return lines
 
 
+def _within(layout: Layout, *arrays: Any) -> list[np.ndarray]:
+    return [array[: layout.n_states] for array in arrays]
+
+
 def _board_key(sheets: Sequence[Sheet]) -> list[Key]:
     key = []
     if board := sheets[0].tiling.board:
@@ -127,16 +131,16 @@ def of_states(
     notes: Sequence[Words] = (),
 ) -> Maps:
     """A map for each (title, values, counts, possible), with `height` ems for them all."""
+    layout = tilings.drawn(layout)
     across, each = tilings.arranged(layout, len(tables), height)
     tiling = tilings.of_states(layout, min(34, 68 / across))
     if each < 4:
         tiling = replace(tiling, row_labels=())
-    sheets = [
-        sheet(
-            name, tiling, values, numbers(values, counts, number), counts, possible, picked=picked
-        )
-        for name, values, counts, possible in tables
-    ]
+    sheets = []
+    for name, *arrays in tables:
+        values, counts, possible = _within(layout, *arrays)
+        lines = numbers(values, counts, number)
+        sheets.append(sheet(name, tiling, values, lines, counts, possible, picked=picked))
     return panel(
         title, sheets, scale, [*tilings.how_to_read(layout), *notes], across=across, height=each
     )
@@ -154,6 +158,8 @@ def of_actions(
     height: float,
 ) -> Maps:
     """A table, [state, action], as the layout suits."""
+    layout = tilings.drawn(layout)
+    values, counts, possible = _within(layout, values, counts, possible)
     if tilings.fits_one_sheet(layout):
         whole = table_sheet(layout, values, counts, possible, number, picked)
         notes = [_("A row is an action, and a column is a state.")] * whole.tiling.steps[1]
@@ -171,6 +177,8 @@ def of_decisions(
     height: float,
 ) -> Maps:
     """What a policy does in each state, and on how many samples. It has no choice where -1."""
+    layout = tilings.drawn(layout)
+    policy, counts, possible = _within(layout, policy, counts, possible)
     tiling, acting = tilings.of_states(layout), np.any(possible, axis=1)
     kinds = np.digitize(counts[np.arange(len(policy)), policy], [1, WELL_SAMPLED])
     codes, names = tilings.action_codes(layout, tiling.columns), tilings.action_labels(layout)

@@ -10,6 +10,7 @@ from kurs.plots.lettering import length
 from kurs.plots.tiles import Tiling
 from kurs.words import N_, _, initial, listed, said
 from kurs.worlds.layout import Layout
+from kurs.worlds.logs.labels import END
 
 FEW_STATES, FEW_ACTIONS, STATES_IN_A_LINE, MOST_RULED = 20, 8, 130, 200
 WIDEST_LABEL = 10.5  # ems
@@ -44,6 +45,18 @@ def _thinned(labels: list[str], steps: list[int], digits: float) -> dict:
 def _coordinates(shape: tuple[int, ...]) -> list[str]:
     joiner = "" if max(shape) <= 10 else ","
     return [joiner.join(map(str, place)) for place in np.ndindex(shape)]
+
+
+@lru_cache(maxsize=8)
+def drawn(layout: Layout) -> Layout:
+    """Without the last state, if it only stands for the end of a log's episodes."""
+    *names, last = layout.state_names or [""]
+    if last != END or not names or layout.acting[-1] or len(layout.state_shape) > 1:
+        return layout
+    numbered = names == list(map(str, range(len(names))))
+    return Layout(
+        (len(names),), layout.action_names, state_names=None if numbered else tuple(names)
+    )
 
 
 @lru_cache(maxsize=8)
