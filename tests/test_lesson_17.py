@@ -136,10 +136,10 @@ def test_the_table_promises_too_much_on_other_logs():
     assert np.mean(gaps) > 5 and np.mean(np.array(gaps) > 0) >= 0.9
 
 
-def test_only_the_greedy_row_moves_with_the_step_size():
+def test_only_the_greedy_row_moves_with_the_sweeps():
     lab, rows = labs.dashboard(trace=kurs.read_log(EXAMPLE_LOG)), []
-    for step_size in 0.01, 1:
-        lab.set(step_size=step_size)
+    for sweeps in 1, 80:
+        lab.set(sweeps=sweeps)
         rows.append(seen(lab)["Return, judged"].rows)
     assert [row[0] for row, other in zip(*rows, strict=True) if row != other] == ["greedy policy"]
 

@@ -121,6 +121,13 @@ def test_a_data_frames_own_dates(days):
     assert episodes(kurs.read_log(frame, columns={"terminated": None})) == [list(range(40))]
 
 
+def test_plain_numbers_are_dates_only_if_their_heading_says_so(read):
+    assert episodes(read(log(Event_Timestamp=[1770000009, 1770000002]))) == [[1, 0]]
+    assert episodes(read(log(days_left=[9, 2], update=[9, 2]))) == [[0, 1]]
+    with pytest.raises(ValueError, match="already ended.*columns={'sort_by': 'your heading'}"):
+        read(log(day=[2, 1], terminated=[1, 0]), terminated="terminated")
+
+
 def test_time_zones_count_and_ties_follow_the_file(read):
     assert episodes(read(log(step=["2026-01-30T09:00Z", "2026-01-30T11:00+03:00"]))) == [[1, 0]]
     frame = log(day=["2026-02-01", "2026-01-31", "2026-01-31", "2026-01-30"])

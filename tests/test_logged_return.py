@@ -10,6 +10,7 @@ import pytest
 
 import kurs
 from kurs import labs
+from kurs.learners.batch import batch_q
 from kurs.learners.counted import Counted
 from kurs.measures.judgement import METHODS
 from kurs.measures.memory import has_memory
@@ -348,11 +349,12 @@ def test_a_lab_on_a_log_shows_the_estimates(make):
     trace = kurs.collect(inventory(), SHOP_RULE, 0.5, 100)
     lab = make(trace=trace)
     for sweeps in 1, 40:
-        greedy = kurs.q_learning(trace, 0.1, sweeps).greedy()
+        greedy = batch_q(trace, 1, sweeps).greedy()
         judged = [kurs.logged_return(trace, p) for p in (kurs.safe_policy(trace), greedy)]
         rows = seen(lab, sweeps=sweeps)["Return, judged from the log"].rows[1:]
         for row, result in zip(rows, [kurs.episode_returns(trace), *judged], strict=True):
             assert row[1:] == [f"{result.mean:.2f}", "{:.2f} to {:.2f}".format(*result.interval)]
+    assert "Rewards assumed: -34 to 50." in seen(lab).text
 
 
 def test_episodes_cut_off_early_do_not_make_the_same_policy_look_like_a_gain():

@@ -44,7 +44,7 @@ class Modelled:
         self.untried = float(untried / self.uses.sum())
         self.unknown = float(untried + lost)  # the weight that goes where the log has nothing
         # By chance alone, about as many cells may have no sample as have just one.
-        self.avoided = float(max(untried - self.uses[model.counts == 1].sum(), 0) + lost)
+        self.avoided = float(max(untried - self.uses[model.counts == 1].sum(), 0))
         tried = self.uses * (model.counts > 0)
         squares = (tried**2 / np.maximum(model.counts, 1)).sum()
         self.effective_steps = float(tried.sum() ** 2 / squares) if squares else 0.0

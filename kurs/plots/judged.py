@@ -43,6 +43,9 @@ def judged_returns(
             some=score.effective_samples,
             share=score.untried,
         )
+        low, high = (f"{end:.4g}" for end in score.reward_range)
+        assumed = _("Rewards assumed: {low} to {high}.", low=low, high=high)
+        notes += [assumed] * score.can_tell
         notes += [rests, *map(said, score.doubts[: not score.can_tell])]
         notes += [_("The log's chances are estimated.")] * score.estimated_chances
     header = [_("policy"), _("estimate"), _("95% interval")]

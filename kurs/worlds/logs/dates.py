@@ -3,7 +3,7 @@
 import re
 from contextlib import suppress
 from datetime import datetime
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
@@ -27,6 +27,7 @@ FORMS = {
 }
 _YEAR_FIRST = re.compile(r"\d{4}([-/.]\d\d?[-/.]\d.*|-\d\d)|(19|20)\d{6}")
 _YEAR_LAST = re.compile(r"\w+\W+(\w+\W+\d\d|\d{4})")
+_HEADING = re.compile(r"(.*[\W_])?(date|timestamp)", re.IGNORECASE)
 
 
 def readings(column: "Series") -> list[np.ndarray]:
@@ -48,6 +49,16 @@ def readings(column: "Series") -> list[np.ndarray]:
         found.append(cells.spread(read.to_numpy("M8[us]"), np.datetime64("NaT", "us")))
     misses = [np.count_nonzero(np.isnat(each)) for each in found]
     return [each for each, count in zip(found, misses, strict=True) if count == min(misses)]
+
+
+def in_any_column(heading: Any, column: "Series") -> list[np.ndarray]:
+    """The readings of a column that nobody named. Only its heading can show a Unix time for one."""
+    import pandas as pd
+
+    found = readings(column)
+    if not found and _HEADING.fullmatch(str(heading).strip()):
+        found = [pd.to_numeric(column, errors="coerce").to_numpy(float, na_value=np.nan)]
+    return [each for each in found if pd.isna(each).mean() < 0.5]
 
 
 def _plain(text: str) -> str:

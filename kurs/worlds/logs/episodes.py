@@ -5,6 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from kurs.words import _
+from kurs.worlds.logs.headings import given_as
 from kurs.worlds.logs.labels import Numbered
 from kurs.worlds.logs.order import Order
 from kurs.worlds.logs.sheet import Sheet
@@ -29,6 +30,9 @@ def chain(
         column.take(rows) for column in (labels.states, labels.next_states, terminated, closing)
     )
     anew = _("If a new episode starts here, give it a label of its own.")
+    if "step" not in sheet and "sort_by" not in sheet:
+        sorting = given_as("sort_by", _("your heading"))
+        anew += " " + _("If a column gives the rows' order, pass {argument}.", argument=sorting)
     first, following = np.roll(last, 1), np.roll(states, -1)
     if (wrong := closes & (first | ~last | (stated >= 0))).any():
         raise sheet.error(rows[wrong].min(), _("the action and the reward are empty."))

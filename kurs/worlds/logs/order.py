@@ -48,7 +48,7 @@ class Ordering:
         """From the top, or if `dated` and some column's dates show it, from the bottom."""
         sheet = self.sheet
         for heading, column in sheet.others() if dated else ():
-            readings = [each for each in dates.readings(column) if np.isnat(each).mean() < 0.5]
+            readings = dates.in_any_column(heading, column)
             down, up = (
                 [self._falls(keys, rows) for keys in readings]
                 for rows in (self.downwards, self.upwards)
