@@ -24,7 +24,9 @@ TOO_FINE = N_(
     "The log is spread over too many states and actions. If one is a measurement, group it into "
     "a few ranges."
 )
-CLOCK = N_("Only the clock ends these episodes. If it just cuts them off, use `with_cut_offs()`.")
+CLOCK = N_(
+    "Only the clock ends these episodes. If it just cuts them off, use the trace's with_cut_offs()."
+)
 UNTRIED = N_("The policy often takes actions that the log never tried.")
 ENDLESS = N_("The policy's episodes may never end. Give a horizon.")
 THIN = N_("The policy rests on too few samples.")
