@@ -28,26 +28,27 @@ MISTAKES = {
 LAST_STEPS = {"added": N_("added"), "replaced": N_("replaced")}
 
 
-def backward_values(
+def backups(
     grid: kurs.Grid, chances: np.ndarray, mistake: str, last_step: str
-) -> tuple[ExactValues, np.ndarray]:
-    """The values found by someone who makes a mistake, and what it adds to each move's backup."""
+) -> tuple[np.ndarray, np.ndarray]:
+    """The reward and the next value that someone who makes a mistake uses, [state, action]."""
     after, ends = grid.model.next_state.reshape(chances.shape), grid.ending_chances
+    arrives = ends * ~grid.terminal[:, None]
     # A backup averages the next square's four Qs by these weights, [state, action, next action].
-    weights, extra = chances[after], 0 * ends
+    rewards, weights, goal = grid.expected_rewards, chances[after], 0 * ends
     if mistake == "dropped cost":  # the move into the goal is taken to be free
-        extra = ends * grid.step_cost * (last_step == "added")
+        rewards = rewards + arrives * grid.step_cost * (last_step == "added")
     elif mistake == "valued terminal":  # the goal's reward is counted again as its value
-        extra = ends * grid.discount * grid.prizes.ravel()[after]
+        goal = arrives * grid.prizes.ravel()[after]
     elif mistake == "Q for V":  # where the policy steps to a new square, the same move's Q is read
         stepping = (chances > 0) & (after != np.arange(len(after))[:, None])
         weights = np.where(stepping[..., None], np.eye(4), weights)
 
-    later = np.einsum("sat,sab->satb", np.eye(len(after))[after] * (1 - ends)[..., None], weights)
-    equations = np.eye(ends.size) - grid.discount * later.reshape(ends.size, -1)
-    q = np.linalg.solve(equations, (grid.expected_rewards + extra).ravel()).reshape(ends.shape)
-    values = (chances * q).sum(axis=1)
-    return ExactValues(grid.layout, values, q), q - kurs.action_values(grid, values)
+    reads = np.einsum("sat,sab->satb", np.eye(len(after))[after] * (1 - ends)[..., None], weights)
+    reads = reads.reshape(ends.size, -1)
+    known = (rewards + grid.discount * goal).ravel()
+    q = np.linalg.solve(np.eye(ends.size) - grid.discount * reads, known)
+    return rewards, goal + (reads @ q).reshape(ends.shape)
 
 
 def forward_rewards(grid: kurs.Grid, chances: np.ndarray, state: int) -> list[float]:
@@ -73,7 +74,9 @@ def draw(
         best.policy if policy == "best" else fixed[list(POLICIES).index(policy)]
     )
     exact = kurs.evaluate_policy(grid, chances)
-    worked, extra = backward_values(grid, chances, mistake, last_step)
+    rewards, later = backups(grid, chances, mistake, last_step)
+    q = rewards + discount * later
+    worked = ExactValues(grid.layout, (chances * q).sum(axis=1), q)
 
     sheet = maps.sheet(
         "", tilings.of_states(grid.layout), worked.values, lambda s: [shown(worked.values[s])],
@@ -87,7 +90,7 @@ def draw(
     forwards, total = equations.forward_sum(forward_rewards(grid, chances, state), discount)
     sums = Column(
         forwards,
-        equations.backward_sum(grid, chances, worked, extra, mistake, state),
+        equations.backward_sum(grid, chances, worked, rewards, later, state),
         equations.verdict(total, worked[state], mistake != "none"),
         share=0.9,
     )

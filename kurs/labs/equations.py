@@ -5,7 +5,7 @@ import numpy as np
 from kurs.learners.bellman import ExactValues
 from kurs.plots import Phrase, Text
 from kurs.plots.colours import BLUE, GREY, INK, ORANGE
-from kurs.plots.numbers import shown
+from kurs.plots.numbers import shown, term
 from kurs.plots.panels import Words, figure
 from kurs.plots.tilings import action_labels
 from kurs.words import _
@@ -17,7 +17,7 @@ def _number(value: float) -> str:
 
 
 def _term(value: float) -> str:
-    return f"({_number(value)})" if value < -0.0005 else _number(value)
+    return term(_number(value))
 
 
 def _summed(title: str, lines: list[Words], total: float) -> Text:
@@ -43,22 +43,17 @@ def backward_sum(
     grid: Grid,
     chances: np.ndarray,
     worked: ExactValues,
-    extra: np.ndarray,
-    mistake: str,
+    rewards: np.ndarray,
+    later: np.ndarray,
     state: int,
 ) -> Text:
     """A certain policy shows its path back from the goal. A random one shows its four moves."""
-    after, name = grid.model.next_state.reshape(extra.shape), grid.layout.name
+    after, name = grid.model.next_state.reshape(chances.shape), grid.layout.name
+    wrong = abs(rewards - grid.expected_rewards) + abs(later - worked.values[after]) > 1e-9
 
-    def backup(cell: int, action: int) -> str:
-        reward, later = grid.expected_rewards[cell, action], worked.values[after[cell, action]]
-        if mistake == "dropped cost":
-            reward += extra[cell, action]
-        elif grid.discount:
-            later += extra[cell, action] / grid.discount
-        sign = " ✗" * bool(abs(extra[cell, action]) > 1e-9)
-        result = _number(worked.q[cell, action])
-        return f"{_number(reward)} + {grid.discount:g} × {_term(later)} = {result}{sign}"
+    def backup(*move: int) -> str:
+        sum_ = f"{_number(rewards[move])} + {grid.discount:g} × {_term(later[move])}"
+        return f"{sum_} = {_number(worked.q[move])}" + " ✗" * bool(wrong[move])
 
     lines: list[Words] = []
     if chances[state].max() < 1:

@@ -10,7 +10,7 @@ from kurs.learners.linear import LinearValues
 from kurs.measures.coverage import Coverage
 from kurs.plots import evidence, field_visits, maps, tilings
 from kurs.plots.colours import BLUE, GREY, INK, ORANGE, SURE, UNSURE
-from kurs.plots.numbers import brief, shown, suited_to
+from kurs.plots.numbers import brief, shown, suited_to, term
 from kurs.plots.panels import Bar, Bars, Card, Cards, Column, Key, Phrase, Rows, Text, figure
 from kurs.plots.picture import Picture
 from kurs.plots.scales import Axis, Scale
@@ -103,8 +103,8 @@ def nudge(value: float, target: float, step_size: float) -> Picture:
         Bar(_("target"), [(value, GREY), (error, ORANGE)], figure(brief(target, 6))),
         Bar(_("new"), [(value, GREY), (new - value, BLUE)], figure(brief(new, 6), strong=True)),
     ]
-    gap = f"{brief(target)} − {brief(value)} = {brief(error)}"
-    move = f"{brief(step_size)} × {brief(error)} = {brief(new - value)}"
+    gap = f"{brief(target, 6)} − {term(brief(value, 6))} = {brief(error, 6)}"
+    move = f"{brief(step_size, 6)} × {term(brief(error, 6))} = {brief(new - value, 6)}"
     key = [
         Key("■", ORANGE, _("TD error: {sum}", sum=gap)),
         Key("■", BLUE, _("the move: {sum}", sum=move)),

@@ -8,7 +8,7 @@ import numpy as np
 from kurs.measures.moments import Moment
 from kurs.plots import maps, tilings
 from kurs.plots.colours import BLUE, GREY, INK, ORANGE
-from kurs.plots.numbers import brief, shown
+from kurs.plots.numbers import brief, shown, term
 from kurs.plots.panels import Card, Cards, Key, Panel, Phrase, Rows, Text, Words, figure
 from kurs.plots.scales import Scale
 from kurs.plots.tiles import Maps, Sheet
@@ -16,10 +16,6 @@ from kurs.words import _, number, said
 
 WALKED = "#c9e0f7"
 HEIGHT, CARD = 12.5, 8  # ems
-
-
-def _term(value: float) -> str:
-    return f"({shown(value)})" if value < 0 else shown(value)
 
 
 def path(moment: Moment, title: str) -> Maps:
@@ -114,8 +110,8 @@ def targets(moment: Moment, names: Mapping[str, str]) -> Rows:
     for method, name in names.items():
         own, worked = method == moment.method, "–"
         if method in moment.next_values:
-            later = moment.next_values[method]
-            worked = f"{brief(moment.reward)} + {_term(later)} = {shown(moment.target(method))}"
+            later = term(shown(moment.next_values[method]))
+            worked = f"{brief(moment.reward)} + {later} = {shown(moment.target(method))}"
         use = uses[method] if moment.discount else _("none")
         lines.append([Phrase(said(name), strong=own), use, figure(worked, strong=own)])
     header = ["", _("value from s′"), _("reward + value")]
@@ -125,6 +121,6 @@ def targets(moment: Moment, names: Mapping[str, str]) -> Rows:
 def update(moment: Moment) -> Text:
     old, target = moment.before.values[moment.state, moment.action], moment.target(moment.method)
     action = tilings.action_labels(moment.before.layout)[moment.action]
-    sum_ = f"{shown(old)} + {moment.step_size:g} × ({shown(target)} − {_term(old)})"
+    sum_ = f"{shown(old)} + {moment.step_size:g} × ({shown(target)} − {term(shown(old))})"
     title = _("The update of Q(s, {action}): old + α × (target − old)", action=action)
     return Text(title, [figure(f"{sum_} = {shown(moment.after)}", BLUE, strong=True)])

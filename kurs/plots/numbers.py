@@ -29,6 +29,11 @@ def brief(value: float, figures: int = 3, sign: str = "") -> str:
     return _typeset(text.replace("e+0", "e").replace("e+", "e").replace("e-0", "e-"))
 
 
+def term(text: str) -> str:
+    """A written number, to follow an operator."""
+    return f"({text})" if text.startswith("−") else text
+
+
 def distinct(values: Any) -> list[str]:
     """As briefly as tells them apart."""
     for figures in range(3, 17):

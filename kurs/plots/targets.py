@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 
 from kurs.plots.colours import BLUE, ORANGE
-from kurs.plots.numbers import brief, shown
+from kurs.plots.numbers import brief, shown, term
 from kurs.plots.panels import Bar, Bars, Card, Cards, Key, Phrase, figure
 from kurs.plots.picture import Picture
 from kurs.plots.scales import Axis
@@ -27,7 +27,7 @@ def lengths(
         cards += [_arrow(reward), Card(state(_("after step {n}", n=n), worth))]
         seen += discount ** (n - 1) * reward
         guess = discount**n * worth
-        total = f"{brief(seen, 5)} + {brief(guess, 5)} = {brief(seen + guess, 5)}"
+        total = f"{brief(seen, 5)} + {term(brief(guess, 5))} = {brief(seen + guess, 5)}"
         bars.append(Bar(figure(f"n = {n}"), [(seen, BLUE), (guess, ORANGE)], figure(total)))
     key = [
         Key("■", BLUE, _("first the rewards seen")),
