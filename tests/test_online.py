@@ -30,6 +30,7 @@ MDPS = {
     "lumpy": lumpy(),
     "slippery": kurs.Grid(PIT, slip=0.3, discount=0.95, horizon=40),
     "gambler": book.gambler(0.55, 12),
+    "firm": kurs.Grid(PIT, discount=0.95, horizon=40),
 }
 CREW = kurs.FieldVisits(kurs.WEAR[2:6], discount=0.7, horizon=9)
 CASES = [
@@ -41,9 +42,10 @@ CASES = [
     ("double_q_learning", {}),
     ("monte_carlo", {}),
     ("dyna_q", {"planning_steps": 3}),
-    ("dyna_q", {"planning_steps": 2, "memory": "all"}),
+    ("dyna_q", {"planning_steps": 2, "memory": "last"}),
     ("dyna_q", {"planning_steps": 4, "bonus": 0.01}),
-    ("dyna_q", {"planning_steps": 4, "bonus": 0.01, "memory": "all"}),
+    ("dyna_q", {"planning_steps": 4, "bonus": 0.01, "memory": "last"}),
+    ("dyna_q", {"planning_steps": 2, "memory": "all"}),
     ("bandit", {}),
     ("bandit", {"bonus": 1.5}),
 ]

@@ -54,10 +54,6 @@ CLIFF, CREW = book.cliff(), kurs.FieldVisits()
         ({"world": CREW, "runs": 10**5, "episodes": 1}, "runs × cells must be"),
         ({"world": CREW, "snapshots": range(500)}, "runs × snapshots × cells must be"),
         ({"world": CREW, "method": "dyna_q", "planning_steps": 10_000}, "Use fewer runs"),
-        (
-            {"world": CREW, "method": "dyna_q", "memory": "all", "episodes": 10**5},
-            "at most 2,000,000",
-        ),
         ({"world": book.cliff(horizon=10**6), "n": 10**5}, "One episode could read"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
@@ -94,12 +90,6 @@ def test_nor_is_one_long_first_episode(monkeypatch):
     monkeypatch.setattr(limits, "MAX_ONLINE_READS", 200 * int(needed))
     with pytest.raises(ValueError, match="Use fewer runs"):
         kurs.learn_online(book.dyna_maze(), "dyna_q", **settings)
-
-
-def test_a_memory_that_fills_is_refused(monkeypatch):
-    monkeypatch.setattr(kurs.checks, "MAX_STEPS", 3000)
-    with pytest.raises(ValueError, match="at most 3,000 steps"):
-        kurs.learn_online(CLIFF, "dyna_q", memory="all", runs=3)
 
 
 def test_progress_rises_to_one_and_can_stop_even_a_single_run():

@@ -53,6 +53,8 @@ class Tabled:
 
     def __post_init__(self) -> None:
         self.actions = [list(row) for row in self.table]
+        cells = ({each[1:] for each in cell} for row in self.table for cell in row.values())
+        self.chancy = any(map(any, self.noise)) or any(len(cell) > 1 for cell in cells)
 
     def reset(self, episode: int, draw: Draw) -> int:
         return pick(self.start, draw())
@@ -71,7 +73,7 @@ class Tabled:
 @dataclass
 class Arms:
     means: list[float]
-    discount, horizon = 1.0, 1
+    discount, horizon, chancy = 1.0, 1, True
 
     def __post_init__(self) -> None:
         self.actions = [list(range(len(self.means)))]
@@ -88,6 +90,7 @@ class Crew:
     wear: Sequence[float] = plain.WEAR
     discount: float = 0.9
     horizon: int = 30
+    chancy = True
 
     def __post_init__(self) -> None:
         self.actions = [list(range(len(self.wear) + 1))] * 3 ** len(self.wear)
@@ -147,7 +150,7 @@ class Learner:
     step_size: float | None = 0.1
     n: int = 1
     planning_steps: int = 0
-    memory: str = "last"
+    memory: str | None = None
     bonus: float = 0.0
     policy: Any = None
     returns: list[float] = field(default_factory=list)
@@ -165,6 +168,7 @@ class Learner:
         self.model: list[tuple] = []
         self.places: dict[tuple[int, int], int] = {}
         self.tried: dict[tuple[int, int], int] = {}
+        self.memory = self.memory or ("all" if self.world.chancy else "last")
 
     def best(self, row: list[float]) -> int:
         top = max(row)

@@ -52,10 +52,13 @@ def remember(env: Env, agent: Agent, state: int, action: int, outcome: tuple) ->
 
 @compilable
 def _keep(env: Env, agent: Agent, state: int, action: int, outcome: tuple) -> None:
-    if not agent.notes[PLACE, state, action]:
-        env.tally.remembered += 1
-        agent.notes[PLACE, state, action] = env.tally.remembered
     states, actions, rewards, next_states, discounts = agent.memory
+    if not agent.notes[PLACE, state, action]:
+        if env.tally.remembered < len(states):
+            env.tally.remembered += 1
+            agent.notes[PLACE, state, action] = env.tally.remembered
+        else:  # the memory is full, so its steps give way in turn
+            agent.notes[PLACE, state, action] = (env.tally.steps - 1) % len(states) + 1
     k = agent.notes[PLACE, state, action] - 1
     states[k], actions[k] = state, action
     rewards[k], next_states[k], discounts[k] = outcome

@@ -59,7 +59,8 @@ def learn_online(
         number. The step size "average" is 1/n, for a cell's nth update.
     n : for SARSA, the rewards in a target. By default 1.
     planning_steps : for Dyna-Q, the remembered steps replayed after each real one. By default 5.
-    memory : whether Dyna-Q remembers each cell's "last" outcome, which is the default, or "all"
+    memory : whether Dyna-Q remembers each cell's "last" outcome, or "all". By default it remembers
+        all in a world with chance.
     bonus : the weight of the exploration bonus: c of UCB for bandits, or κ of Dyna-Q+
     snapshots : keep each run's table after these numbers of episodes
     progress : is called now and then with the share done. An exception from it stops the work.
@@ -86,11 +87,12 @@ def learn_online(
                 )
             )
     planned = (5 if method == "dyna_q" else 0) if planning_steps is None else planning_steps
-    remembered = "last" if memory is None else memory
+    if memory is None:
+        memory = "all" if method == "dyna_q" and not world.deterministic else "last"
     settings = Method(
         n=_rewards_in_a_target(1 if n is None else n),
         planning_steps=checks.whole("planning_steps", planned, 0, 10_000),
-        remembers_all=checks.option("memory", remembered, ("last", "all")) == "all",
+        remembers_all=checks.option("memory", memory, ("last", "all")) == "all",
         bonus=0.0 if bonus is None else checks.number("bonus", bonus, 0),
         policy=np.empty((0, 0)),
     )
@@ -178,6 +180,5 @@ def _play(experiment: Experiment, runs: Any, progress: Any) -> OnlineRuns:
             limits.check_pace(share, steps)
             tell(share)
 
-        books = experiment.play(range(runs), watch, limits.steps_in_a_run)
-    limits.check_memory(books.lengths.sum(axis=1).max())
+        books = experiment.play(range(runs), watch)
     return OnlineRuns(experiment, books)

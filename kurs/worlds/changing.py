@@ -48,6 +48,10 @@ class Changing(World):
         ends = *self.before.reward_range, *self.after.reward_range
         return min(ends), max(ends)
 
+    @property
+    def deterministic(self) -> bool:
+        return all(world.deterministic for world in self._worlds)
+
     def table(self) -> Table:
         header = [_("states"), _("actions"), _("discount"), _("changes at episode")]
         row = [self.layout.n_states, self.layout.n_actions, f"{self.discount:g}", self.at]

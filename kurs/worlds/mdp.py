@@ -143,6 +143,12 @@ class MDP(World):
     def shortest_episode(self) -> int:
         return 1 if self.ending_chances[self.layout.allowed].any() else self.horizon
 
+    @cached_property
+    def deterministic(self) -> bool:
+        first, _chances, *outcomes = self.model
+        firsts = first[:-1].repeat(np.diff(first))  # an outcome may be listed more than once
+        return not self.noise.any() and all((each == each[firsts]).all() for each in outcomes)
+
     def per_pair(self, amounts: np.ndarray) -> np.ndarray:
         """The expectation of an amount given per outcome, [state, action]."""
         totals = np.add.reduceat(self.model.probability * amounts, self.model.first[:-1])

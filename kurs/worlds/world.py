@@ -37,6 +37,11 @@ class World(Tabular):
         return 1
 
     @property
+    def deterministic(self) -> bool:
+        """Whether each action of each state is known to have just one outcome."""
+        return False
+
+    @property
     def random_policy(self) -> np.ndarray:
         return self.layout.random_policy
 

@@ -1,7 +1,7 @@
 """How much an online experiment may keep and do."""
 
 from kurs import checks
-from kurs.learners.experiment import NO_LIMIT, Experiment
+from kurs.learners.experiment import Experiment
 from kurs.words import N_, _
 
 MAX_KEPT = 30_000_000  # numbers in one array of the result
@@ -15,7 +15,6 @@ class Limits:
     def __init__(self, experiment: Experiment, runs: int) -> None:
         world, self._reads = experiment.world, experiment.reads_per_step
         self._runs, self._episodes = runs, experiment.episodes
-        self.steps_in_a_run = checks.MAX_STEPS + 1 if experiment.method.remembers_all else NO_LIMIT
         table = experiment.schedule.initial.size
         checks.whole("runs × episodes", runs * self._episodes, 1, MAX_KEPT)
         # Translators: this fills {name} in “{name} must be …”.
@@ -32,21 +31,10 @@ class Limits:
                     limit=checks.MAX_READS,
                 )
             )
-        self.check_memory(self._episodes * world.shortest_episode)
         self._check_steps(runs * self._episodes * world.shortest_episode)
-
-    def check_memory(self, steps_in_a_run: float) -> None:
-        if steps_in_a_run >= self.steps_in_a_run:
-            raise ValueError(
-                _(
-                    'memory="all" holds at most {limit:,} steps. Use fewer episodes.',
-                    limit=checks.MAX_STEPS,
-                )
-            )
 
     def check_pace(self, share: float, steps: int) -> None:
         """A learner's first episodes are its longest, so they alone do not set the pace."""
-        self.check_memory(steps / (int(share * self._runs) + 1))
         settled = share * self._runs * self._episodes >= FIRST_EPISODES
         lasted = steps * self._reads > MAX_ONLINE_READS / 100
         telling = share * self._runs >= 1 or (settled and lasted)
