@@ -175,5 +175,5 @@ def test_each_kind_of_card_by_real_clicks_on_a_phone(browser, server, catalogues
         card = show_cell(page, "05-code").locator(".kurs-card")
         press(card, "Show solution")
         shows(card, "return max(totals)")
-        for code in "IndexError", "best_value(actions=", "def best_value":
+        for code in "IndexError", "mine(actions=", "def best_value":
             expect(card.locator("p", has_text=code)).to_have_css("direction", "ltr")

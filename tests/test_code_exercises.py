@@ -208,7 +208,7 @@ def test_the_smallest_failure_is_shown():
         return sum(discount**t * reward for t, reward in enumerate(rewards[:2]))
 
     call = verdict("01", short_of_breath).message.splitlines()[1]
-    assert len(eval(call, {"discounted_return": lambda rewards, discount: rewards})) == 3
+    assert len(eval(call, {"short_of_breath": lambda rewards, discount: rewards})) == 3
 
 
 def test_a_mistake_is_named_only_if_it_fits_every_input():

@@ -52,7 +52,7 @@ def test_code_solution_and_mistakes(name):
         verdict = exercises.check(name, bug).verdict
         text = verdict.message
         assert not verdict.right and verdict.mistake == message and text.startswith(message)
-        assert f"\n{exercise.reference.__name__}(" in text and "should give" in text
+        assert "should give" in text
     for junk in None, "1", [1, [2]], object(), float("nan"):
         assert not exercises.check(name, lambda *_, junk=junk: junk).verdict.right
 

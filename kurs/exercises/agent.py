@@ -18,7 +18,7 @@ import numpy as np
 from kurs.exercises import agent_choices
 from kurs.exercises.agent_updates import Played, slip_in
 from kurs.exercises.kinds import Code, Feedback, Verbatim, what_it_printed
-from kurs.exercises.trials import brief
+from kurs.exercises.trials import brief, name_of
 from kurs.measures.recording import Misuse, Step, play
 from kurs.own_code import Printed, contained
 from kurs.tracebacks import describe, told_briefly
@@ -74,7 +74,7 @@ class Case(NamedTuple):
     exploration: float
     step_size: float
 
-    def call(self, agent: str = "my_agent") -> Verbatim:
+    def call(self, agent: str) -> Verbatim:
         names = "episodes", "exploration", "step_size", "discount"
         settings = ", ".join(f"{name}={getattr(self, name)}" for name in names)
         return Verbatim(f"{agent}(env, {settings}, rng=rng)")
@@ -111,6 +111,10 @@ class Failed(Exception):
         self.verdict = Feedback(False, said(mistake) or headline, details, mistake)
 
 
+def _call(agent: Callable[..., Any], case: Case) -> Verbatim:
+    return case.call(name_of(agent, my_agent.__name__))
+
+
 def _played(agent: Callable[..., Any], case: Case, seed: int, printed: Printed) -> Played:
     episodes: list[list[Step]] = []
     settings = case.episodes, case.exploration, case.step_size
@@ -119,10 +123,10 @@ def _played(agent: Callable[..., Any], case: Case, seed: int, printed: Printed) 
             table = play(agent, world_of(*case[:4]), *settings, (seed,), episodes.append)
     except Misuse as misuse:
         place = place_of(misuse)
-        details = [case.call(), *[Verbatim(place)] * bool(place), *misuse.evidence]
+        details = [_call(agent, case), *[Verbatim(place)] * bool(place), *misuse.evidence]
         raise Failed(misuse.why, [*details, *what_it_printed(printed)]) from None
     except Exception as error:
-        details = [case.call(), Verbatim(describe(error))]
+        details = [_call(agent, case), Verbatim(describe(error))]
         raise Failed(misread(error), details, _("This call raised an error.")) from None
     if table is None:
         raise Failed(
@@ -155,7 +159,7 @@ def _example(agent: Callable[..., Any], case: Case, seed: int, played: Played) -
         if (attempt := _played(agent, short, seed, said_now := Printed())).wrong_cells().size:
             case, played, printed = short, attempt, said_now
             break
-    return [case.call(), *wrong_cell(played, _("Q-learning")), *what_it_printed(printed)]
+    return [_call(agent, case), *wrong_cell(played, _("Q-learning")), *what_it_printed(printed)]
 
 
 def wrong_cell(played: Played, method: str) -> list[str]:
@@ -201,7 +205,8 @@ class Agent(Code):
         judged = (plays[name] for name in ("greedy", "mixed", "wild", "tied"))
         for mistake, where, seen in agent_choices.faults(*judged):
             (name,) = (name for name in plays if plays[name] is where)
-            raise Failed(mistake, [CASES[name].call(), seen, *what_it_printed(printed[name])])
+            call = _call(agent, CASES[name])
+            raise Failed(mistake, [call, seen, *what_it_printed(printed[name])])
         right = ngettext(
             "Right. Over {n:,} step, your agent chose ε-greedily and learned by Q-learning.",
             "Right. Over {n:,} steps, your agent chose ε-greedily and learned by Q-learning.",

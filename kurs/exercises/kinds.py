@@ -192,7 +192,8 @@ class Code:
             result, error, _printed = trials.attempt(self.reference, case)
             if not trials.same(result, result):
                 found = describe(error) if error else f"It gives {trials.brief(result)}."
-                raise ValueError(f"the reference must give numbers for {self._call(case)}. {found}")
+                call = self._call(self.reference.__name__, case)
+                raise ValueError(f"the reference must give numbers for {call}. {found}")
 
     @cached_property
     def inputs(self) -> list[trials.Case]:
@@ -203,29 +204,30 @@ class Code:
     def judge(self, function: Callable[..., Any]) -> Feedback:
         """The stop button ends the cell, so that Run All does not go on to the same loop."""
         with told_briefly(KeyboardInterrupt), saying_how_to_stop():
-            return self.verdict([trials.attempt(function, case) for case in self.inputs])
+            tried = [trials.attempt(function, case) for case in self.inputs]
+            return self.verdict(trials.name_of(function, self.reference.__name__), tried)
 
-    def verdict(self, tried: list[trials.Trial]) -> Feedback:
-        """`tried` is what a function made of each of the `inputs`."""
+    def verdict(self, name: str, tried: list[trials.Trial]) -> Feedback:
+        """`tried` is what her function `name` made of each of the `inputs`."""
         if all(trial.result is None and not trial.error for trial in tried):
             sentences = [_("Not solved yet: the function returns nothing.")]
             if any(trial.printed for trial in tried):
                 sentences.append(_("Use return, not print."))
-            return Feedback(False, " ".join(sentences), self._first_printing(tried))
+            return Feedback(False, " ".join(sentences), self._first_printing(name, tried))
         if (first := self._first_difference(self.reference, tried)) is None:
             right = ngettext(
                 "Right, on {n} test input.", "Right, on all {n} test inputs.", len(tried)
             )
-            return Feedback(True, right, self._first_printing(tried))
+            return Feedback(True, right, self._first_printing(name, tried))
 
         case, (result, error, printed) = self.inputs[first], tried[first]
-        call = Verbatim(self._call(case))
+        call = self._call(name, case)
         if error:
             return Feedback(
                 False, _("This call raised an error."), [call, Verbatim(describe(error))]
             )
         bugs = self.mistakes.items()
-        known = (name for name, bug in bugs if self._first_difference(bug, tried) is None)
+        known = (why for why, bug in bugs if self._first_difference(bug, tried) is None)
         mistake = next(known, None)
         difference = _(
             "This call should give {expected}, and yours gives {result}.",
@@ -235,13 +237,13 @@ class Code:
         details = [call, difference, *what_it_printed(printed)]
         return Feedback(False, said(mistake) or _("Not yet."), details, mistake)
 
-    def _first_printing(self, tried: list[trials.Trial]) -> list[str]:
+    def _first_printing(self, name: str, tried: list[trials.Trial]) -> list[str]:
         calls = [pair for pair in zip(self.inputs, tried, strict=True) if pair[1].printed]
         if not calls:
             return []
         (case, trial), *others = calls
         rest = ngettext("{n} more call printed too.", "{n} more calls printed too.", len(others))
-        return [Verbatim(self._call(case)), *what_it_printed(trial.printed), *[rest] * bool(others)]
+        return [self._call(name, case), *what_it_printed(trial.printed), *[rest] * bool(others)]
 
     def _first_difference(self, function: Any, tried: list[trials.Trial]) -> int | None:
         for index, (case, trial) in enumerate(zip(self.inputs, tried, strict=True)):
@@ -249,10 +251,10 @@ class Code:
                 return index
         return None
 
-    def _call(self, case: trials.Case) -> str:
+    def _call(self, name: str, case: trials.Case) -> Verbatim:
         named = zip(inspect.signature(self.reference).parameters, case, strict=False)
-        arguments = ", ".join(f"{name}={trials.brief(value)}" for name, value in named)
-        return f"{self.reference.__name__}({arguments})"
+        arguments = ", ".join(f"{key}={trials.brief(value)}" for key, value in named)
+        return Verbatim(f"{name}({arguments})")
 
     @property
     def solution(self) -> str:

@@ -59,6 +59,12 @@ def attempt(function: Callable[..., Any], case: Case) -> Trial:
     return Trial(result.copy() if changeable else result, None, printed)
 
 
+def name_of(function: Any, otherwise: str) -> str:
+    """What she calls it. A lambda has no name that she could type."""
+    name = getattr(function, "__name__", "")
+    return name if name.isidentifier() else otherwise
+
+
 def same(result: Any, expected: Any, tolerance: float = 1e-8) -> bool:
     if isinstance(expected, dict):
         if not isinstance(result, dict) or result.keys() != expected.keys():

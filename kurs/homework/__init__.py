@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from kurs.exercises.kinds import Code, Feedback, Number
+from kurs.exercises.trials import name_of
 from kurs.homework import calls, numbers, sheets
 from kurs.homework.marks import Marks, paper
 from kurs.homework.tasks import Part, Task
@@ -18,8 +19,9 @@ VISIBLE = "visible"  # the seed of the inputs that every student sees
 
 def check(name: str, function: Any) -> None:
     """Try your function on small inputs, and say what is wrong with it."""
+    hers = name_of(function, name)
     with told_briefly(KeyboardInterrupt), saying_how_to_stop():
-        _tell(sheets.task(name).assess(calls.asking({name: function}), name, VISIBLE).verdict)
+        _tell(sheets.task(name).assess(calls.asking({hers: function}), hers, VISIBLE).verdict)
 
 
 def check_number(answer: Any) -> None:

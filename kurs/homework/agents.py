@@ -108,7 +108,7 @@ class AgentTask(Task):
 
     def is_right(self, tried: Tried) -> bool:
         try:
-            plays = self._plays(tried)
+            plays = self._plays(self.reference.__name__, tried)
         except Failed:
             return False
         return not any(
@@ -117,9 +117,9 @@ class AgentTask(Task):
             for played, (outing, _trial) in plays.items()
         )
 
-    def verdict(self, tried: Tried) -> Feedback:
+    def verdict(self, name: str, tried: Tried) -> Feedback:
         try:
-            plays = self._plays(tried)
+            plays = self._plays(name, tried)
         except Failed as failure:
             return failure.verdict
         watched = {outing.watch: played for played, (outing, _trial) in plays.items()}
@@ -131,9 +131,9 @@ class AgentTask(Task):
                 if not mistake and watched["mixed"] in wrong and watched["greedy"] not in wrong:
                     mistake = WRONG_WHEN_EXPLORING
                 cell = lesson.wrong_cell(wrong[0], self.method)
-                return self._failed(*plays[wrong[0]], mistake, cell, _("Not yet.")).verdict
-        for mistake, where, seen in agent_choices.faults(*(watched[name] for name in WATCHES)):
-            return self._failed(*plays[where], mistake, [seen]).verdict
+                return _failed(name, *plays[wrong[0]], mistake, cell, _("Not yet.")).verdict
+        for mistake, where, seen in agent_choices.faults(*(watched[each] for each in WATCHES)):
+            return _failed(name, *plays[where], mistake, [seen]).verdict
         right = ngettext(
             "Right. Over {n:,} step, your agent chose ε-greedily and learned by {method}.",
             "Right. Over {n:,} steps, your agent chose ε-greedily and learned by {method}.",
@@ -142,13 +142,13 @@ class AgentTask(Task):
         )
         return Feedback(True, right, what_it_printed(tried[0][1].printed))
 
-    def _plays(self, tried: Tried) -> dict[Played, tuple[Outing, Trial]]:
+    def _plays(self, name: str, tried: Tried) -> dict[Played, tuple[Outing, Trial]]:
         pairs = ((Outing(*case), trial) for case, trial in tried)
-        return {self._replayed(*pair): pair for pair in pairs}
+        return {self._replayed(name, *pair): pair for pair in pairs}
 
-    def _replayed(self, outing: Outing, trial: Trial) -> Played:
+    def _replayed(self, name: str, outing: Outing, trial: Trial) -> Played:
         """Her kernel may have sent anything at all."""
-        case, failed = outing.case, partial(self._failed, outing, trial)
+        case, failed = outing.case, partial(_failed, name, outing, trial)
         if trial.error:
             raise failed(None, [Verbatim(describe(trial.error))], _("This call raised an error."))
         match trial.result:
@@ -169,12 +169,17 @@ class AgentTask(Task):
                     return Played(*settings, episodes, found, self.ahead)
         raise failed(None, [], _("The result cannot be read."))
 
-    def _failed(
-        self, outing: Outing, trial: Trial, mistake: str | None, seen: list[str], headline: str = ""
-    ) -> Failed:
-        call = outing.case.call(self.reference.__name__)
-        printed = [] if trial.error else what_it_printed(trial.printed)  # an error tells its own
-        return Failed(mistake, [call, *seen, *printed], headline)
+
+def _failed(
+    name: str,
+    outing: Outing,
+    trial: Trial,
+    mistake: str | None,
+    seen: list[str],
+    headline: str = "",
+) -> Failed:
+    printed = [] if trial.error else what_it_printed(trial.printed)  # an error tells its own
+    return Failed(mistake, [outing.case.call(name), *seen, *printed], headline)
 
 
 def _length(played: Played) -> int:

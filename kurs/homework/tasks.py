@@ -64,11 +64,11 @@ class Task:
                 return False
         return True
 
-    def verdict(self, tried: Tried) -> Feedback:
+    def verdict(self, name: str, tried: Tried) -> Feedback:
         tried = sorted(tried, key=lambda pair: trials.numbers_in(pair[0]))
         cases = [case for case, _trial in tried]
         code = Code(self.reference, cases, self.mistakes, [], tolerance=self.tolerance)
-        verdict = code.verdict([trial for _case, trial in tried])
+        verdict = code.verdict(name, [trial for _case, trial in tried])
         if verdict.right or verdict.mistake:
             return verdict
         case, trial = next(pair for pair in tried if not self.is_right([pair]))
@@ -89,7 +89,7 @@ class Task:
         except Unanswered as why:
             return Marks(0, verdict_on(why))
         share = sum(part.weight for part in passed) / sum(part.weight for part in self.parts)
-        verdict = trouble or self.verdict(everything)
+        verdict = trouble or self.verdict(name, everything)
         marks = Marks(
             share, verdict, bool(trouble), any(trial.error for _case, trial in everything)
         )
