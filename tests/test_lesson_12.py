@@ -225,7 +225,7 @@ def test_her_agent_is_drawn_from_its_own_steps_and_table():
     assert set(view["The greedy routes"].sheets[3].arrows) == {*range(13), 23, 24, 35, 36}
     assert "its last, run 4" not in view.text and "its last, run 4" in seen(lab, run=5).text
     assert not lab.controls["exploration"].continuous_update
-    assert "played only the first" in seen(lab, exploration=1, episodes=70).text
+    assert "played only the first" not in seen(lab, exploration=1, episodes=70).text
 
 
 @pytest.mark.parametrize(

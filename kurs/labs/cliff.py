@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from functools import lru_cache
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 
@@ -30,11 +30,6 @@ METHODS: dict[str, tuple[str, str, Style]] = {
 EPISODES, FEW, ALL, YOURS = 500, 6, 100, 5
 # Much exploration makes episodes long. Fewer runs are then played, to keep within these steps.
 MOST_STEPS, YOUR_STEPS = {FEW: 400_000, ALL: 45_000_000}, 60_000
-
-
-class Learned(NamedTuple):
-    ours: list[Entrant]
-    lengths: np.ndarray  # the mean steps of Q-learning's episodes
 
 
 def _returns_axis(best: float, random: float) -> Axis:
@@ -69,7 +64,7 @@ class BoardStudy:
 
     def learn(
         self, exploration: float, step_size: float, episodes: int, runs: int, progress: Any = None
-    ) -> Learned:
+    ) -> list[Entrant]:
         def play(count: int) -> list[Any]:
             settings: Any = {"exploration": exploration, "step_size": step_size, "runs": count}
             return [
@@ -85,12 +80,9 @@ class BoardStudy:
                 progress()
             finished = FinishedRuns(self.world, each, exploration)
             ours.append(Entrant(said(name), colour, style, finished))
-        return Learned(ours, played[-1].lengths.mean(axis=0))
+        return ours
 
-    def draw(self, learned: Learned, **settings: Any) -> list[Part]:
-        return self.panels(learned.ours, **settings)
-
-    def panels(
+    def draw(
         self,
         entrants: list[Entrant],
         exploration: float,
@@ -123,14 +115,14 @@ def _beside(study: BoardStudy, agent: Callable[..., Any]) -> Callable[..., list[
     def play(
         exploration: float, step_size: float, episodes: int
     ) -> tuple[list[Entrant], list[Any]]:
-        ours, lengths = study.learn(exploration, step_size, episodes, ALL)
-        runs = int(np.clip(YOUR_STEPS // lengths.sum(), 1, YOURS))
-        played = max(1, int(np.count_nonzero(lengths.cumsum() <= YOUR_STEPS)))
-        yours = run_agent(agent, study.world, exploration, step_size, played, runs)
+        ours = study.learn(exploration, step_size, episodes, ALL)
+        yours = run_agent(
+            agent, study.world, exploration, step_size, episodes, YOURS, most_steps=YOUR_STEPS
+        )
         if yours is None:
             return ours, [Text("", [_("Your agent returns no table yet, so only ours are drawn.")])]
         remarks: list[Any] = [*yours.printed]
-        if played < episodes:
+        if (played := yours.returns.shape[1]) < episodes:
             cut = ngettext(
                 "These episodes are long, so your agent played only the first {n}.",
                 "These episodes are long, so your agent played only the first {n}.",
@@ -142,7 +134,7 @@ def _beside(study: BoardStudy, agent: Callable[..., Any]) -> Callable[..., list[
 
     def draw(exploration: float, step_size: float, episodes: int, **rest: Any) -> list[Part]:
         entrants, remarks = play(exploration, step_size, episodes)
-        return [*remarks, *study.panels(entrants, exploration, **rest)]
+        return [*remarks, *study.draw(entrants, exploration, **rest)]
 
     return draw
 
