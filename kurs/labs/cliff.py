@@ -1,7 +1,7 @@
 """Lesson 12: SARSA, Expected SARSA and Q-learning learn the cliff, beside the student's agent."""
 
 from collections.abc import Callable
-from functools import lru_cache
+from functools import lru_cache, partial
 from typing import Any
 
 import numpy as np
@@ -13,6 +13,7 @@ from kurs.labs.filling import FillingLab
 from kurs.labs.lab import Lab
 from kurs.labs.own_agent import run_agent
 from kurs.labs.study import require_drawable
+from kurs.learners.runs import OnlineRuns
 from kurs.measures.exploring import best_while_exploring
 from kurs.measures.finished_runs import FinishedRuns
 from kurs.plots import Axis, Column, Scale, Text, control
@@ -72,6 +73,9 @@ class BoardStudy:
                 for m in METHODS
             ]
 
+        def alone(runs: OnlineRuns, run: int) -> FinishedRuns:
+            return FinishedRuns(self.world, runs.alone(run), exploration)
+
         played, ours = play(1), []
         if (count := min(runs, MOST_STEPS[runs] // sum(p.lengths.sum() for p in played))) > 1:
             played = play(count)
@@ -79,7 +83,8 @@ class BoardStudy:
             if progress:
                 progress()
             finished = FinishedRuns(self.world, each, exploration)
-            ours.append(Entrant(said(name), colour, style, finished))
+            other = lru_cache(1)(partial(alone, each))
+            ours.append(Entrant(said(name), colour, style, finished, other))
         return ours
 
     def draw(

@@ -86,6 +86,11 @@ class OnlineRuns(Tabular, Plottable):
         steps = checks.whole("steps", steps, 0, int(self.lengths[row].sum()))
         return self._shaped(self._experiment.play(range(row, row + 1), most_steps=steps).values)[0]
 
+    def alone(self, run: int) -> Books:
+        """The books of any run with these settings, even one beyond those that were played."""
+        run = checks.whole("run", run, 0, checks.MAX_STEPS)
+        return self._experiment.play(range(run, run + 1))
+
     def mean_return(self, last: int | None = None) -> Estimate:
         """Each run's mean return over its `last` episodes, or over all, is one sample."""
         episodes = self.returns.shape[1]

@@ -1,6 +1,6 @@
 """Panels that set online learners side by side on a board."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
 from typing import Any, NamedTuple
@@ -23,27 +23,26 @@ RARE = 5  # per cent of the runs
 
 
 class Entrant(NamedTuple):
-    """A method's runs, and its look."""
+    """A method's runs, and its look. `alone` plays any other run, if that can be done."""
 
     name: str
     colour: str
     style: Style
     runs: FinishedRuns
+    alone: Callable[[int], FinishedRuns] | None = None
 
-    def nearest(self, run: int) -> int:
-        return min(run, len(self.runs) - 1)
+    def find(self, run: int) -> tuple[FinishedRuns, int]:
+        """Runs that hold this one, and its place in them. Failing that, the last run."""
+        if self.alone and run >= len(self.runs):
+            return self.alone(run), 0
+        return self.runs, min(run, len(self.runs) - 1)
 
 
 def _short_of(entrants: Sequence[Entrant], run: int) -> list[str]:
-    """A note for each that lacks the run which the first shows."""
     return [
-        _(
-            "“{name}” has fewer runs, so it shows its last, run {run}.",
-            name=each.name,
-            run=each.nearest(run),
-        )
-        for each in entrants
-        if each.nearest(run) != entrants[0].nearest(run)
+        _("“{name}” has fewer runs, so it shows its last, run {run}.", name=name, run=len(runs) - 1)
+        for name, _colour, _style, runs, alone in entrants
+        if not alone and run >= len(runs)
     ]
 
 
@@ -51,9 +50,9 @@ def routes(layout: Layout, entrants: Sequence[Entrant], run: int, state: int) ->
     """Colours for the routes of all the runs, and arrows for the route of one."""
 
     def sheet(entrant: Entrant) -> Any:
-        taken, shares = entrant.runs.taken, 100 * entrant.runs.passing / len(entrant.runs)
+        (runs, place), shares = entrant.find(run), 100 * entrant.runs.passing / len(entrant.runs)
         common = np.where(shares >= RARE, shares, np.nan)
-        marks: Any = {"arrows": taken[entrant.nearest(run)], "picked": state}
+        marks: Any = {"arrows": runs.taken[place], "picked": state}
         drawn = maps.sheet(
             entrant.name, tilings.of_states(layout), common, lambda _tile: (), **marks
         )
@@ -68,7 +67,7 @@ def routes(layout: Layout, entrants: Sequence[Entrant], run: int, state: int) ->
     key = [
         Key("■", PALETTE[-1], _("% of routes that pass")),
         Key("●", PALETTE[0], _("under {share}%", share=RARE)),
-        Key("▶", INK, _("the route of run {run}", run=entrants[0].nearest(run))),
+        Key("▶", INK, _("the route of run {run}", run=run)),
     ]
     return replace(panel, legend=[*key, *panel.legend], notes=_short_of(entrants, run))
 
@@ -78,7 +77,7 @@ def returns(
     number: Format,
 ) -> Curves:  # fmt: skip
     bands, lines = [], []
-    for name, colour, style, runs in entrants:
+    for name, colour, style, runs, _alone in entrants:
         episodes = np.arange(1, runs.returns.shape[1] + 1)
         curve = partial(mean_and_spread, episodes, runs.returns, name, colour, style)
         coarse = curve(25)  # in shorter blocks, one fall more or less makes a band jagged
@@ -144,11 +143,11 @@ def tables(layout: Layout, entrants: Sequence[Entrant], run: int, state: int, sc
     tiling, sheets = replace(tilings.of_states(layout, 17), row_labels=()), []
     for action, move in enumerate(tilings.action_codes(layout, tiling.columns)):
         for entrant in entrants:
-            runs, cells = entrant.runs, (entrant.nearest(run), slice(None), action)
+            runs, place = entrant.find(run)
             title = f"{entrant.name} {move}"
-            shown = runs.values[cells], lambda _tile: (), runs.counts[cells]
+            shown = runs.values[place, :, action], lambda _tile: (), runs.counts[place, :, action]
             sheets.append(maps.sheet(title, tiling, *shown, runs.possible[:, action], picked=state))
-    title = _("The Q tables of run {run}, a map for each move", run=entrants[0].nearest(run))
+    title = _("The Q tables of run {run}, a map for each move", run=run)
     height = 24 / layout.n_actions
     notes = _short_of(entrants, run)
     return maps.panel(title, sheets, scale, notes, across=len(entrants), height=height)
@@ -164,7 +163,8 @@ def state_rows(
         if not isinstance(entry, Entrant):
             rows.append([entry[0], *(figure(f"[{number(q)}]") for q in entry[1][state, actions])])
             continue
-        runs, cells = entry.runs, (entry.nearest(run), state, actions)
+        runs, place = entry.find(run)
+        cells = place, state, actions
         values = [
             figure("★" * bool(best) + (number(q) if n else f"({number(q)})"), strong=bool(best))
             for q, n, best in zip(
@@ -182,7 +182,8 @@ def state_rows(
 def coverage(entrants: Sequence[Entrant], run: int) -> Bars:
     bars = []
     for entrant in entrants:
-        cells = entrant.runs.coverage(entrant.nearest(run))
+        runs, place = entrant.find(run)
+        cells = runs.coverage(place)
         text = " · ".join(
             words.number(n, ",") for n in (cells.well_sampled, cells.thin, cells.empty)
         )
