@@ -28,7 +28,7 @@ def simulated(rows: int, length: int = LENGTH) -> pd.DataFrame:
         "action": rng.integers(ACTIONS, size=rows),
         "reward": rng.integers(-20, 50, size=rows),
         "next_state": states[1:],
-        "terminated": np.arange(rows) % length == length - 1,
+        "terminated": (np.arange(rows) % length == length - 1) & (rng.random(rows) < 0.5),
     }
     return pd.DataFrame(columns)
 
@@ -55,6 +55,9 @@ def files(path: Path) -> Iterator[str]:
     yield "interleaved, no next_state"
     simulated(ROWS, length=1).to_csv(path, index=False)
     yield "a million episodes"
+    days = pd.date_range("1990-01-01", periods=ROWS, freq="10min").strftime("%d.%m.%Y %H:%M")
+    log.assign(date=days).drop(columns="next_state")[::-1].to_csv(path, index=False)
+    yield "newest first, with dates and no next_state"
     path.unlink()
     kurs.read_log(measured.assign(probability=1 / ACTIONS)).save(path)
     yield "from trace.save"

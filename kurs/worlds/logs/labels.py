@@ -20,7 +20,7 @@ LONG_ID = 1e11  # from here up, a spreadsheet shows six digits of a number
 ROOM = {"state": 1000, "action": 20}  # whole numbers below these always keep their numbers
 _NUMERAL = re.compile(r"[+\-−]?(0|(?!0)\d+)((?P<mark>[.,٫])\d+)?([eE][+-]\d\d)?")  # not 007
 _AS_A_FLOAT = re.compile(r"\d+([.,]\d+)?[eE]\+\d+|\d{12,}\.0")
-_DIGITS = re.compile(r"(\d+)")
+_DIGITS = re.compile(r"0*(\d+)")
 
 
 class Numbered(NamedTuple):
@@ -32,11 +32,11 @@ class Numbered(NamedTuple):
     next_states: np.ndarray
 
 
-def natural(text: str) -> tuple:
-    """Sorts "week 2" before "week 10"."""
-    parts: list = _DIGITS.split(text.casefold())
-    parts[1::2] = map(float, parts[1::2])
-    return parts, text
+def natural(text: str) -> str:
+    """Sorts "week 2" before "week 10", by putting each number's length before it."""
+    parts = _DIGITS.split(text.casefold())
+    parts[1::2] = [f"\1{chr(1 + len(digits))}{digits}" for digits in parts[1::2]]
+    return f"{''.join(parts)}\0{text}"
 
 
 def require_unrounded(sheet: Sheet, name: str) -> None:

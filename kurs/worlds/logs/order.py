@@ -129,7 +129,8 @@ def _episodes(sheet: Sheet) -> np.ndarray:
         str(int(whole[1])) if (whole := _WHOLE.fullmatch(text)) else text
         for text in map(tidy, cells.texts)
     ]
-    require_one_spelling(sheet, {"episode": labels})
+    if not all(map(str.isdecimal, labels)):
+        require_one_spelling(sheet, {"episode": labels})
     ranks = {label: i for i, label in enumerate(sorted(dict.fromkeys(labels), key=natural))}
     return cells.spread([ranks[label] for label in labels], -1)
 
