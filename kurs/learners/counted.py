@@ -9,13 +9,10 @@ from scipy.sparse import csr_array
 
 from kurs import checks
 from kurs.compiled import compiled
-from kurs.estimate import UNSEEN
 from kurs.worlds.trace import Trace
 
 NEGLIGIBLE = 1e-10
 ENDLESS = 100_000  # steps that stand for no horizon
-RARE = 4  # standard deviations from its cell's mean
-FLUKES = 4  # rare rewards that may pass for ordinary ones, at each end
 MAX_KEPT = 2_000_000  # values kept by `tables`
 
 
@@ -37,12 +34,11 @@ class Counted:
         self._recorded = ~trace.terminated & ~trace.unrecorded
         going, recorded = (self._in_cell(steps) for steps in (~trace.terminated, self._recorded))
         self._share = self._recorded * going / np.maximum(recorded, 1)
-        self.lost = trace.unrecorded & (recorded == 0)
-        weights = trace.discounts * (self._share + self.lost) / self.counts.ravel()[self.cells]
-        targets = np.where(self.lost, len(self.counts), trace.next_states)
-        links = csr_array(
-            (weights, (self.cells, targets)), (self.counts.size, len(self.counts) + 1)
-        )
+        lost = trace.unrecorded & (recorded == 0)
+        weights = trace.discounts * (self._share + lost) / self.counts.ravel()[self.cells]
+        targets = np.where(lost, len(self.counts), trace.next_states)
+        shape = self.counts.size, len(self.counts) + 1
+        links = csr_array((weights, (self.cells, targets)), shape)
         self.links = links.indptr.astype(np.uint32), links.indices.astype(np.uint32), links.data
 
     def _in_cell(self, amounts: np.ndarray) -> np.ndarray:
@@ -103,6 +99,7 @@ class Counted:
         """A policy's Q with 1, 2, … steps to go, in `keep` tables at most. The last is for all.
 
         If `wary`, a state with no samples is worth as little as the worst state that has some.
+        `rewards` replaces the cells' means.
         """
         tables = np.zeros((max(1, min(keep, MAX_KEPT // self.counts.size)), *self.counts.shape))
         rewards = self.rewards if rewards is None else rewards
@@ -131,21 +128,6 @@ class Counted:
         squares = self.surprises(trace.rewards + self.later(values)) ** 2
         extra = squares.sum() / max(len(squares) - np.count_nonzero(counts), 1)
         return (counts > 0) * (self.means(squares) * counts + extra) / np.maximum(counts, 1) ** 2
-
-    @cached_property
-    def unseen(self) -> np.ndarray:
-        """How far a rare reward could lower and raise each cell's mean, if its samples missed it.
-
-        It lies beyond the log's ordinary rewards: in `reward_range`, or rarely in another cell.
-        """
-        rewards, stated = self.trace.rewards, self.trace.reward_range is not None
-        low, high = self.trace.reward_limits if stated else (rewards.min(), rewards.max())
-        squares = self.surprises(rewards) ** 2
-        # Of n samples, none can lie more than √(n − 1) standard deviations out.
-        bar = np.minimum(RARE**2, 0.8 * (self.counts - 1)) * self.means(squares)
-        ordinary = np.sort(rewards[squares <= bar.ravel()[self.cells]])[FLUKES:-FLUKES]
-        down, up = ordinary.min(initial=high) - low, high - ordinary.max(initial=low)
-        return np.multiply.outer([down, up], UNSEEN / (self.counts + UNSEEN))
 
 
 @compiled

@@ -31,7 +31,7 @@ def logged_return(
 
     Parameters
     ----------
-    method : "auto" takes "model" if the log supports it, or else "weighted", and widens the
+    method : "auto" takes "model", or "weighted" if the log supports that better, and widens the
         interval for what the log lacks. If it supports neither, the interval has no ends.
         A named method gives its usual interval, whatever the log.
     held_out : True if the policy was chosen without a look at this trace, as after `split`
