@@ -10,7 +10,7 @@ from kurs.worlds.examples import SHOP_RULE, inventory
 from tests.logged_worlds import frame_of, holds, subscription
 from tests.test_saving_logs import assert_same
 
-pytestmark = pytest.mark.filterwarnings("error")
+pytestmark = pytest.mark.filterwarnings("error", "ignore:.* is read from the bottom")
 
 
 @pytest.fixture
@@ -64,6 +64,8 @@ def test_with_no_episodes_the_steps_show_them(read, steps, ends, expected):
     [
         ([1, 2, 4], "row 4: a step is missing between row 3 and this one"),
         ([9, 5, 4, 2, 1], "row 4: a step is missing between row 5 and this one"),
+        ([k / 10 for k in range(30) if k != 20], "row 22: a step is missing"),
+        ([f"2025-{month:02}-01" for month in (1, 2, 3, 4, 5, 9, 10)], "row 7: a step is missing"),
         ([10, 20, 30, 40, 60], "row 6: a step is missing"),
         ([f"2026-01-{day}" for day in range(10, 30) if day != 20], "row 12: a step is missing"),
         ([1, 2, 2, 3], "row 4: (row 3 has the same episode and step|the step neither rises)"),
@@ -84,6 +86,8 @@ def test_rows_are_not_joined_across_a_gap(read, steps, message, episode):
         {"step": [1, 2, 3, 4, 5, 6], "episode": [1, 1, 1, 2, 2, 1]},
         {"step": list(pd.bdate_range("2026-01-01", periods=40))},
         {"step": list(pd.date_range("2026-01-01", periods=40, freq="MS"))},
+        {"step": list(pd.bdate_range("2026-03-16", periods=20, tz="Europe/Berlin"))},
+        {"step": [202510, 202511, 202512, 202601, 202602]},
         {"step": [20260129, 20260130, 20260131, 20260201, 20260202]},
     ],
 )
@@ -95,7 +99,9 @@ def test_uneven_steps_weekends_and_other_episodes_rows_are_no_gap(read, columns)
 FORMS = [
     "%Y-%m-%d", "%Y/%m/%d", "%Y-%m-%dT%H:%M:%S.%fZ", "%Y-%m-%d %H:%M:%S+03:00", "%d.%m.%Y",
     "%Y-%m-%d %H:%M:%S UTC", "%d.%m.%y %H:%M", "%d/%m/%Y", "%m/%d/%y", "%m/%d/%Y %I:%M:%S %p",
-    "%d-%b-%y", "%d %B %Y", "%b %d, %Y", "%Y%m%d", "Arabic digits",
+    "%d-%b-%y", "%d %B %Y", "%b %d, %Y", "%Y%m%d", "Arabic digits", "%Y-%m-%d %I:%M %p",
+    "%d/%b/%y %I:%M %p", "%d/%m/%Y, %H:%M", "%b %d, %Y, %I:%M %p", "%Y-%m-%d %H:%M:%S,%f",
+    "%Y-%m-%d %H:%M:%S EST",
 ]  # fmt: skip
 DAYS = pd.date_range("2025-12-28 13:05", periods=40)
 
@@ -110,8 +116,11 @@ def written(form):
 def test_dates_order_the_rows(read, form):
     frame, expected = log(When=written(form)), [list(range(len(DAYS)))]
     assert episodes(read(frame.sample(frac=1, random_state=0), step="When")) == expected
-    for rows in frame, frame[::-1]:  # even where nobody names the column
-        assert episodes(read(rows)) == episodes(read(rows, step=None)) == expected
+    assert episodes(read(frame)) == expected
+    for columns in {}, {"step": None}:  # even where nobody names the column
+        with pytest.warns(UserWarning, match="from the bottom.*'When'") as caught:
+            assert episodes(read(frame[::-1], **columns)) == expected
+        assert caught[0].filename == __file__
     assert episodes(read(frame[::-1], sort_by=None)) == [expected[0][::-1]]
 
 
@@ -159,6 +168,46 @@ def test_dates_in_another_column_that_contradict_the_order(read, days):
         read(log(Due=days))
     for trace in read(log(Due=days), sort_by=None), read(log(Due=days, next_state="a")):
         assert episodes(trace) == [list(range(len(days)))]
+
+
+def test_other_signs_of_the_order_outweigh_dates_that_fall(read):
+    due = ["2026-03-09", "2026-03-09", "2026-03-01"]
+    signs = (
+        {"day": [f"2026-01-0{k}" for k in (1, 2, 3)]},
+        {"state": list("abc"), "next_state": list("bcd")},
+    )
+    for sign in signs:
+        assert episodes(read(log(due=due, **sign))) == [[0, 1, 2]]
+    assert episodes(read(log(due=due, ended=[0, 0, 1]), terminated="ended")) == [[0, 1, 2]]
+
+
+def test_episodes_of_one_day_each_newest_first(read):
+    frame = log(episode=[2, 2, 1, 1], day=["2026-01-02"] * 2 + ["2026-01-01"] * 2)
+    with pytest.raises(ValueError, match="row 4: the date under 'day' goes back"):
+        read(frame)
+    assert episodes(read(frame, sort_by="day")) == [[3, 2], [1, 0]]
+
+
+@pytest.mark.parametrize("days", [["01.02", "31.01"], ["1 Şubat 2026", "31 Ocak 2026"]])
+def test_dates_that_cannot_be_read_are_pointed_out(read, days):
+    with pytest.warns(UserWarning, match="under 'Date' cannot be read"):
+        assert episodes(read(log(Date=days))) == [[0, 1]]
+
+
+def test_a_data_frames_index_of_dates():
+    frame = log(state=["a"] * 3).set_axis(DAYS[2::-1])
+    assert episodes(kurs.read_log(frame, columns={"terminated": None})) == [[2, 1, 0]]
+
+
+def test_no_advice_shuffles_unlabelled_episodes_together(read):
+    with pytest.raises(ValueError, match="row 4: a step is missing.*{'step': None}") as refusal:
+        read(log(step=[0, 1, 3, 0, 1, 2]), episode=None)
+    assert "sort_by" not in str(refusal.value)
+    frame = log(day=[0, 1, 3, 0, 1, 2], ended=[0, 0, 1] * 2)
+    with pytest.raises(ValueError, match="row 5: .* label of its own"):
+        read(frame, episode=None, sort_by="day")
+    trace = read(frame, episode=None, sort_by="day", terminated="ended")
+    assert episodes(trace) == [[0, 1, 2], [3, 4, 5]]
 
 
 def test_a_leading_zero_makes_another_episode(read):

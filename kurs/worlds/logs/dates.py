@@ -15,7 +15,8 @@ if TYPE_CHECKING:
 
 DAYS = (
     "%d.%m.{year}", "%d/%m/{year}", "%m/%d/{year}", "%d-%m-{year}", "%m-%d-{year}",
-    "%d {month} {year}", "%d-{month}-{year}", "{month} %d, {year}", "{month} %Y",
+    "%d {month} {year}", "%d-{month}-{year}", "%d/{month}/{year}", "{month} %d {year}",
+    "{month} %Y", "%Y-%m-%d", "%Y/%m/%d",
 )  # fmt: skip
 CLOCKS = "", " %H:%M", " %H:%M:%S", " %H:%M:%S.%f", " %I:%M %p", " %I:%M:%S %p"
 FORMS = {
@@ -25,9 +26,11 @@ FORMS = {
     for month in ("%b", "%B")
     for clock in CLOCKS
 }
-_YEAR_FIRST = re.compile(r"\d{4}([-/.]\d\d?[-/.]\d.*|-\d\d)|(19|20)\d{6}")
-_YEAR_LAST = re.compile(r"\w+\W+(\w+\W+\d\d|\d{4})")
-_HEADING = re.compile(r"(.*[\W_])?(date|timestamp)", re.IGNORECASE)
+_YEAR_FIRST = re.compile(r"\d{4}([-/.]\d\d?[-/.]\d.*(?<!M)|-\d\d)|(19|20)\d{6}")
+_YEAR_AND_MONTH = re.compile(r"(19|20)\d{4}")
+_NEEDLESS = re.compile(r",(?= )| [A-Z]{3,4}$")  # a comma, or the name of a time zone
+_IN_PARTS = re.compile(r"\w+\W+(\w+\W+\d|\d{4})")
+HEADING = re.compile(r"(.*[\W_])?(date|timestamp)", re.IGNORECASE)
 
 
 def readings(column: "Series") -> list[np.ndarray]:
@@ -55,29 +58,34 @@ def in_any_column(heading: Any, column: "Series") -> list[np.ndarray]:
     """The readings of a column that nobody named. Only its heading can show a Unix time for one."""
     import pandas as pd
 
-    found = readings(column)
-    if not found and _HEADING.fullmatch(str(heading).strip()):
-        found = [pd.to_numeric(column, errors="coerce").to_numpy(float, na_value=np.nan)]
-    return [each for each in found if pd.isna(each).mean() < 0.5]
+    found = [each for each in readings(column) if np.isnat(each).mean() < 0.5]
+    if not found and HEADING.fullmatch(str(heading).strip()):
+        numbers = pd.to_numeric(column, errors="coerce").to_numpy(float, na_value=np.nan)
+        return [numbers] * bool(np.mean(numbers >= 100) > 0.5)  # 30.01 is a day and a month
+    return found
 
 
 def _plain(text: str) -> str:
-    return tidy(text if text.isascii() else plainly(text)).removesuffix(" UTC")
+    return _NEEDLESS.sub("", tidy(text if text.isascii() else plainly(text))).replace(",", ".")
 
 
 def _forms(text: str) -> list[str]:
     fitting = ["ISO8601"] * bool(_YEAR_FIRST.fullmatch(text))
-    for form in sorted(FORMS) if _YEAR_LAST.match(text) and not fitting else ():
+    fitting += ["%Y%m"] * bool(_YEAR_AND_MONTH.fullmatch(text))
+    for form in sorted(FORMS) if _IN_PARTS.match(text) and not fitting else ():
         with suppress(ValueError):
             datetime.strptime(text, form)
             fitting.append(form)
     return fitting
 
 
-def counted(moments: np.ndarray) -> np.ndarray:
-    """As whole numbers. Days skip the weekdays that the log never has, such as a shop's Sundays."""
-    days = moments.astype("M8[D]")
-    if np.ptp(moments - days):  # the time of day differs
+def counted(moments: np.ndarray, inside: np.ndarray) -> np.ndarray:
+    """As whole months, days or moments: the largest unit that tells an episode's steps apart."""
+    months, days = moments.astype("M8[M]").view(np.int64), moments.astype("M8[D]")
+    if np.diff(months)[inside].all():
+        return months
+    if not np.diff(days.view(np.int64))[inside].all():
         return moments.view(np.int64)
-    weekdays = np.bincount((days.view(np.int64) + 3) % 7, minlength=7)  # day 0 was a Thursday
+    # A weekday that the log never has, such as a shop's Sunday, is skipped. Day 0 was a Thursday.
+    weekdays = np.bincount((days.view(np.int64) + 3) % 7, minlength=7)
     return np.busday_count(days.min(), days, weekmask=weekdays > 0)

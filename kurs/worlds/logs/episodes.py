@@ -7,7 +7,7 @@ import numpy as np
 from kurs.words import _
 from kurs.worlds.logs.headings import given_as
 from kurs.worlds.logs.labels import Numbered
-from kurs.worlds.logs.order import Order
+from kurs.worlds.logs.order import Order, own_label
 from kurs.worlds.logs.sheet import Sheet
 
 
@@ -29,7 +29,7 @@ def chain(
     states, stated, ended, closes = (
         column.take(rows) for column in (labels.states, labels.next_states, terminated, closing)
     )
-    anew = _("If a new episode starts here, give it a label of its own.")
+    anew = own_label()
     if "step" not in sheet and "sort_by" not in sheet:
         sorting = given_as("sort_by", _("your heading"))
         anew += " " + _("If a column gives the rows' order, pass {argument}.", argument=sorting)

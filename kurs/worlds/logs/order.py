@@ -1,7 +1,7 @@
 """Which rows make an episode, and in what order. A wrong guess here would invent steps."""
 
 import re
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -10,9 +10,10 @@ from kurs.worlds.logs import dates
 from kurs.worlds.logs.headings import given_as, left_out
 from kurs.worlds.logs.labels import natural, require_one_spelling, require_unrounded
 from kurs.worlds.logs.sheet import Sheet, tidy
-from kurs.worlds.logs.values import numbers
+from kurs.worlds.logs.values import doing_without, numbers
 
 EVEN = 0.75  # of the gaps between steps are equal, in a log that keeps a beat
+FORWARDS, BACKWARDS, BOTH = (False, True), (True, False), (True, True)  # fall, rise
 _WHOLE = re.compile(r"(0|(?!0)\d{1,18})(?:[.,]00?)?")  # 2.0 is 2, but 02 is a name
 _NO_YEAR = re.compile(r"\d\d?/\d\d?|(0?[1-9]|[12]\d|3[01])\.(0[1-9]|1[0-2]?)\.?")
 
@@ -45,31 +46,69 @@ class Ordering:
         return order
 
     def as_typed(self, dated: bool) -> Order:
-        """From the top, or if `dated` and some column's dates show it, from the bottom."""
-        sheet = self.sheet
-        for heading, column in sheet.others() if dated else ():
-            readings = dates.in_any_column(heading, column)
-            down, up = (
-                [self._falls(keys, rows) for keys in readings]
-                for rows in (self.downwards, self.upwards)
-            )
-            # A reading fits a direction if its dates never fall, and shows it if it fits no other.
-            shown = {(a.any(), b.any()) for a, b in zip(down, up, strict=True)}
-            if (True, False) in shown and (False, True) not in shown:
-                return self._of(self.upwards)
-            in_doubt = (True, False) in shown or shown == {(True, True)}
-            if in_doubt and sheet.empty("next_state").any():  # or else `chain` checks the order
-                raise sheet.error(
-                    self.downwards[1:][max(down, key=np.any).argmax()],
+        """From the top, unless `dated`, and dates in some other column say otherwise."""
+        sheet, down, up = self.sheet, self._of(self.downwards), self._of(self.upwards)
+        if not dated or self._is_broken(up) > self._is_broken(down):
+            return down
+        columns = [(name, dates.in_any_column(name, cells)) for name, cells in sheet.others()]
+        ways = [{self._way(keys) for keys in readings} for _name, readings in columns]
+        if any(FORWARDS in each and BACKWARDS not in each for each in ways):
+            return down
+        for (heading, readings), each in zip(columns, ways, strict=True):
+            gaps = {"source": sheet.source, "heading": heading, "argument": left_out("sort_by")}
+            if BACKWARDS in each and FORWARDS not in each:
+                sheet.warn(
                     _(
-                        "the date under {heading!r:.40} goes back in time. To sort the rows by it, "
-                        "pass {sorting}. If they are in order already, pass {leaving}.",
-                        heading=heading,
-                        sorting=given_as("sort_by", heading),
-                        leaving=left_out("sort_by"),
+                        "{source} is read from the bottom, since the dates under {heading!r:.40} "
+                        "run backwards. To take the rows as they come, pass {argument}.",
+                        **gaps,
                     ),
+                    depth=2,
                 )
-        return self._of(self.downwards)
+                return up
+            if not sheet.empty("next_state").any():  # `chain` checks the order
+                continue
+            if BACKWARDS in each or each == {BOTH}:
+                raise self._goes_back(heading, readings)
+            if not each and dates.HEADING.fullmatch(str(heading).strip()):
+                sheet.warn(
+                    _(
+                        "{source}: the dates under {heading!r:.40} cannot be read, so the top row "
+                        "is taken for the oldest. If it is, pass {argument}.",
+                        **gaps,
+                    ),
+                    depth=2,
+                )
+        return down
+
+    def _is_broken(self, order: Order) -> bool:
+        """Whether a step would follow an ending, or start elsewhere than the last one led."""
+        before, after = order.rows[:-1][~order.last[:-1]], order.rows[1:][~order.last[:-1]]
+        led, state = (self.sheet.texts(name) for name in ("next_state", "state"))
+        elsewhere = (led[before] != state[after]) & (led[before] != "")
+        return bool((elsewhere | self.ends[before] & ~self.closing[after]).any())
+
+    def _way(self, keys: np.ndarray) -> tuple:
+        """Whether they ever fall and ever rise, within an episode."""
+        way = self._falls(keys, self.downwards).any(), self._falls(keys, self.upwards).any()
+        # Episodes of one day each, newest first, may have their rows either way round.
+        hidden = not any(way) and _newest_first(keys) and not self._of(self.downwards).last.all()
+        return BOTH if hidden else way
+
+    def _goes_back(self, heading: Any, readings: list[np.ndarray]) -> ValueError:
+        falls = max((self._falls(keys, self.downwards) for keys in readings), key=np.any)
+        cause = _(
+            "the date under {heading!r:.40} goes back in time. To sort the rows by it, pass "
+            "{sorting}. If they are in order already, pass {leaving}.",
+            heading=heading,
+            sorting=given_as("sort_by", heading),
+            leaving=left_out("sort_by"),
+        )
+        if not self.labelled:
+            cause += " " + own_label()
+        changes = readings[0][1:] != readings[0][:-1]
+        row = self.downwards[1:][falls.argmax()] if falls.any() else changes.argmax() + 1
+        return self.sheet.error(row, cause)
 
     def _of(self, rows: np.ndarray) -> Order:
         if self.labelled:
@@ -82,20 +121,21 @@ class Ordering:
 
     def _by(self, keys: np.ndarray, name: str) -> Order:
         rows = min(
-            self.downwards,
-            self.upwards,
+            [self.downwards, self.upwards][:: -1 if self.labelled and _newest_first(keys) else 1],
             key=lambda rows: (self._falls(keys, rows).sum(), not self.ends[rows[-1]]),
         )
-        if name == "step" and not self.labelled:  # the count may start again in each episode
-            last, lowest = self._of(rows).last, keys[rows] == keys.min()
-            last[:-1] |= lowest[1:] & (lowest.sum() > 1)
-            wrong = (keys[rows[1:]] <= keys[rows[:-1]]) & ~last[:-1]
+        if not self.labelled:  # episodes may follow one another, and a count start again in each
+            last, lowest, counts = self._of(rows).last, keys[rows] == keys.min(), name == "step"
+            last[:-1] |= lowest[1:] & (lowest.sum() > 1) & counts
+            falls = np.less_equal if counts else np.less
+            wrong = falls(keys[rows[1:]], keys[rows[:-1]]) & ~last[:-1]
             if not wrong.any():
                 return Order(rows, last)
             if len(np.unique(keys)) < len(keys):
                 before, row = self._pair(rows, wrong)
                 cause = _("the step neither rises from row {row} nor starts again.", row=before)
-                raise self.sheet.error(row, f"{cause} {self._only_sort()}")
+                advice = self._only_sort(keys) if counts else own_label()
+                raise self.sheet.error(row, f"{cause} {advice}")
         return self._of(rows[np.lexsort((keys[rows], self.episodes[rows]))])
 
     def _require_every_step(self, order: Order, readings: list[np.ndarray]) -> None:
@@ -103,7 +143,7 @@ class Ordering:
         if (twice := inside & (np.diff(readings[0][rows]).astype(float) == 0)).any():
             before, row = self._pair(rows, twice)
             cause = _("row {row} has the same episode and step.", row=before)
-            raise self.sheet.error(row, f"{cause} {self._only_sort()}")
+            raise self.sheet.error(row, f"{cause} {self._only_sort(readings[0])}")
         gaps = [_gaps(keys[rows], inside) for keys in readings]
         if all(map(np.any, gaps)):
             before, row = self._pair(rows, gaps[0])
@@ -111,12 +151,14 @@ class Ordering:
                 "a step is missing between row {row} and this one. Add it, or start a new episode.",
                 row=before,
             )
-            raise self.sheet.error(row, f"{cause} {self._only_sort()}")
+            raise self.sheet.error(row, f"{cause} {self._only_sort(readings[0])}")
 
     def _pair(self, rows: np.ndarray, wrong: np.ndarray) -> tuple[object, int]:
         return self.sheet.row(rows[wrong.argmax()]), rows[wrong.argmax() + 1]
 
-    def _only_sort(self) -> str:
+    def _only_sort(self, keys: np.ndarray) -> str:
+        if not (self.labelled or _newest_first(keys) or _newest_first(keys[::-1])):
+            return doing_without("step")  # sorting would shuffle the episodes together
         argument = given_as("sort_by", self.sheet.headings[self.sheet.places["step"]])
         return _("If the column only orders the rows, pass {argument}.", argument=argument)
 
@@ -133,6 +175,14 @@ def _episodes(sheet: Sheet) -> np.ndarray:
         require_one_spelling(sheet, {"episode": labels})
     ranks = {label: i for i, label in enumerate(sorted(dict.fromkeys(labels), key=natural))}
     return cells.spread([ranks[label] for label in labels], -1)
+
+
+def _newest_first(keys: np.ndarray) -> bool:
+    return bool((keys[1:] <= keys[:-1]).all() and keys[-1] < keys[0])
+
+
+def own_label() -> str:
+    return _("If a new episode starts here, give it a label of its own.")
 
 
 def _write_dates() -> str:
@@ -165,12 +215,13 @@ def _readings(sheet: Sheet, name: str) -> list[np.ndarray]:
 def _gaps(keys: np.ndarray, inside: np.ndarray) -> np.ndarray:
     """Where a log that counts by one, or keeps an even beat, has room for another step."""
     dated = keys.dtype.kind == "M"
-    keys = dates.counted(keys) if dated else keys
-    sizes, counts = np.unique(np.diff(keys)[inside], return_counts=True)
+    keys = dates.counted(keys, inside) if dated else keys
+    gaps = np.diff(keys).round(9)  # so that tenths are equal
+    sizes, counts = np.unique(gaps[inside], return_counts=True)
     beat = sizes[counts.argmax()] if inside.any() else 0
     if not beat or not (counts.max() >= EVEN * counts.sum() or beat == 1 and not dated):
         return np.zeros_like(inside)
     different, ranks = np.unique(keys, return_inverse=True)
     # If one count runs through the whole log, other episodes may hold the numbers in between.
     between = (np.diff(ranks) - 1) * (len(different) == len(keys))
-    return inside & (np.diff(keys) >= (2 + between) * beat)
+    return inside & (gaps >= (2 + between) * beat)

@@ -102,10 +102,12 @@ class Sheet:
         return self._frame.iloc[:, self.places[name]]
 
     def others(self) -> Iterator[tuple[Any, "Series"]]:
-        """The columns that have none of our names, with their headings."""
+        """The columns that have none of our names, with their headings, and an index of dates."""
         for place, heading in enumerate(self.headings):
             if place not in self.places.values():
                 yield heading, self._frame.iloc[:, place]
+        if self._frame.index.dtype.kind == "M":
+            yield self._frame.index.name, self._frame.index.to_series()
 
     def fill(self, name: str, text: str) -> None:
         self._cells[name] = Cells([text], np.zeros(len(self), int))
@@ -124,6 +126,10 @@ class Sheet:
         if self.is_numeric(name):
             return self.column(name).isna().to_numpy()
         return self.cells(name).codes < 0
+
+    def texts(self, name: str) -> np.ndarray:
+        cells = self.cells(name)
+        return np.array([*map(tidy, cells.texts), ""], object)[cells.codes]
 
     def typed(self, name: str, i: int) -> str:
         cells = self.cells(name)
@@ -152,5 +158,6 @@ class Sheet:
             )
             raise self.error(wrong.argmax(), f"{cause} {others}" if count > 1 else cause)
 
-    def warn(self, message: str) -> None:
-        warnings.warn(message, stacklevel=5)  # points at the call of read_log
+    def warn(self, message: str, depth: int = 1) -> None:
+        """It points at the call of `read_log`, which is `depth` calls above the caller."""
+        warnings.warn(message, stacklevel=4 + depth)
