@@ -148,6 +148,23 @@ def test_both_functions_honour_the_range(name, share, episodes):
     assert np.mean(harmed) <= 0.05 and np.mean(held) >= 0.9
 
 
+def test_both_halves_know_a_prize_that_only_one_of_them_holds():
+    for half in pulls([200] + [0] * 99).split():
+        assert holds(kurs.logged_return(half, [0, 0], held_out=True), 2)
+
+
+def test_an_ending_that_is_in_no_row():
+    stays = 0.995
+    world = kurs.MDP(
+        [[[stays, 1 - stays]], [[0, 1]]], [[1], [0]], terminal=[1], start=0, horizon=12
+    )
+    logs = (
+        kurs.read_log(frame_of(kurs.collect(world, [0, 0], 0, 20, seed))) for seed in range(100)
+    )
+    exact = (1 - (0.9 * stays) ** 12) / (1 - 0.9 * stays)
+    assert np.mean([holds(kurs.logged_return(t, t.behaviour), exact) for t in logs]) >= 0.9
+
+
 def test_a_range_does_not_stop_a_gain_that_the_log_shows():
     world = lottery(200, 0, 2)
     policy = kurs.safe_policy(kurs.collect(world, world.random_policy, 0, 5000))

@@ -41,7 +41,7 @@ def _missed(model: Counted) -> np.ndarray:
     It lies beyond the log's ordinary rewards: in `reward_range`, or rarely in another cell.
     """
     rewards, stated = model.trace.rewards, model.trace.reward_range is not None
-    low, high = model.trace.reward_limits if stated else (rewards.min(), rewards.max())
+    low, high = model.trace.reward_limits if stated else model.trace.paid
     squares = model.surprises(rewards) ** 2
     # Of n samples, none can lie more than √(n − 1) standard deviations out.
     bar = np.minimum(RARE**2, 0.8 * (model.counts - 1)) * model.means(squares)

@@ -99,7 +99,10 @@ class Modelled:
         (low, high), usual = trace.reward_limits, model.means(later)
         down = weights * np.minimum(low - model.rewards, later.min() - usual)
         up = weights * np.maximum(high - model.rewards, later.max() - usual)
-        unseen = np.array([down.min(), up.max()])
+        ending = -(self.uses * usual).sum() / (
+            self.effective_steps + UNSEEN
+        )  # or it ends, anywhere
+        unseen = np.array([min(down.min(), ending), max(up.max(), ending)])
         return interval.ends(self.mean, variance, np.append(pulls, starts), unseen)
 
     @cached_property

@@ -13,7 +13,7 @@ def assumed_rewards(trace: Trace) -> str:
     assumed = _("It assumes that a step pays from {low:,.12g} to {high:,.12g}.", low=low, high=high)
     if trace.reward_range is not None:
         return assumed
-    advice = _("If it can pay more or less, give {name}.", name="reward_range")
+    advice = _("If it can pay more or less, give read_log a reward_range.")
     return f"{assumed} {advice}"
 
 

@@ -166,7 +166,7 @@ class Trace(Tabular):
         """True for each episode that was stopped while later rewards still counted."""
         return self.discounts[np.append(self.episode_starts[1:], len(self)) - 1] > 0
 
-    @property
+    @cached_property
     def reach(self) -> int | None:
         """The horizon, or if that is unknown, the longest episode's length if it was cut off."""
         longest = self.lengths == self.lengths.max()
@@ -182,17 +182,21 @@ class Trace(Tabular):
         return checks.read_only(ends | self.terminal)
 
     @cached_property
+    def paid(self) -> tuple[float, float]:
+        """The least and the most that a step paid, in this trace or the one that it is part of."""
+        return float(self.rewards.min()), float(self.rewards.max())
+
+    @cached_property
     def reward_limits(self) -> tuple[float, float]:
         """The range that holds all that was paid, and `reward_range` or else 0."""
         known = [0] if self.reward_range is None else self.reward_range
-        paid = [*known, self.rewards.min(), self.rewards.max()]
-        return float(min(paid)), float(max(paid))
+        return float(min(*known, *self.paid)), float(max(*known, *self.paid))
 
     @cached_property
     def stake(self) -> float:
         """How much one step could change a return by. Unknown rewards are taken to be no larger."""
         if self.reward_range is None:
-            return 2 * float(np.abs(self.rewards).max())
+            return 2 * max(map(abs, self.paid))
         return float(np.ptp(self.reward_limits))
 
     @cached_property
@@ -243,9 +247,11 @@ class Trace(Tabular):
         columns = {name: getattr(self, name)[kept] for name in (*names, "unrecorded")}
         chances = None if self.probabilities is None else self.probabilities[kept]
         starts = lengths.cumsum() - lengths
-        return replace(
+        part = replace(
             self, **columns, episode_starts=starts, probabilities=chances, horizon=self.reach
         )
+        vars(part).update(paid=self.paid, reach=self.reach)  # these it knows from the whole
+        return part
 
     def with_cut_offs(self) -> "Trace":
         """This trace, or one in which the endings that only the clock explains are cut-offs."""
