@@ -240,7 +240,7 @@ def test_two_processes_at_once_lose_nothing_and_never_see_half_a_file(student):
 
 
 @pytest.mark.usefixtures("student")
-def test_moves_come_back_with_their_episode_until_reset():
+def test_moves_come_back_with_their_episode_even_after_reset():
     lab, blank = labs.dispatch(), seen(labs.dispatch()).text
     lab.controls["episode"].value = 7
     for name in "3", "H", "5", "undo":
@@ -248,8 +248,61 @@ def test_moves_come_back_with_their_episode_until_reset():
     labs.dispatch().set(moves="1111")  # a cell of her own
     assert seen(labs.dispatch()).text == seen(lab).text != blank
     assert labs.dispatch(moves="2").settings["moves"] == "2"
-    labs.dispatch().buttons["reset"].click()
-    assert seen(labs.dispatch()).text == blank
+    played = seen(lab).text
+    lab.controls["discount"].value = 0.5
+    lab.buttons["reset"].click()
+    assert seen(labs.dispatch()).text == seen(lab).text == played
+
+
+GAME = "35H124" * 5
+
+
+def played(moves=GAME):
+    lab = labs.dispatch()
+    for letter in moves:
+        lab.buttons[letter].click()
+    return lab
+
+
+def after_undo(lab):
+    lab.buttons["undo"].click()
+    return lab.controls["moves"].value
+
+
+@pytest.mark.usefixtures("student")
+@pytest.mark.parametrize("typed", ["", "x", "3", GAME[:9], GAME[1:], "1" * 30])
+def test_undo_brings_back_moves_that_were_typed_over_even_after_a_restart(typed):
+    played().controls["moves"].value = typed
+    assert labs.dispatch().controls["moves"].value == typed
+    assert after_undo(labs.dispatch()) == GAME
+    assert "you, 30 periods" in seen(labs.dispatch()).text
+    assert after_undo(labs.dispatch()) == GAME[:-1]
+
+
+@pytest.mark.usefixtures("student")
+def test_undo_goes_back_through_a_second_game_to_the_first():
+    played().buttons["afresh"].click()
+    played("12").buttons["afresh"].click()
+    lab = played("4")
+    assert [after_undo(lab) for _ in range(6)] == ["", "12", "1", "", GAME, GAME[:-1]]
+
+
+@pytest.mark.usefixtures("student")
+def test_a_move_in_a_tab_that_is_behind_can_be_undone():
+    behind, other = labs.dispatch(), labs.dispatch()
+    played("12").buttons["afresh"].click()
+    played()
+    assert after_undo(other) == GAME
+    behind.buttons["1"].click()
+    assert after_undo(labs.dispatch()) == GAME
+
+
+@pytest.mark.parametrize("edits", [3, [3], ["abc"], None])
+def test_moves_open_whatever_was_typed_beside_them(student, edits):
+    (student / "my-answers").mkdir()
+    saved = {"version": 1, "attempt": {"moves": "35", "edits": edits}}
+    (student / "my-answers/dispatch.json").write_text(json.dumps(saved))
+    assert after_undo(labs.dispatch()) == "3"
 
 
 @pytest.mark.usefixtures("student")

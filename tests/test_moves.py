@@ -30,6 +30,17 @@ def test_undo_takes_back_one_move_or_one_slip(stages):
         assert (lab.settings["moves"], lab.error) == (left, None)
 
 
+def test_undo_passes_over_the_keys_that_spelled_a_move_and_needs_no_file():
+    lab = labs.dispatch()
+    box = lab.controls["moves"]
+    for key in "A3, home, x\bA5":
+        box.value = box.value[:-1] if key == "\b" else box.value + key
+    lab.buttons["afresh"].click()
+    for left in "A3, home, A5", "A3, home", "A3", "", "":
+        lab.buttons["undo"].click()
+        assert box.value == left
+
+
 @pytest.mark.parametrize(
     ("typed", "after"),
     [

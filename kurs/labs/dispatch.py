@@ -1,5 +1,6 @@
 """Lesson 01: send the crew yourself, against the hand rule on the same start."""
 
+from collections.abc import Callable, Mapping
 from functools import partial
 from typing import Any
 
@@ -7,14 +8,17 @@ import numpy as np
 
 import kurs
 from kurs.labs import controls
-from kurs.labs.keeping import remember
+from kurs.labs.keeping import record_of, remember
 from kurs.labs.lab import Lab
-from kurs.labs.moves import read_moves, with_move, without_last
+from kurs.labs.moves import count, loses_moves, read_moves, with_move, without_last
 from kurs.plots import Axis, Column, Curves, Rows, Series, field_visits
 from kurs.plots.colours import BLUE, GREY, INK, ORANGE
 from kurs.plots.numbers import shown
 from kurs.plots.panels import figure
 from kurs.words import N_, _, ngettext
+from kurs.work.answers import Record
+
+MOST_EDITS = 100
 
 
 def draw(discount: float, episode: int, moves: str) -> list:
@@ -70,28 +74,57 @@ def draw(discount: float, episode: int, moves: str) -> list:
     ]
 
 
+def _undoing(lab: Lab, record: Record) -> Callable[[], None]:
+    """Undo takes back a move, or an edit that lost some. The edits outlast the kernel."""
+    box = lab.controls["moves"]
+
+    def note(change: Any) -> None:
+        work = record.load().attempt
+        before = str(work.get("moves", change.old))  # another tab may have played since
+        if not lab.is_being_set and loses_moves(before, change.new):
+            edits = [*_edits(work), [before, change.new]]
+            record.save(attempt=work | {"edits": edits[-MOST_EDITS:]})
+
+    def undo() -> None:
+        work = record.load().attempt
+        moves, edits = str(work.get("moves", box.value)), _edits(work)
+        if moves == box.value:  # or else this tab is behind, and only catches up
+            no_move_since = edits and count(moves) <= count(edits[-1][1])
+            moves = edits.pop()[0] if no_move_since else without_last(moves)
+            record.save(attempt=work | {"moves": moves, "edits": edits})  # so this is no edit
+        box.value = moves
+
+    box.observe(note, "value")
+    return undo
+
+
+def _edits(work: Mapping[str, Any]) -> list[list[str]]:
+    """The moves before and after each, from a file that anyone may have typed in."""
+    try:
+        return [[str(before), str(after)] for before, after in work.get("edits", [])]
+    except (TypeError, ValueError):
+        return []
+
+
 def dispatch(**settings: Any) -> Lab:
-    world = kurs.FieldVisits()
+    world, moves = kurs.FieldVisits(), controls.text(_("Moves"))
     parts = {
         "discount": controls.discount(0.9),
         "episode": controls.counter(_("Episode"), 299),
-        "moves": controls.text(_("Moves")),
+        "moves": moves,
     }
-
-    moves = parts["moves"]
 
     def add(letter: str) -> None:
         moves.value = with_move(moves.value, letter, world.horizon)
 
-    def undo() -> None:
-        moves.value = without_last(moves.value)
-
     names = [*(_("Visit {name}", name=n) for n in world.layout.action_names[:-1]), _("Stay home")]
     buttons = {c: controls.button(n, partial(add, c)) for n, c in zip(names, "12345H", strict=True)}
-    buttons["undo"] = controls.button(_("Undo"), undo)
-    lab = Lab(
-        N_("Dispatch"), draw, parts, [list(parts), [controls.group(*buttons.values())]], settings
-    )
-    lab.buttons |= buttons
-    remember(lab, "dispatch", ["moves", "episode"], settings)
+    buttons["undo"] = controls.button(_("Undo"), lambda: undo())
+    afresh = controls.button(_("Start afresh"), lambda: setattr(moves, "value", ""))
+    rows = [[*parts, afresh], [controls.group(*buttons.values())]]
+    lab = Lab(N_("Dispatch"), draw, parts, rows, settings, keep=["moves", "episode"])
+    lab.buttons |= buttons | {"afresh": afresh}
+    record = record_of("dispatch", settings)
+    undo = _undoing(lab, record)  # first, so that it sees the moves before they are saved over
+    remember(lab, record, lab.keep)
     return lab

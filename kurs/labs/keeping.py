@@ -11,11 +11,13 @@ from kurs.words import _
 from kurs.work.answers import Record
 
 
-def remember(lab: Lab, name: str, kept: Sequence[str], given: Mapping[str, Any]) -> None:
+def record_of(name: str, given: Mapping[str, Any]) -> Record:
     """Calls that are `given` different settings keep separate work, so a cell's own map shows."""
     call = sha256(json.dumps(given, sort_keys=True, default=str).encode()).hexdigest()[:8]
-    record = Record(f"{name}-{call}" if given else name)
+    return Record(f"{name}-{call}" if given else name)
 
+
+def remember(lab: Lab, record: Record, kept: Sequence[str]) -> None:
     def report() -> None:
         if record.trouble:
             lab.view.tell(record.trouble)

@@ -46,6 +46,18 @@ def read_moves(moves: str, most: int) -> list[int]:
     return actions
 
 
+def count(moves: str) -> int:
+    return sum(_action(entry) is not None for entry in _entries(moves))
+
+
+def loses_moves(before: str, after: str) -> bool:
+    """The last move is not lost while it is being typed: `h` becomes `ho` on its way to `home`."""
+    old = [action for action in map(_action, _entries(before)) if action is not None]
+    new = list(map(_action, _entries(after)))
+    settled = old[:-1]
+    return len(new) < len(old) or [a for a in new if a is not None][: len(settled)] != settled
+
+
 def without_last(moves: str) -> str:
     """Take back the last move, or the last word if that is not a move."""
     kept = _entries(moves)[:-1]
@@ -54,9 +66,9 @@ def without_last(moves: str) -> str:
 
 def with_move(moves: str, letter: str, most: int) -> str:
     """Add a move, written as the others are, unless the episode is over."""
-    entries = _entries(moves)
-    if sum(_action(entry) is not None for entry in entries) >= most:
+    if count(moves) >= most:
         return moves
+    entries = _entries(moves)
     kept = moves[: entries[-1].end()] if entries else ""
     spelled = re.search("a|home", kept, re.I)
     gaps = re.findall(f"[{_GAP}]+", moves.lstrip())

@@ -10,7 +10,7 @@ import numpy as np
 import kurs
 from kurs import checks
 from kurs.labs import controls
-from kurs.labs.keeping import remember
+from kurs.labs.keeping import record_of, remember
 from kurs.labs.lab import Lab
 from kurs.labs.study import require_drawable
 from kurs.learners.safeguards.ties import best_actions
@@ -156,7 +156,7 @@ class TypedMaps(Lab):
             N_("Value iteration"), self._panels, parts, rows, settings, keep=["my_map"]
         )
         parts["my_map"].observe(lambda _change: setattr(parts["world"], "value", "my map"), "value")
-        remember(self, "map", ["my_map", "world"], settings)
+        remember(self, record_of("map", settings), ["my_map", "world"])
 
     def set(self, state: Any = None, **settings: Any) -> None:
         """The map comes first, since it decides which states there are."""

@@ -84,15 +84,18 @@ class Record:
         return decoded(path.read_bytes()) if (path := self.newest) else Answer()
 
     def load(self) -> Answer:
+        """With any changes that could not be written."""
         try:
-            return self._read()
+            answer = self._read()
         except (Damaged, TooNew, OSError) as error:
-            self.trouble = self._explain(error)
-            return Answer()
+            answer, self.trouble = Answer(), self._explain(error)
+        return replace(answer, **self._unsaved)
 
     def save(self, **changes: Any) -> None:
         """Change only these fields, since another kernel may have set the others."""
         self._unsaved |= changes
+        if not self.paths:
+            return
         try:
             before = self._read_to_replace()
             if (answer := replace(before, **self._unsaved)) != before:

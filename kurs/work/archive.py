@@ -100,7 +100,8 @@ def _merge_answer(name: str, content: bytes) -> tuple[bool, bool]:
         solution_shown=here.solution_shown or theirs.solution_shown,
     )
     record.save(**asdict(merged))
-    return record.load() != here, record.load() == merged and theirs.attempt in ({}, merged.attempt)
+    now = answers.Record(name).load()
+    return now != here, now == merged and theirs.attempt in ({}, merged.attempt)
 
 
 def _place(path: Path, content: bytes) -> Path | None:
