@@ -109,6 +109,13 @@ def test_progress_counts_commitments_and_right_answers():
 
 
 @pytest.mark.usefixtures("student")
+def test_the_start_page_is_saved_with_no_count_that_could_go_out_of_date():
+    data, _metadata = exercises.progress()._repr_mimebundle_()
+    for shown in data["text/plain"], BeautifulSoup(data["text/html"], "html.parser").text:
+        assert shown.startswith("Run this cell") and not any(map(str.isdigit, shown))
+
+
+@pytest.mark.usefixtures("student")
 @pytest.mark.parametrize("change", [{"question": "Another?"}, {"options": {"Up": "", "Down": "x"}}])
 def test_an_answer_to_a_reworded_question_is_shown_and_not_judged(change):
     answer("01-predict", OPTION)

@@ -37,8 +37,8 @@ class ProgressCard:
         self._count()
 
     def _count(self) -> None:
-        self._standing, troubles = standing(self._exercises)
-        self.table.value = self._standing._repr_html_() + "".join(map(markup.paragraph, troubles))
+        table, troubles = standing(self._exercises)
+        self.table.value = table._repr_html_() + "".join(map(markup.paragraph, troubles))
 
     def _serve(self, asked: Mapping[str, Any], buffers: Sequence[bytes]) -> None:
         try:
@@ -77,10 +77,9 @@ class ProgressCard:
         ]
 
     def _as_left(self) -> Bundle:
-        self._count()
-        note = _("Run this cell to bring the table up to date, and to get the buttons.")
-        text, html = f"{self._standing!r}\n{note}", self.table.value + markup.paragraph(note)
-        return {"text/plain": text, "text/html": html}, {}
+        """No count, which would be out of date by the time that it was read."""
+        note = _("Run this cell to see what you have done, and to get the buttons.")
+        return {"text/plain": note, "text/html": markup.paragraph(note)}, {}
 
     def _repr_mimebundle_(self, **_options: Any) -> Bundle:
         return self._still.with_widget()
