@@ -15,6 +15,7 @@ const isOurs = (output, source, usesKurs) =>
 
 function watch({ context, model, sessionContext }, KernelMessage) {
   const latest = new Map();
+  let changed = false; // since the pictures in `latest` were made
   const kernel = () => sessionContext.session?.kernel;
   const usesKurs = () => [...model.cells].some((cell) => /\b(import|from) kurs\b/.test(cell.sharedModel.source));
 
@@ -53,7 +54,7 @@ function watch({ context, model, sessionContext }, KernelMessage) {
   }
 
   async function askForStills() {
-    if (!kernel()) return;
+    if (!kernel()) return void (changed = false);
     const waited = new Promise((done) => setTimeout(done, PATIENCE[kernel().status] ?? 0));
     const replies = ours()
       .filter(({ output }) => VIEW in output.data)
@@ -62,12 +63,15 @@ function watch({ context, model, sessionContext }, KernelMessage) {
         const header = { msgType: "comm_msg", channel: "shell", session: kernel().clientId };
         return kernel().sendShellMessage(KernelMessage.createMessage({ ...header, content })).done;
       });
-    await Promise.race([Promise.allSettled(replies), waited]);
+    if (await Promise.race([Promise.allSettled(replies), waited])) changed = false;
   }
 
   // JupyterLab has no hook that can wait before a save, or change only what is written.
   const [save, toJSON] = [context.save.bind(context), model.toJSON.bind(model)];
-  context.save = () => askForStills().then(save, save);
+  context.save = async () => {
+    await askForStills().then(save, save);
+    if (changed) model.dirty = true; // the newest picture came too late for this save
+  };
   model.toJSON = () => {
     const notebook = toJSON();
     const uses = usesKurs();
@@ -78,10 +82,9 @@ function watch({ context, model, sessionContext }, KernelMessage) {
   };
 
   sessionContext.iopubMessage.connect((_, { content }) => {
-    const { kurs_still, news } = content.data?.content ?? {};
-    if (!kurs_still) return;
-    latest.set(content.comm_id, kurs_still);
-    if (news && !document.body.classList.contains("kurs-presenting")) model.dirty = true;
+    const { kurs_still, kurs_changed } = content.data?.content ?? {};
+    if (kurs_still) latest.set(content.comm_id, kurs_still);
+    if (kurs_changed) changed = model.dirty = true;
   });
   sessionContext.statusChanged.connect((_, status) => /restarting|dead/.test(status) && show(() => false));
   sessionContext.kernelChanged.connect(() => {

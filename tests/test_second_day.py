@@ -12,7 +12,7 @@ from kurs import labs
 from kurs.exercises import EXERCISES
 from tests.conftest import IN_ALL_EDITIONS
 from tests.student import contents
-from tools.browser import handle, jupyter, notebook, show_cell, write_notebook
+from tools.browser import command, handle, jupyter, notebook, show_cell, write_notebook
 
 VIEW = "application/vnd.jupyter.widget-view+json"
 LESSON, MAP = "01-returns.ipynb", "S . +5\n. # P"
@@ -162,6 +162,51 @@ def test_two_kernels_keep_a_map_and_an_answer_at_once(browser, server):
         expect(b.locator(".kurs-card")).not_to_contain_text("Right")
         expect(show_cell(a, "progress()")).to_contain_text(done(0))
     assert len(list((server.folder / "my-answers").iterdir())) == 2
+
+
+SLOW_LAB = """import os, time
+from kurs.labs import controls, lab
+from kurs.plots import Text
+def draw(n):
+    while n and not os.path.exists("go"):
+        time.sleep(0.05)
+    return [Text(f"n is {n}", [])]
+lab.Lab("Slow", draw, {"n": controls.slider("N", 0, 0, 5)})"""
+
+
+def test_any_change_that_a_save_would_keep_marks_the_notebook(browser, server):
+    (folder := server.folder / "marks").mkdir()
+    cells = ["from kurs import exercises, labs\nlabs.dispatch()", "exercises.ask('01-predict')"]
+    write_notebook(path := folder / "c.ipynb", [*cells, SLOW_LAB])
+    with notebook(browser, server, "marks/c.ipynb") as page:
+        mark = page.locator(".lm-TabBar-tab.jp-mod-dirty")
+        lab, card = page.locator(".kurs-lab").first, page.locator(".kurs-card")
+
+        def saved():
+            command(page, "docmanager:save")
+            page.evaluate("new Promise(requestAnimationFrame)")  # the tab is drawn again
+            return path.read_text("utf-8")
+
+        expect(show_cell(page, "Slow").locator(".kurs-lab")).to_contain_text("n is 0")
+        saved()
+        for change, kept in [
+            (lambda: press(lab, "Visit A3"), "Moves: 3"),
+            (lambda: handle(lab, "Discount").press("End"), "Discount: 1"),
+            (lambda: press(lab, "Reset"), "Discount: 0.9 · Episode: 0 · Moves: 3"),
+            (lambda: press(card, "Commit"), "Choose one first"),
+        ]:
+            expect(mark).to_have_count(0)
+            change()
+            expect(mark).to_have_count(1)
+            assert kept in saved()
+
+        handle(page, "N").press("End")
+        expect(page.get_by_text("Working…")).to_be_visible()
+        assert "n is 5" not in saved() and mark.count() == 1  # too late for that save
+        (folder / "go").touch()
+        expect(page.get_by_text("n is 5")).to_be_visible()
+        assert "n is 5" in saved()
+        expect(mark).to_have_count(0)
 
 
 def test_a_notebook_saved_by_the_first_release_opens_whole(browser, server):

@@ -106,6 +106,7 @@ class Card:
             self._answer = replace(self._answer, **changes)
             self._record.save(**changes)
             self._show()
+            self._still.changed()
             self._still.send()
 
     def _show(self) -> None:
@@ -135,6 +136,7 @@ class Card:
     def submit(self) -> None:
         if self.input.value is None:
             self._tell(Feedback(False, _("Choose one first.")))
+            self._keep()
             return
         try:
             self._tell(verdict := self.exercise.judge(self.input.value))
@@ -142,8 +144,8 @@ class Card:
         except Exception as error:
             self._tell(Feedback(False, _("The check failed."), [Verbatim(describe(error))]))
             done = False
-        if self.input.value:
-            self._keep(attempt=self._attempt(), done=done)
+        # An empty box changes what the card says, and leaves her answer on record.
+        self._keep(**{"attempt": self._attempt(), "done": done} if self.input.value else {})
 
     def hint(self) -> None:
         self._keep(hints=min(self._answer.hints + 1, len(self.exercise.hints)))

@@ -12,16 +12,19 @@ class Still:
 
     def __init__(self, widget: Any, make: Callable[[], Bundle]) -> None:
         self._widget, self._make = widget, make
-        widget.on_msg(lambda _widget, _asked, _buffers: self.send(news=False))
+        widget.on_msg(lambda _widget, _asked, _buffers: self.send())
 
     def _marked(self) -> Bundle:
         data, metadata = self._make()
         return data, metadata | MARK
 
-    def send(self, news: bool = True) -> None:
-        """`news` marks the notebook as having something to save."""
+    def changed(self) -> None:
+        """Mark the notebook as having something to save."""
+        self._widget.send({"kurs_changed": True})
+
+    def send(self) -> None:
         data, metadata = self._marked()
-        self._widget.send({"kurs_still": {"data": data, "metadata": metadata}, "news": news})
+        self._widget.send({"kurs_still": {"data": data, "metadata": metadata}})
 
     def with_widget(self) -> Bundle:
         data, metadata = self._marked()
