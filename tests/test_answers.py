@@ -228,7 +228,7 @@ def test_two_processes_at_once_lose_nothing_and_never_see_half_a_file(student):
         import sys
         from pathlib import Path
         from kurs.work import answers
-        answers.folders = lambda: [Path(sys.argv[1], "my-answers")]
+        answers.folders = lambda _beside: [Path(sys.argv[1], "my-answers")]
         print(flush=True), input()
         for turn in range(150):
             for name in "shared", f"{sys.argv[2]}-{turn}":

@@ -11,10 +11,12 @@ import traitlets
 from kurs.exercises import markup
 from kurs.exercises.card import framed
 from kurs.exercises.kinds import Exercise
-from kurs.exercises.standing import standing
+from kurs.exercises.standing import headway, standing
+from kurs.labs import moves
+from kurs.labs.planning import FIRST_MAP, map_headway
 from kurs.labs.stills import Bundle, Still
-from kurs.words import _, ngettext
-from kurs.work import answers, archive
+from kurs.words import _, listed, ngettext
+from kurs.work import answers, archive, merging
 
 
 class Transfer(anywidget.AnyWidget):
@@ -66,15 +68,47 @@ class ProgressCard:
         if len(self._received) < size:
             return [_("Working…")]
         content, self._received = bytes(self._received), bytearray()
-        done = archive.unpack(content, answers.notebook_folder())
-        self.transfer.send({"reload": done.restored})
-        back = ngettext("{n} file is back.", "{n} files are back.", len(done.restored))
-        if not done.restored and not done.beside:
-            back = _("All the work in that file is here already.")
-        return [back] + [
-            _("Different work had its name, so one came back as {file}.", file=name)
-            for name in done.beside
+        folder = answers.notebook_folder()
+        done = merging.merge(archive.unpack(content, folder), self._headway)
+        self.transfer.send({"reload": [_place(path) for path in done.restored]})
+        return self._report(done) or [_("All the work in that file is here already.")]
+
+    def _headway(self, name: str, answer: answers.Answer) -> tuple[int, ...]:
+        work, lab = answer.attempt, name.partition("-")[0]
+        if lab == "dispatch":
+            return moves.count(str(work.get("moves", ""))), bool(work)
+        if lab == "map":
+            return *map_headway(str(work.get("my_map", FIRST_MAP))), bool(work)
+        return headway(answer, self._exercises.get(name))
+
+    def _titles(self, paths: Sequence[Path]) -> str:
+        """What a student knows each answer by."""
+        labs = {"dispatch": _("your moves in lesson 01"), "map": _("your map in lesson 05")}
+
+        def title(path: Path) -> str:
+            name, folder = path.stem, path.parents[1]
+            if name not in self._exercises:
+                question = answers.Record(name, folder).load().attempt.get("question")
+                name = f"“{question}”" if question else labs.get(name.partition("-")[0], name)
+            return name if folder == answers.notebook_folder() else f"{name} ({_place(folder)})"
+
+        return listed(dict.fromkeys(map(title, paths)))
+
+    def _report(self, done: merging.Merged) -> list[str]:
+        back, stayed = self._titles(done.back), self._titles(done.stayed)
+        restored, earlier = len(done.restored), listed(map(_place, done.earlier))
+        sentences = [
+            back and _("This work is back: {names}.", names=back),
+            restored and ngettext("{n} file is back.", "{n} files are back.", restored),
+            stayed
+            and _("Your work here is at least as far on, so it stays: {names}.", names=stayed),
+            *(
+                _("Different work had its name, so one came back as {file}.", file=_place(path))
+                for path in done.beside
+            ),
+            earlier and _("The other copies are kept: {files}.", files=earlier),
         ]
+        return [sentence for sentence in sentences if sentence]
 
     def _as_left(self) -> Bundle:
         """No count, which would be out of date by the time that it was read."""
@@ -83,3 +117,8 @@ class ProgressCard:
 
     def _repr_mimebundle_(self, **_options: Any) -> Bundle:
         return self._still.with_widget()
+
+
+def _place(path: Path) -> str:
+    folder = answers.notebook_folder()
+    return (path.relative_to(folder) if path.is_relative_to(folder) else path).as_posix()

@@ -19,6 +19,15 @@ def fits(answer: answers.Answer, exercise: Exercise) -> bool:
     return not isinstance(exercise, Prediction) or given in exercise.options
 
 
+def headway(answer: answers.Answer, exercise: Exercise | None) -> tuple[int, ...]:
+    """Larger for an answer that is further on. A question of her teacher's is not known here."""
+    current = exercise is None or fits(answer, exercise)
+    right = answer.done and current
+    if right and isinstance(exercise, Prediction):  # a wrong one is done too, and has a remark
+        right = not exercise.options[answer.attempt["answer"]]
+    return right, answer.done and current, answer.done, current, bool(answer.attempt)
+
+
 def standing(exercises: Mapping[str, Exercise]) -> tuple[Table, list[str]]:
     """A row for each lesson, and what is wrong with any saved file."""
     marks, records = {}, {name: answers.Record(name) for name in exercises}

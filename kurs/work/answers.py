@@ -60,19 +60,20 @@ def notebook_folder() -> Path:
     return Path(getattr(get_ipython(), "starting_dir", ""))
 
 
-def folders() -> list[Path]:
+def folders(beside: Path | None = None) -> list[Path]:
     """Beside the notebook, then a spare for when that is read-only. A script keeps nothing."""
     if not hasattr(get_ipython(), "kernel") or os.environ.get("KURS_ANSWERS") == "off":
         return []
-    spare = sha256(os.fsencode(notebook_folder())).hexdigest()[:16]
-    return [notebook_folder() / FOLDER, Path(jupyter_data_dir(), "kurs", spare)]
+    beside = beside or notebook_folder()
+    spare = sha256(os.fsencode(beside)).hexdigest()[:16]
+    return [beside / FOLDER, Path(jupyter_data_dir(), "kurs", spare)]
 
 
 class Record:
     """One exercise's or lab's file. It raises nothing: `trouble` says what has gone wrong."""
 
-    def __init__(self, name: str) -> None:
-        self.paths = [folder / f"{name}.json" for folder in folders()]
+    def __init__(self, name: str, beside: Path | None = None) -> None:
+        self.paths = [folder / f"{name}.json" for folder in folders(beside)]
         self.trouble = self._set_aside = ""
         self._unsaved: dict[str, Any] = {}
 

@@ -5,6 +5,7 @@ import posixpath
 import re
 from collections.abc import Mapping
 from contextlib import suppress
+from enum import IntEnum
 from hashlib import sha256
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -116,16 +117,41 @@ def examine(content: bytes) -> Copy:
     return Copy(edition, edited=now != edition)
 
 
+class Share(IntEnum):
+    """How much of a file is a student's own."""
+
+    NOTHING, PICTURES, EDITS = range(3)
+
+
+def her_share(name: str, content: bytes) -> Share:
+    if name == EXAMPLE_LOG:
+        log = course_folder() / name
+        return Share.NOTHING if log.is_file() and log.read_bytes() == content else Share.EDITS
+    edition, edited = examine(content)
+    if edited or name not in (path.name for path in lessons()):
+        return Share.EDITS
+    if name == START:
+        return Share.NOTHING
+    for path in (course_folder() / place_of(language) / name for language in languages()):
+        with suppress(OSError, *UNREADABLE):
+            if examine(built := path.read_bytes()).edition == edition:
+                return Share.NOTHING if _outputs(content) <= _outputs(built) else Share.PICTURES
+    # With no lesson to compare it with, a widget's id shows that she has run it.
+    return Share.PICTURES if re.search(b'"(kurs_widget|model_id)"', content) else Share.NOTHING
+
+
+def _outputs(notebook: bytes) -> set[str]:
+    cells = json.loads(notebook)["cells"]
+    outputs = (output for cell in cells for output in cell.get("outputs", []))
+    return {json.dumps(each.get("data", each.get("text")), sort_keys=True) for each in outputs}
+
+
 def is_unused_edition(folder: Path) -> bool:
     """Whether it is another language's folder, with nothing of hers in it."""
-    names, log = {path.name for path in lessons()}, course_folder() / EXAMPLE_LOG
-
-    def is_ours(path: Path) -> bool:
-        if path.name == EXAMPLE_LOG:
-            return log.is_file() and path.read_bytes() == log.read_bytes()
-        return path.name in names and not examine(path.read_bytes()).edited
-
-    return folder.name in languages() and all(map(is_ours, folder.glob("[!.]*")))
+    return folder.name in languages() and all(
+        path.is_file() and not her_share(path.name, path.read_bytes())
+        for path in folder.glob("[!.]*")
+    )
 
 
 class Kept(NamedTuple):
