@@ -53,13 +53,13 @@ function watch({ context, model, sessionContext }, KernelMessage) {
     show((id) => (asked.includes(id) ? id in content.comms : undefined));
   }
 
-  async function askForStills() {
+  async function askForStills(request = {}) {
     if (!kernel()) return void (changed = false);
     const waited = new Promise((done) => setTimeout(done, PATIENCE[kernel().status] ?? 0));
     const replies = ours()
       .filter(({ output }) => VIEW in output.data)
       .map(({ id }) => {
-        const content = { comm_id: id, data: { method: "custom", content: {} } };
+        const content = { comm_id: id, data: { method: "custom", content: request } };
         const header = { msgType: "comm_msg", channel: "shell", session: kernel().clientId };
         return kernel().sendShellMessage(KernelMessage.createMessage({ ...header, content })).done;
       });
@@ -94,6 +94,7 @@ function watch({ context, model, sessionContext }, KernelMessage) {
   context.fileChanged.connect(revive); // as when it is loaded from disk again
   show(() => false);
   revive();
+  return askForStills;
 }
 
 // The download must hold what is on screen, and work that is brought back must reach the screen.
@@ -102,15 +103,16 @@ function forTheStartPage(open) {
   const textOf = ({ model }) => JSON.stringify([...model.cells].map((cell) => cell.sharedModel.source));
   return {
     async save() {
-      for (const context of open) saved.set(context, textOf(context));
-      const unsaved = [...open].filter(({ model }) => model.dirty && !model.readOnly);
+      for (const context of open.keys()) saved.set(context, textOf(context));
+      const unsaved = [...open.keys()].filter(({ model }) => model.dirty && !model.readOnly);
       await Promise.allSettled(unsaved.map((context) => context.save()));
     },
     reload(names) {
-      for (const context of open) {
+      for (const [context, ask] of open) {
         // A kernel's start is enough to make a notebook dirty.
         const unchanged = !context.model.dirty || saved.get(context) === textOf(context);
         if (unchanged && names.some((name) => `/${context.path}`.endsWith(`/${name}`))) context.revert();
+        else ask({ restore: true });
       }
     },
   };
@@ -124,13 +126,12 @@ export default async (library) => {
     autoStart: true,
     requires: [INotebookTracker],
     activate(_app, notebooks) {
-      const open = new Set(); // two views of one notebook share a context
+      const open = new Map(); // two views of one notebook share a context
       notebooks.widgetAdded.connect(async (_, panel) => {
         await panel.context.ready;
         if (open.has(panel.context)) return;
-        open.add(panel.context);
+        open.set(panel.context, watch(panel, KernelMessage));
         panel.context.disposed.connect((context) => open.delete(context));
-        watch(panel, KernelMessage);
       });
       window.kursNotebooks = forTheStartPage(open);
     },

@@ -10,6 +10,7 @@ from playwright.sync_api import expect
 
 from kurs import labs
 from kurs.exercises import EXERCISES
+from kurs.work import archive
 from tests.conftest import IN_ALL_EDITIONS
 from tests.student import contents
 from tools.browser import command, handle, jupyter, notebook, show_cell, write_notebook
@@ -134,6 +135,29 @@ def test_one_download_takes_her_to_a_new_binder(browser, monday, tmp_path):
     hers = {k: v for k, v in contents(monday).items() if not k.startswith((".", "00-"))}
     assert contents(server.folder).items() >= hers.items()
     assert len(hers) == IN_ALL_EDITIONS - 1 + 4  # two answers, her moves and the big file
+
+
+def test_finished_work_wins_over_a_stray_click_in_a_lesson_that_is_running(
+    browser, monday, tmp_path
+):
+    (taken := tmp_path / "kurs-work.zip").write_bytes(archive.pack(monday))
+    with jupyter(tmp_path / "new") as server, notebook(browser, server, LESSON) as page:
+        type_in(page, show_cell(page, '"01-return"').get_by_label("Answer"), "5\n")
+        show_cell(page, "01-predict").get_by_label("Under 6").click()
+        press(lab := show_cell(page, "labs.dispatch"), "Visit A1")
+        expect(lab).to_contain_text("you, 1 period")
+        command(page, "docmanager:open", path="00-start.ipynb")
+        expect(page.get_by_role("heading", name="Values, and what")).to_be_visible()
+        page.wait_for_function("jupyterapp.shell.currentWidget.sessionContext.session?.kernel")
+        card = show_cell(page, "progress()").filter(visible=True)
+        card.locator(".cm-content").press("Control+Enter")
+        with page.expect_file_chooser() as chooser:
+            press(card, "Bring my work back")
+        chooser.value.set_files(taken)
+        expect(card).to_contain_text("is back: 01-predict, 01-return, your moves in lesson 01.")
+        page.get_by_role("tab", name="01-returns").click()
+        page.get_by_role("tab", name="00-start").locator(".lm-TabBar-tabCloseIcon").click()
+        her_work_is_live(page)
 
 
 @pytest.fixture(scope="module")

@@ -10,7 +10,7 @@ from kurs.exercises.kinds import Code, Exercise, Feedback, Number, Prediction, V
 from kurs.exercises.standing import fits
 from kurs.labs.controls import button
 from kurs.labs.keys import Keys
-from kurs.labs.stills import Bundle, Still
+from kurs.labs.stills import Bundle, Still, when_work_comes_back
 from kurs.plots.colours import BLUE
 from kurs.tracebacks import describe
 from kurs.words import _, right_to_left, said
@@ -49,7 +49,6 @@ class Card:
         self.hint_button = button(_("Hint"), self.hint)
         self.solution_button = button(_("Show solution"), self.show_solution)
         self.afresh_button = button(_("Start afresh"), self.start_afresh)
-        self._answer, self._restoring = self._record.load(), True
         if isinstance(exercise, Prediction):
             rows = self._choosing(exercise)
         elif isinstance(exercise, Number):
@@ -57,7 +56,19 @@ class Card:
         else:
             rows = self._checking(exercise, function)
         self.widget = framed(*rows, self.help, self.notice)
-        self._still, self._restoring = Still(self.widget, self._as_left), False
+        when_work_comes_back(self.widget, self._restore)
+        self._still, self._answer = Still(self.widget, self._as_left), self._record.load()
+        self._restore()
+
+    def _restore(self) -> None:
+        if (answer := self._record.load()) != self._answer:
+            self._still.changed()
+        self._answer, self._restoring = answer, True
+        if not isinstance(self.exercise, Code) and fits(self._answer, self.exercise):
+            self.input.value = self._answer.attempt["answer"]
+            if isinstance(self.exercise, Prediction) and self._answer.done:
+                self.submit()
+        self._restoring = False
         self._show()
 
     def _choosing(self, exercise: Prediction) -> list[Any]:
@@ -66,10 +77,6 @@ class Card:
         self.input = widgets.RadioButtons(options=options, value=None, layout={"width": "auto"})
         self.input.observe(lambda _change: self._keep(attempt=self._attempt(), done=False), "value")
         self.submit_button = button(_("Commit"), self.submit)
-        if fits(self._answer, exercise):
-            self.input.value = self._answer.attempt["answer"]
-            if self._answer.done:
-                self.submit()
         buttons = widgets.HBox([self.submit_button, self.hint_button, self.afresh_button])
         return [widgets.HTML(markup.paragraph(self.question)), self.input, buttons, self.feedback]
 
@@ -80,15 +87,13 @@ class Card:
         )
         self.input.observe(lambda _change: self.submit(), "value")
         self.submit_button = button(_("Check"), self.submit)
-        if fits(self._answer, exercise):
-            self.input.value = self._answer.attempt["answer"]
         buttons = self.submit_button, self.hint_button, self.solution_button, self.afresh_button
         row = widgets.HBox([self.input, *buttons])
         return [widgets.HTML(markup.paragraph(self.question)), row, self.feedback]
 
     def _checking(self, exercise: Code, function: Any) -> list[Any]:
         self._tell(verdict := exercise.judge(function))
-        if verdict.right != self._answer.done:
+        if verdict.right != self._record.load().done:
             self._record.save(done=verdict.right)
         buttons = self.hint_button, self.solution_button, self.afresh_button
         return [self.feedback, widgets.HBox(buttons)]

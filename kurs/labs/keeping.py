@@ -7,6 +7,7 @@ from hashlib import sha256
 from typing import Any
 
 from kurs.labs.lab import Lab
+from kurs.labs.stills import when_work_comes_back
 from kurs.words import _
 from kurs.work.answers import Record
 
@@ -28,12 +29,16 @@ def remember(lab: Lab, record: Record, kept: Sequence[str]) -> None:
             record.save(attempt=record.load().attempt | {key: lab.settings[key] for key in keys})
             report()
 
-    try:
-        if saved := record.load().attempt:
-            lab.set(**{key: saved[key] for key in kept if key in saved})
-    except (TypeError, ValueError) as error:
-        record.trouble = _("Your saved work does not fit this lab. {why}", why=error)
-    report()
+    def restore() -> None:
+        try:
+            if saved := record.load().attempt:
+                lab.set(**{key: saved[key] for key in kept if key in saved})
+        except (TypeError, ValueError) as error:
+            record.trouble = _("Your saved work does not fit this lab. {why}", why=error)
+        report()
+
+    restore()
+    when_work_comes_back(lab.widget, restore)
     for key in kept:
         lab.controls[key].observe(partial(save, [key]), "value")
     lab.buttons["reset"].on_click(partial(save, [key for key in kept if key not in lab.keep]))

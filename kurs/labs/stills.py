@@ -7,6 +7,11 @@ Bundle = tuple[dict[str, Any], dict[str, Any]]
 MARK = {"kurs_still": True}  # in an output's metadata: it reads well without its widget
 
 
+def when_work_comes_back(widget: Any, restore: Callable[[], None]) -> None:
+    """A lesson that is running must show it, or her next click would be saved over it."""
+    widget.on_msg(lambda _widget, asked, _buffers: asked.get("restore") and restore())
+
+
 class Still:
     """`make` gives the data and the metadata of an output that shows the widget as it is now."""
 
