@@ -180,6 +180,9 @@ def test_two_kernels_keep_a_map_and_an_answer_at_once(browser, server):
         lab = show_cell(a, "labs.planning")
         expect(lab.get_by_label("My map")).to_have_value(MAP)
         expect(lab.locator(".kurs-picture")).to_contain_text("+5")
+        type_in(a, lab.get_by_label("My map"), "x")  # a slip, over the whole map
+        a.keyboard.press("Control+z")
+        expect(lab.get_by_label("My map")).to_have_value(MAP)
 
         press(b, "Start afresh")
         expect(b.get_by_label("Answer")).to_have_value("")

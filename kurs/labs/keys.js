@@ -70,10 +70,15 @@ function onTrack(event) {
   track.querySelector(".noUi-handle").focus({ preventScroll: true });
 }
 
+// JupyterLab would cancel a text box's own undo, once Ctrl+Z has been passed to the page's body.
+function onEdit(event) {
+  if (boxOf(event.target)) event.stopPropagation();
+}
+
 // Once for the page, since a widget is not told when it has been put in its box.
 function keepKeys() {
   if (window.kursKeepsKeys) return;
   window.kursKeepsKeys = true;
-  const handlers = { keydown: onKey, focusin: onFocus, pointerdown: onPointer, mousedown: onTrack };
+  const handlers = { keydown: onKey, focusin: onFocus, pointerdown: onPointer, mousedown: onTrack, beforeinput: onEdit };
   for (const [kind, handler] of Object.entries(handlers)) document.addEventListener(kind, handler, true);
 }
