@@ -82,7 +82,7 @@ function watch({ context, model, sessionContext }, KernelMessage) {
   };
 
   sessionContext.iopubMessage.connect((_, { content }) => {
-    const { kurs_still, kurs_changed } = content.data?.content ?? {};
+    const { kurs_still, kurs_changed } = content.data?.content ?? content.data?.state ?? {};
     if (kurs_still) latest.set(content.comm_id, kurs_still);
     if (kurs_changed) changed = model.dirty = true;
   });

@@ -69,6 +69,8 @@ def shown(page, call):
     if call.startswith("labs."):
         box.locator(".k-head").first.wait_for(state="attached")
         box.locator(".kurs-tools button").first.click()  # Reset
+    if call == "labs.dispatch()":
+        box.get_by_role("button", name="Start afresh").click()
     page.wait_for_timeout(300)
     return box
 

@@ -195,7 +195,7 @@ SLOW_LAB = """import os, time
 from kurs.labs import controls, lab
 from kurs.plots import Text
 def draw(n):
-    while n and not os.path.exists("go"):
+    while n == 5 and not os.path.exists("go"):
         time.sleep(0.05)
     return [Text(f"n is {n}", [])]
 lab.Lab("Slow", draw, {"n": controls.slider("N", 0, 0, 5)})"""
@@ -227,9 +227,11 @@ def test_any_change_that_a_save_would_keep_marks_the_notebook(browser, server):
             expect(mark).to_have_count(1)
             assert kept in saved()
 
+        handle(page, "N").press("ArrowRight")
+        expect(page.get_by_text("n is 1")).to_be_visible()
         handle(page, "N").press("End")
         expect(page.get_by_text("Working…")).to_be_visible()
-        assert "n is 5" not in saved() and mark.count() == 1  # too late for that save
+        assert "n is 0" in saved() and mark.count() == 1  # too late for that save
         (folder / "go").touch()
         expect(page.get_by_text("n is 5")).to_be_visible()
         assert "n is 5" in saved()

@@ -138,8 +138,6 @@ class Lab:
         with self._lock:
             if self._held:
                 return
-            if hasattr(self, "_still"):  # the first picture is drawn before there is one
-                self._still.changed()
             try:
                 with np.errstate(over="ignore", invalid="ignore"):  # the panels show an overflow
                     advice = nullcontext() if self._prompt else saying_how_to_stop(self.view.tell)

@@ -24,7 +24,7 @@ class Still:
         return data, metadata | MARK
 
     def changed(self) -> None:
-        """Mark the notebook as having something to save."""
+        """Mark the notebook as having something to save. A lab's View does so as it redraws."""
         self._widget.send({"kurs_changed": True})
 
     def send(self) -> None:

@@ -30,6 +30,7 @@ class View(anywidget.AnyWidget):
     frame = traitlets.Unicode().tag(sync=True)
     message = traitlets.Unicode().tag(sync=True)
     stale = traitlets.Bool().tag(sync=True)
+    kurs_changed = traitlets.Int().tag(sync=True)  # counts redraws, for extension/stills.js
     prompt_ids = traitlets.List(traitlets.Unicode()).tag(sync=True)
 
     @property
@@ -53,6 +54,7 @@ class View(anywidget.AnyWidget):
             for name, content in panels.items():
                 setattr(self, name, content)
             self.frame, self.message, self.stale = web.frame(picture.parts), "", False
+            self.kurs_changed += 1
 
     def tell(self, text: str) -> None:
         self.message = f'<p role="status" dir="auto">{escape(text)}</p>'
@@ -60,6 +62,7 @@ class View(anywidget.AnyWidget):
     def fail(self, text: str) -> None:
         with self.hold_sync():
             self.message, self.stale = f'<p role="alert" dir="auto">{escape(text)}</p>', True
+            self.kurs_changed += 1
 
     @contextmanager
     def busy(self, *, saving: bool = False) -> Iterator[None]:
