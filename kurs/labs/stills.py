@@ -9,7 +9,7 @@ MARK = {"kurs_still": True}  # in an output's metadata: it reads well without it
 
 def when_work_comes_back(widget: Any, restore: Callable[[], None]) -> None:
     """A lesson that is running must show it, or her next click would be saved over it."""
-    widget.on_msg(lambda _widget, asked, _buffers: asked.get("restore") and restore())
+    widget.on_msg(lambda _widget, asked, _buffers: restore() if asked.get("restore") else None)
 
 
 class Still:
