@@ -30,13 +30,15 @@ def other_values(name, control):
 @every_lab
 def test_every_control_redraws_at_both_ends_and_reset_returns(name):
     lab = getattr(labs, name)()
-    first = lab.view.html
+    first, start = lab.view.html, lab.settings
     for key, control in lab.controls.items():
         for value in other_values(key, control):
             control.value = value
             assert lab.error is None, (key, value)
             assert lab.view.html != first, (key, value)
             assert "nan" not in lab.view.html
+            if key in lab.keep:  # her own work, which Reset leaves alone
+                control.value = start[key]
             lab.buttons["reset"].click()
             assert lab.view.html == first
 
