@@ -56,7 +56,7 @@ def files(path: Path) -> Iterator[str]:
     simulated(ROWS, length=1).to_csv(path, index=False)
     yield "a million episodes"
     days = pd.date_range("1990-01-01", periods=ROWS, freq="10min").strftime("%d.%m.%Y %H:%M")
-    log.assign(date=days).drop(columns="next_state")[::-1].to_csv(path, index=False)
+    log.assign(step=days).drop(columns="next_state")[::-1].to_csv(path, index=False)
     yield "newest first, with dates and no next_state"
     path.unlink()
     kurs.read_log(measured.assign(probability=1 / ACTIONS)).save(path)
