@@ -137,6 +137,7 @@ def results():
 
 @pytest.mark.filterwarnings("error")
 def test_every_result_plots_on_the_axes_given_or_on_new_ones():
+    plt.close("all")  # another test in this process may have left one open
     for result in results():
         ours, other = Figure().subplots(1, 2)
         assert result.plot(ax=ours) is ours and ours.has_data() and not other.has_data()

@@ -64,7 +64,7 @@ def judge_estimates(estimate, data_sets, n, horizon, exact, discount):
 def trace_of(episodes, discount):
     rows = [(number, *step) for number, episode in enumerate(episodes) for step in episode]
     columns = ["episode", "state", "action", "reward", "next_state", "terminated"]
-    return kurs.read_log(pd.DataFrame(rows, columns=columns), discount=discount)
+    return kurs.read_log(pd.DataFrame(rows, columns=columns), discount, guess_cut_offs=False)
 
 
 def by_cell(episodes):
