@@ -1,6 +1,7 @@
 """A course folder, worked through with the real nbgrader command."""
 
 import csv
+import os
 import sqlite3
 import subprocess
 import sys
@@ -8,8 +9,55 @@ from contextlib import closing
 from pathlib import Path
 
 import nbformat
+from nbformat.v4 import new_code_cell, new_notebook
+
+from kurs.homework.course import write_course
+from kurs.homework.notebooks import KERNEL
 
 FOLDER = "Pekiştirmeli öğrenme ödevleri İÇ ı"
+# An instructor's own sheet.
+SHEET = "8-own"
+TOTAL = """def total(rewards, discount):
+    ### BEGIN SOLUTION
+    return sum(reward * discount**t for t, reward in enumerate(rewards))
+    ### END SOLUTION"""
+TEST_TOTAL = """assert total([1, 2], 0.5) == 2
+### BEGIN HIDDEN TESTS
+def right(rewards, discount):
+    return np.polyval(rewards[::-1], discount)
+def rewards(rng, size):
+    return [rng.randint(1, 9) for _ in range(size)]
+parts = [
+    homework.Part("no discount", lambda rng, size: (rewards(rng, size), 1)),
+    homework.Part("a discount", lambda rng, size: (rewards(rng, size), rng.random()), weight=3),
+]
+task = homework.Task(right, parts, {"You forgot the discount.": lambda r, d: sum(r)})
+homework.mark("total", task, points=4, seed=8675309)
+### END HIDDEN TESTS"""
+TEST_BEST = """### BEGIN HIDDEN TESTS
+from kurs.exercises import Code
+from kurs.homework import mark
+mark("best", Code(lambda row: max(row), [([1, 5, 2],), ([-3, -1],)]), points=1)
+### END HIDDEN TESTS"""
+TEST_WEIGHT = """homework.check_number(weight)
+### BEGIN HIDDEN TESTS
+from kurs.exercises import Number
+homework.mark("weight", Number("?", 0.53144, mistakes={"From 0.": 0.478}), points=3)
+### END HIDDEN TESTS"""
+TEST_PLAIN = "### BEGIN HIDDEN TESTS\nassert double(617) == 1234\n### END HIDDEN TESTS"
+QUESTIONS = [
+    ("total", TOTAL, TEST_TOTAL, 4),
+    ("best", "def best(row):\n    return np.max(row)", TEST_BEST, 2),  # not the 1 in its test
+    (
+        "weight",
+        "weight = None\n### BEGIN SOLUTION\nweight = 0.53\n### END SOLUTION",
+        TEST_WEIGHT,
+        3,
+    ),
+    ("double", "def double(x):\n    return 2 * x", TEST_PLAIN, 1),
+]
+FULL = {name: points for name, _answer, _test, points in QUESTIONS}
+DEFINING = "def total(rewards, discount):\n    "
 
 
 class Course:
@@ -17,9 +65,11 @@ class Course:
         self.folder, self.programs = folder, programs
 
     def attempt(self, program, *words, **options):
+        """As in the README, the environment is never activated."""
+        options["env"] = options.get("env", os.environ) | {"PATH": os.defpath}
         command = [self.programs / program, *words]
-        where = self.folder if self.folder.exists() else self.folder.parent
-        return subprocess.run(command, cwd=where, capture_output=True, encoding="utf-8", **options)
+        options.setdefault("cwd", self.folder if self.folder.exists() else self.folder.parent)
+        return subprocess.run(command, capture_output=True, encoding="utf-8", **options)
 
     def run(self, program, *words, **options):
         done = self.attempt(program, *words, **options)
@@ -80,3 +130,28 @@ class Course:
 
 def cell_id(cell):
     return cell.metadata.nbgrader.grade_id
+
+
+def cell(source, name, points=None, **roles):
+    roles = {"grade": bool(points), "solution": False, "locked": False} | roles
+    roles |= {"grade_id": name, "schema_version": 3} | ({"points": points} if points else {})
+    return new_code_cell(source, metadata={"nbgrader": roles})
+
+
+def own_sheet(questions=QUESTIONS):
+    cells = [cell("import numpy as np\nfrom kurs import homework", "first", locked=True)]
+    for name, answer, test, points in questions:
+        cells += [
+            cell(answer, name, solution=True),
+            cell(test, f"test-{name}", points, locked=True),
+        ]
+    return nbformat.from_dict(new_notebook(cells=cells, metadata={"kernelspec": KERNEL}))
+
+
+def set_up(folder, sheet):
+    write_course(folder)
+    course = Course(folder)
+    course.write("source", SHEET, sheet)
+    (folder / "source" / SHEET / "given.txt").write_text("data")
+    course.run("nbgrader", "generate_assignment", SHEET)
+    return course

@@ -11,54 +11,10 @@ import nbformat
 import pytest
 from nbformat.v4 import new_code_cell, new_notebook
 
-from kurs.homework.course import write_course
-from kurs.homework.notebooks import KERNEL
 from kurs.homework.plugins import student_named
 from tests.conftest import ROOT
-from tests.marking import FOLDER, Course, cell_id
+from tests.marking import DEFINING, FOLDER, FULL, SHEET, TEST_BEST, cell, cell_id, own_sheet, set_up
 
-SHEET = "8-own"
-TOTAL = """def total(rewards, discount):
-    ### BEGIN SOLUTION
-    return sum(reward * discount**t for t, reward in enumerate(rewards))
-    ### END SOLUTION"""
-TEST_TOTAL = """assert total([1, 2], 0.5) == 2
-### BEGIN HIDDEN TESTS
-def right(rewards, discount):
-    return np.polyval(rewards[::-1], discount)
-def rewards(rng, size):
-    return [rng.randint(1, 9) for _ in range(size)]
-parts = [
-    homework.Part("no discount", lambda rng, size: (rewards(rng, size), 1)),
-    homework.Part("a discount", lambda rng, size: (rewards(rng, size), rng.random()), weight=3),
-]
-task = homework.Task(right, parts, {"You forgot the discount.": lambda r, d: sum(r)})
-homework.mark("total", task, points=4, seed=8675309)
-### END HIDDEN TESTS"""
-TEST_BEST = """### BEGIN HIDDEN TESTS
-from kurs.exercises import Code
-from kurs.homework import mark
-mark("best", Code(lambda row: max(row), [([1, 5, 2],), ([-3, -1],)]), points=1)
-### END HIDDEN TESTS"""
-TEST_WEIGHT = """homework.check_number(weight)
-### BEGIN HIDDEN TESTS
-from kurs.exercises import Number
-homework.mark("weight", Number("?", 0.53144, mistakes={"From 0.": 0.478}), points=3)
-### END HIDDEN TESTS"""
-TEST_PLAIN = "### BEGIN HIDDEN TESTS\nassert double(617) == 1234\n### END HIDDEN TESTS"
-QUESTIONS = [
-    ("total", TOTAL, TEST_TOTAL, 4),
-    ("best", "def best(row):\n    return np.max(row)", TEST_BEST, 2),  # not the 1 in its test
-    (
-        "weight",
-        "weight = None\n### BEGIN SOLUTION\nweight = 0.53\n### END SOLUTION",
-        TEST_WEIGHT,
-        3,
-    ),
-    ("double", "def double(x):\n    return 2 * x", TEST_PLAIN, 1),
-]
-FULL = {name: points for name, _answer, _test, points in QUESTIONS}
-DEFINING = "def total(rewards, discount):\n    "
 STUBBORN = (
     "while True:\n        try:\n            while True: print('x' * 999)\n        except: pass"
 )
@@ -98,31 +54,6 @@ tried("signal", lambda: os.kill(os.getppid(), 0))
 tried("network", lambda: socket.create_connection(("127.0.0.1", {port})))
 tried("own file", lambda: pathlib.Path("notes.txt").write_text(open("given.txt").read()))
 display({{"text/html": "<script>1</script>", "text/plain": "markup"}}, raw=True)"""
-
-
-def cell(source, name, points=None, **roles):
-    roles = {"grade": bool(points), "solution": False, "locked": False} | roles
-    roles |= {"grade_id": name, "schema_version": 3} | ({"points": points} if points else {})
-    return new_code_cell(source, metadata={"nbgrader": roles})
-
-
-def own_sheet(questions=QUESTIONS):
-    cells = [cell("import numpy as np\nfrom kurs import homework", "first", locked=True)]
-    for name, answer, test, points in questions:
-        cells += [
-            cell(answer, name, solution=True),
-            cell(test, f"test-{name}", points, locked=True),
-        ]
-    return nbformat.from_dict(new_notebook(cells=cells, metadata={"kernelspec": KERNEL}))
-
-
-def set_up(folder, sheet):
-    write_course(folder)
-    course = Course(folder)
-    course.write("source", SHEET, sheet)
-    (folder / "source" / SHEET / "given.txt").write_text("data")
-    course.run("nbgrader", "generate_assignment", SHEET)
-    return course
 
 
 @pytest.fixture(scope="module")

@@ -1,6 +1,10 @@
 """What a course's nbgrader_config.py sets."""
 
+import os
+import sys
+import sysconfig
 import warnings
+from pathlib import Path
 from typing import Any
 
 from nbgrader.converters import Autograde, GenerateFeedback
@@ -14,6 +18,13 @@ from kurs.homework.submissions import Session, Tidy
 
 
 def configure(c: Any) -> None:
+    # A root in ~/.jupyter would otherwise send this course's commands to another course.
+    folder = Path(sys._getframe(1).f_globals.get("__file__", "")).absolute().parent
+    if (folder / "source").is_dir():
+        c.CourseDirectory.setdefault("root", str(folder))
+    # nbgrader runs alembic by name, and this environment may not have been activated.
+    if (programs := sysconfig.get_path("scripts")) not in os.get_exec_path():
+        os.environ["PATH"] = os.pathsep.join([programs, *os.get_exec_path()])
     running = Autograde.autograde_preprocessors.default()
     c.Autograde.autograde_preprocessors = [Marker if each is Execute else each for each in running]
     c.Autograde.sanitize_preprocessors = [Tidy, *Autograde.sanitize_preprocessors.default()]
