@@ -1,5 +1,6 @@
 """The real nbgrader on an instructor's own sheet, with submissions that go wrong in every way."""
 
+import errno
 import os
 import re
 import socket
@@ -143,16 +144,44 @@ def test_validate_fails_an_unanswered_question(course):
     assert "Not answered yet" in course.run("nbgrader", "validate", course.path("hers", SHEET))
 
 
-def test_without_landlock_nothing_is_marked_until_she_says_so(course):
-    no_landlock = "import landlockpy, nbgrader.apps.nbgraderapp as app\n"
-    no_landlock += "landlockpy.supported = lambda: False\napp.main()"
+# A seccomp filter, as a container has, which answers one system call with an error.
+REFUSING = """import ctypes, struct
+steps = [(0x20, 0, 0, 0), (0x15, 0, 1, {}), (6, 0, 0, 0x50000 | {}), (6, 0, 0, 0x7FFF0000)]
+code = ctypes.create_string_buffer(b"".join(struct.pack("HBBI", *step) for step in steps))
+prctl, program = ctypes.CDLL(None).prctl, struct.pack("HP", 4, ctypes.addressof(code))
+assert prctl(38, 1, 0, 0, 0) == prctl(22, 2, program, 0, 0) == 0"""
+# As on WSL's /mnt/c, the rule for one folder has no effect.
+FORGETTING = """import landlockpy, kurs.tracebacks as kurs
+allow = landlockpy.Ruleset.allow_path
+landlockpy.Ruleset.allow_path = lambda *a: kurs.PACKAGE.is_relative_to(a[1]) or allow(*a)"""
+CREATE, ADD_RULE, RESTRICT = 444, 445, 446
+
+
+def marking_again(obstacle):
+    start = f"{obstacle}\nimport nbgrader.apps.nbgraderapp as app\napp.main()"
+    return "python", "-c", start, "autograde", SHEET, "--student=prying", "--force"
+
+
+@pytest.mark.parametrize(
+    ("obstacle", "said"),
+    [
+        (REFUSING.format(CREATE, errno.ENOSYS), "no Landlock"),
+        *((REFUSING.format(call, errno.EPERM), "refused") for call in (CREATE, ADD_RULE, RESTRICT)),
+        (FORGETTING, "cannot use its own files"),
+    ],
+    ids=["absent", "create", "add a rule", "restrict", "WSL"],
+)
+def test_without_a_sandbox_nothing_is_marked(course, obstacle, said):
     before = course.path("autograded/prying", SHEET).read_bytes()
-    again = "-c", no_landlock, "autograde", SHEET, "--student=prying", "--force"
-    refused = course.attempt("python", *again)
+    refused = course.attempt(*marking_again(obstacle))
     assert refused.returncode and "c.Limits.sandbox = False" in refused.stderr
-    assert "Traceback" not in refused.stderr
+    assert said in refused.stderr and "Traceback" not in refused.stderr
     assert course.path("autograded/prying", SHEET).read_bytes() == before
-    course.run("python", *again, "--Limits.sandbox=False", env=os.environ | {"A_TOKEN": "secret"})
+
+
+def test_she_may_choose_to_mark_without_it(course):
+    again = marking_again(REFUSING.format(CREATE, errno.EPERM))
+    course.run(*again, "--Limits.sandbox=False", env=os.environ | {"A_TOKEN": "secret"})
     assert refusals(course) == set() and course.points(SHEET, "prying") == FULL
 
 

@@ -3,13 +3,15 @@
 import os
 import shutil
 import site
+import subprocess
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import matplotlib.font_manager
-from landlockpy import AccessFS, Ruleset, Scope
+from landlockpy import AccessFS, Ruleset, Scope, supported
 
 from kurs.tracebacks import PACKAGE
 
@@ -62,3 +64,18 @@ def confining(home: Path, megabytes: int) -> Iterator[Callable[[], None]]:
         rules.allow_path(os.devnull, AccessFS.READ_FILE | AccessFS.WRITE_FILE)
         rules.allow_path(home, ALL_BUT_DEVICES)
         yield confine
+
+
+def obstacle(megabytes: int) -> str:
+    """What keeps the sandbox from working here, if anything does. Only a trial can tell."""
+    try:
+        if not supported():
+            return "This machine has no Landlock."
+        with TemporaryDirectory() as home, confining(Path(home), megabytes) as confine:
+            needed = [__file__, matplotlib.__file__]
+            trial = [sys.executable, "-c", f"open('note', 'w'); [*map(open, {needed!a})]"]
+            if subprocess.run(trial, cwd=home, preexec_fn=confine, capture_output=True).returncode:
+                return "In the sandbox, Python cannot use its own files."
+    except (OSError, subprocess.SubprocessError) as error:
+        return f"This system refused to make the sandbox: {error}"
+    return ""

@@ -6,7 +6,6 @@ from io import StringIO
 from pathlib import Path
 from typing import Any
 
-import landlockpy
 from joblib import cpu_count
 from nbconvert.exporters import NotebookExporter
 from nbformat import NotebookNode, from_dict
@@ -18,15 +17,17 @@ from nbgrader.preprocessors import NbGraderPreprocessor
 from traitlets import Bool, Integer
 from traitlets.config import Configurable
 
+from kurs.homework import sandbox
 from kurs.homework.exporters import Speaking
 from kurs.homework.processes import Supply
 
 FINISHED = "kurs_marked"  # in a notebook's metadata
 MOST_AHEAD = 3  # kernels, of about 200 MB each
 NO_SANDBOX = (
-    "This machine has no Landlock, so students' code could read and change all your files. "
-    "Mark on Linux 5.13 or later. Or mark in an account that holds nothing else, with "
-    "c.Limits.sandbox = False in nbgrader_config.py. Nothing was marked."
+    "Without the sandbox, students' code could read and change all your files, so nothing was "
+    "marked. Mark on Linux 5.13 or later. A container must allow Landlock's system calls. On WSL, "
+    "keep Python and kurs off /mnt/c. Or mark in an account that holds nothing else, with "
+    "c.Limits.sandbox = False in nbgrader_config.py."
 )
 
 
@@ -86,9 +87,9 @@ class Session(Speaking, NotebookExporter):
     def __init__(self, **options: Any) -> None:
         super().__init__(**options)
         limits, autograde = Limits(parent=self), options["parent"]
-        if limits.sandbox and not landlockpy.supported():
-            self.log.error(NO_SANDBOX)
-            raise NbGraderException(NO_SANDBOX)
+        if limits.sandbox and (obstacle := sandbox.obstacle(limits.megabytes)):
+            self.log.error(refusal := f"{obstacle}\n{NO_SANDBOX}")
+            raise NbGraderException(refusal)
         course = autograde.coursedir
         for folder in map(Path, autograde.assignments):
             marked = Path(course.format_path(course.autograded_directory, *folder.parts[-2:]))
