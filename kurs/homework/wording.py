@@ -4,10 +4,12 @@ import ast
 import re
 from itertools import zip_longest
 from textwrap import shorten
-
-from nbformat import NotebookNode
+from typing import TYPE_CHECKING
 
 from kurs import direction, texts, words
+
+if TYPE_CHECKING:  # loading nbformat would add most of a second to the start of every kernel
+    from nbformat import NotebookNode
 
 _JINJA = re.compile(r"\{\{.*?\}\}|\{[{%#]")
 
@@ -34,7 +36,7 @@ def keeping_gaps(translate: texts.Translate) -> texts.Translate:
     return checked
 
 
-def require_same_cells(english: list[NotebookNode], translated: list[NotebookNode]) -> None:
+def require_same_cells(english: list["NotebookNode"], translated: list["NotebookNode"]) -> None:
     for ours, theirs in zip_longest(english, translated):
         if not (ours and theirs) or _shape(ours) != _shape(theirs):
             advice = "Look for a stray quote, brace, heading or line break"
@@ -45,7 +47,7 @@ def _refusal(where: str, why: str) -> ValueError:
     return ValueError(f"the {words.present().code} translation at “{shorten(where, 70)}” {why}")
 
 
-def _shape(cell: NotebookNode) -> object:
+def _shape(cell: "NotebookNode") -> object:
     if cell.cell_type != "code":
         return cell.metadata
     try:
