@@ -210,3 +210,8 @@ def test_a_kernel_that_cannot_start_says_why(tmp_path, monkeypatch):
         pytest.raises(RuntimeError, match="(?s)did not start.*encodings"),
     ):
         process.connect(tmp_path)
+
+
+def test_a_students_kernel_does_not_load_what_only_the_marker_needs():
+    code = "import sys, kurs.homework.inside; print({'nbformat', 'nbgrader'} & set(sys.modules))"
+    assert subprocess.check_output([sys.executable, "-c", code], text=True) == "set()\n"

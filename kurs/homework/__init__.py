@@ -6,19 +6,26 @@ from typing import Any
 
 from kurs.exercises.kinds import Code, Feedback, Number
 from kurs.exercises.trials import name_of
-from kurs.homework import calls, numbers, sheets
+from kurs.homework import calls, numbers, sheets, typos
+from kurs.homework.given import keep_data
 from kurs.homework.marks import Marks, paper
 from kurs.homework.tasks import Part, Task
 from kurs.homework.wording import in_order
 from kurs.tracebacks import briefly, told_briefly
-from kurs.waiting import saying_how_to_stop
+from kurs.waiting import notebook_shell, saying_how_to_stop
 from kurs.words import _
 
 VISIBLE = "visible"  # the seed of the inputs that every student sees
 
+if notebook_shell():
+    typos.watch(notebook_shell())
+
 
 def check(name: str, function: Any) -> None:
     """Try your function on small inputs, and say what is wrong with it."""
+    if failed := typos.left_over(function):
+        _tell(failed)
+        return
     hers = name_of(function, name)
     with told_briefly(KeyboardInterrupt), saying_how_to_stop():
         _tell(sheets.task(name).assess(calls.asking({hers: function}), hers, VISIBLE).verdict)
@@ -26,6 +33,9 @@ def check(name: str, function: Any) -> None:
 
 def check_number(answer: Any) -> None:
     """Say whether your answer can be read. Whether it is right stays hidden until it is marked."""
+    if failed := typos.left_over(answer):
+        _tell(failed)
+        return
     try:
         value = numbers.read(calls.value_of(calls.asking({"answer": answer}), "answer"))
     except ValueError as error:
@@ -49,8 +59,8 @@ def mark(
     with told_briefly(KeyboardInterrupt):
         marks = task.assess(paper().ask, name, seed)
     earned = paper().award(marks, points)
-    if question is None and (marks.stopped or marks.raised):
-        paper().stand_in(name, only_on_error=not marks.stopped)
+    if question is None:
+        paper().stand_in(name, only_on_error=marks.share == 1)
     return earned
 
 
@@ -74,4 +84,4 @@ def _tell(verdict: Feedback) -> None:
         raise briefly(AssertionError(verdict.message))
 
 
-__all__ = ["Part", "Task", "check", "check_number", "in_order", "mark", "mark_number"]
+__all__ = ["Part", "Task", "check", "check_number", "in_order", "keep_data", "mark", "mark_number"]

@@ -4,7 +4,6 @@
 """
 
 import json
-import pickle
 import sys
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
@@ -13,14 +12,13 @@ from types import FrameType
 from typing import Any, NamedTuple
 
 import numpy as np
-from IPython.display import publish_display_data
 
 from kurs.exercises import trials
 from kurs.exercises.kinds import Feedback, Verbatim
 from kurs.exercises.trials import Case, Trial
 from kurs.own_code import Printed
-from kurs.tracebacks import PACKAGE, briefly, describe, told_briefly
-from kurs.words import _, speaking
+from kurs.tracebacks import PACKAGE, briefly, describe
+from kurs.words import _
 
 NOT_HERS = tuple(
     str(PACKAGE / part) for part in ("learners", "measures", "exercises", "labs", "homework/sheets")
@@ -69,12 +67,6 @@ def in_this_notebook(question: Question) -> str:
     return answer(question, vars(sys.modules["__main__"]))
 
 
-def reply(pickled: bytes, language: str) -> None:
-    """What the marker runs in her kernel."""
-    with speaking(language), told_briefly(BaseException):
-        publish_display_data({REPLY: in_this_notebook(pickle.loads(pickled))})
-
-
 def answer(question: Question, names: Mapping[str, Any]) -> str:
     name, cases, through = question
     if name not in names:
@@ -100,22 +92,6 @@ def answer(question: Question, names: Mapping[str, Any]) -> str:
 
 def _refusal(why: str, kind: str = "refusal") -> str:
     return json.dumps({kind: why})
-
-
-def stand_in(name: str, source: str, only_on_error: bool) -> None:
-    """Run in her kernel, so that later cells can call a function of hers that broke."""
-    names, model = vars(sys.modules["__main__"]), {"np": np}
-    exec(source, model)
-    right: Any = model[name]
-    hers = names.get(name) if only_on_error else None
-
-    def either(*arguments: Any, **options: Any) -> Any:
-        try:
-            return (hers or right)(*arguments, **options)
-        except Exception:
-            return right(*arguments, **options)
-
-    names[name] = either
 
 
 def _alone(function: Callable[..., Any], *arguments: Any) -> Any:

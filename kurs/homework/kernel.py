@@ -11,6 +11,7 @@ from nbformat import NotebookNode
 from nbformat.v4 import new_output
 
 from kurs.homework.calls import REPLY
+from kurs.homework.given import PUT_BACK
 from kurs.homework.processes import Supply
 from kurs.words import _
 
@@ -27,16 +28,18 @@ class Run:
     reply: str = ""
     trouble: str = ""
     lost: bool = False
+    put_back: bool = False
     size: int = 0
 
     def note(self, kind: str, content: dict[str, Any]) -> None:
+        self.put_back |= PUT_BACK in content.get("metadata", {})
         if REPLY in (data := content.get("data", {})):
             self.reply = str(data[REPLY])
         elif kind == "error":
             lines = [str(line)[:LONGEST_TEXT] for line in content["traceback"][-MOST_OUTPUTS:]]
             name, value = content["ename"], content["evalue"][:LONGEST_TEXT]
             self.outputs.append(new_output(kind, ename=name, evalue=value, traceback=lines))
-        elif len(self.outputs) >= MOST_OUTPUTS or self.size > MOST_CHARACTERS:
+        elif self._is_full(content.get("name")):
             return
         elif kind == "stream":
             text = content["text"][:LONGEST_TEXT]
@@ -45,6 +48,12 @@ class Run:
             data = {form: data[form] for form in SHOWN if form in data}
             self.size += sum(map(len, data.values()))
             self.outputs += [new_output(kind, data)] * (self.size <= MOST_CHARACTERS)
+
+    def _is_full(self, stream: str | None) -> bool:
+        """There is always room for some stderr, on which a test may report its failure."""
+        if stream == "stderr" and all(output.get("name") != stream for output in self.outputs):
+            return False
+        return len(self.outputs) >= MOST_OUTPUTS or self.size > MOST_CHARACTERS
 
     @property
     def error(self) -> str:
@@ -58,7 +67,7 @@ class Kernel:
 
     def __init__(self, supply: Supply, folder: Path, seconds: float) -> None:
         self._supply, self._folder, self._seconds = supply, folder, seconds
-        self._cells: list[str] = []
+        self._cells: list[tuple[str, bool]] = []
         self._process: Any = None
 
     def close(self) -> None:
@@ -66,21 +75,24 @@ class Kernel:
             self._process.close()
         self._process = None
 
-    def run(self, source: str, *, keep: bool = True) -> Run:
-        """A cell to `keep` is run again in any new kernel, since later cells may need it."""
+    def run(self, source: str, *, keep: bool = True, counted: bool = True) -> Run:
+        """A cell to `keep` is run again in any new kernel, since later cells may need it.
+
+        The marker's own calls are not `counted` as cells of the notebook.
+        """
         while not self._process:
             self._process = self._supply.take()
             self._process.connect(self._folder)
             for index, earlier in enumerate(self._cells):
-                if self._execute(earlier).lost:
+                if self._execute(*earlier).lost:
                     del self._cells[index]
                     break
-        run = self._execute(source, counted=keep)
+        run = self._execute(source, counted)
         if keep and not run.lost:
-            self._cells.append(source)
+            self._cells.append((source, counted))
         return run
 
-    def _execute(self, source: str, counted: bool = True) -> Run:
+    def _execute(self, source: str, counted: bool) -> Run:
         client, manager = self._process.client, self._process.manager
         sent = client.execute(source, store_history=counted, allow_stdin=False, stop_on_error=False)
         run, deadline = Run(), monotonic() + self._seconds

@@ -17,12 +17,8 @@ from kurs.words import _
 
 
 class Marks(NamedTuple):
-    """`stopped` is set if her function hung or crashed, and `raised` if it raised an error."""
-
     share: float
     verdict: Feedback
-    stopped: bool = False
-    raised: bool = False
 
 
 def bundle(verdict: Feedback) -> dict[str, str]:
@@ -31,7 +27,7 @@ def bundle(verdict: Feedback) -> dict[str, str]:
 
 
 class Paper:
-    """The notebook that is running. When nbgrader marks, a `Submission` takes its place."""
+    """The notebook that is running. When nbgrader marks, a `Sitting` takes its place."""
 
     def ask(self, question: calls.Question) -> str:
         return calls.in_this_notebook(question)
@@ -43,7 +39,7 @@ class Paper:
             print(bundle(verdict)["text/plain"])
 
     def stand_in(self, name: str, only_on_error: bool) -> None:
-        """Only a marker puts the course's function in the place of one that broke."""
+        """Only a marker puts the course's function in the place of hers."""
 
     def award(self, marks: Marks, points: float) -> float:
         points = checks.number("points", points, 0, 10**6)

@@ -18,9 +18,10 @@ from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 
 from kurs import texts
 from kurs.homework import sheets
+from kurs.homework.given import FIRST_LINE, defined_in
 from kurs.homework.sheets import Drawn, Key
 from kurs.homework.wording import for_code, keeping_gaps, require_same_cells
-from kurs.words import ENGLISH, ngettext, present, said, speaking
+from kurs.words import ENGLISH, _, ngettext, present, said, speaking
 
 FENCE = re.compile(r"^```(python|scratch|function|number|written)\b(.*)\n((?s:.*?))^```\n", re.M)
 KERNEL = {"display_name": "Python 3 (ipykernel)", "language": "python", "name": "python3"}
@@ -88,7 +89,8 @@ def _cells(
     code: Callable[..., str],
 ) -> Iterator[NotebookNode]:
     if kind == "python":
-        yield new_code_cell(body)
+        why = for_code(_("No cell of yours can change what this one defines."))
+        yield new_code_cell(f"{FIRST_LINE}  # {why}\n\n{body}" if defined_in(body) else body)
         return
     if kind == "scratch":
         yield _as(new_code_cell(_solution(body)), words[0], solution=True)

@@ -9,7 +9,9 @@ from kurs.exercises.trials import brief
 from kurs.homework.calls import Ask, value_of, verdict_on
 from kurs.homework.wording import in_order
 from kurs.numerals import read_number
-from kurs.words import _, said
+from kurs.words import N_, _, said
+
+NO_COMMA = N_("Python reads 0,25 as two numbers. Write 0.25, with a point.")
 
 
 def read(value: Any) -> float:
@@ -19,7 +21,7 @@ def read(value: Any) -> float:
         case str():
             return read_number(value)
         case [int(), int()]:  # -0,5 has lost its sign by now, so it cannot be mended
-            raise ValueError(_("Python reads 0,25 as two numbers. Write 0.25, with a point."))
+            raise ValueError(said(NO_COMMA))
         case [int() | float() as only]:
             return read(only)
         case int() | float() if not isinstance(value, bool) and abs(value) <= sys.float_info.max:

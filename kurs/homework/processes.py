@@ -15,7 +15,7 @@ from jupyter_client.manager import KernelManager
 from kurs.homework import sandbox
 
 PREPARE = [
-    "__import__('kurs.homework') and __import__('matplotlib.pyplot')",
+    "__import__('kurs.homework.inside') and __import__('matplotlib.pyplot')",
     # exit() would end the kernel a moment later, in the middle of the next question.
     "get_ipython().ask_exit = __import__('sys').exit",
 ]

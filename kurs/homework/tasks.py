@@ -90,15 +90,12 @@ class Task:
             return Marks(0, verdict_on(why))
         share = sum(part.weight for part in passed) / sum(part.weight for part in self.parts)
         verdict = trouble or self.verdict(name, everything)
-        marks = Marks(
-            share, verdict, bool(trouble), any(trial.error for _case, trial in everything)
-        )
         if len(passed) in (0, len(self.parts)):
-            return marks
+            return Marks(share, verdict)
         lines = [
             _("✓ Right: {part}.", part=part.what)
             if part in passed
             else _("✗ Not yet: {part}.", part=part.what)
             for part in self.parts
         ]
-        return marks._replace(verdict=replace(verdict, details=[*verdict.details, *lines]))
+        return Marks(share, replace(verdict, details=[*verdict.details, *lines]))

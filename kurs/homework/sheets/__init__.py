@@ -6,6 +6,7 @@ That has `TASKS`, a list of `Task`, and `propose(rng)`, which gives a `Drawn`, o
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from functools import cache
 from importlib import import_module
 from pathlib import Path
 from random import Random
@@ -59,6 +60,13 @@ def draw(sheet: str, seed: str) -> Drawn:
         if (drawn := module_of(sheet).propose(rng)) and drawn.is_fair(text):
             return drawn
     raise RuntimeError(f"every draw of sheet {sheet} has a key that a mistake or a guess hits")
+
+
+@cache
+def numbers() -> set[str]:
+    """The names of the answers that are numbers, on every sheet."""
+    texts = ((FOLDER / f"{sheet}.md").read_text("utf-8") for sheet in NAMES)
+    return {name for text in texts for name in re.findall(r"^```number (\w+)", text, re.M)}
 
 
 def task(name: str) -> Task:
