@@ -38,7 +38,7 @@ def hand_in(course: Path) -> None:
 
 def marked(course: Path) -> tuple[float, list[str]]:
     seconds = nbgrader(course, "autograde", SHEET) + nbgrader(course, "export")
-    with (course / "grades.csv").open(encoding="utf-8") as file:
+    with (course / "grades.csv").open(encoding="utf-8-sig") as file:
         return seconds, [row["score"] for row in csv.DictReader(file)]
 
 

@@ -96,17 +96,18 @@ class Course:
                 cell.source = answers.get(cell_id(cell), model[cell_id(cell)])
         return notebook
 
+    def rows(self, *options):
+        """Those of grades.csv, by sheet and student."""
+        self.exported = self.run("nbgrader", "export", *options)
+        with (self.folder / "grades.csv").open(encoding="utf-8-sig", newline="") as file:
+            return {(row["assignment"], row["student_id"]): row for row in csv.DictReader(file)}
+
     def grades(self):
-        """The score and the most, by sheet and student."""
-        self.run("nbgrader", "export")
-        with (self.folder / "grades.csv").open(encoding="utf-8") as file:
-            return {
-                (row["assignment"], row["student_id"]): (
-                    float(row["score"]) if row["score"] else None,
-                    float(row["max_score"]),
-                )
-                for row in csv.DictReader(file)
-            }
+        """The score and the most."""
+        return {
+            key: (float(row["score"]) if row["score"] else None, float(row["max_score"]))
+            for key, row in self.rows().items()
+        }
 
     def points(self, sheet, student):
         """By question, from the gradebook."""

@@ -12,7 +12,6 @@ import nbformat
 import pytest
 from nbformat.v4 import new_code_cell, new_notebook
 
-from kurs.homework.plugins import student_named
 from tests.conftest import ROOT
 from tests.marking import DEFINING, FOLDER, FULL, SHEET, TEST_BEST, cell, cell_id, own_sheet, set_up
 
@@ -220,14 +219,17 @@ def test_her_sheet_gives_the_same_points_when_she_runs_it(tmp_path):
 
 
 def test_the_guides_question_and_its_steps_without_a_hub(tmp_path):
-    guide, own = ((ROOT / f"docs/{n}.md").read_text("utf-8") for n in ("homework", "own-questions"))
+    guide, own = (
+        (ROOT / f"docs/{name}.md").read_text("utf-8") for name in ("collecting", "own-questions")
+    )
     answer, test = re.findall(r"^```cell\n(.*?)^```", own, re.M | re.S)
     course = set_up(tmp_path / FOLDER, own_sheet([("present_value", answer, test, 4)]))
     (archive := course.folder / "downloaded" / SHEET / "archive").mkdir(parents=True)
     bug = course.solved(SHEET, present_value="def present_value(r, d): return sum(r)")
     nbformat.write(bug, archive / "ali_kaya_8-own.ipynb")
     (archive / "twice").mkdir()
-    for name in "ali_demir 8-OWN-final (1)", "8-own", "twice/8-own", "twice/8-own (1)":
+    nbformat.write(bug, archive / "twice/8-own (1).ipynb")
+    for name in "ali_demir 8-OWN-final (1)", "8-own", "twice/8-own":
         nbformat.write(course.read("release", SHEET), archive / f"{name}.ipynb")
     with zipfile.ZipFile(archive / "Ayşe Yılmaz_8-own.zip", "w") as packed:
         packed.writestr("homework/Copy of 8-own.ipynb", nbformat.writes(course.solved(SHEET)))
@@ -235,21 +237,7 @@ def test_the_guides_question_and_its_steps_without_a_hub(tmp_path):
             packed.writestr(f"{other}.ipynb", "")
     steps = re.findall(r"^   (nbgrader .*)", guide.replace("1-planning", SHEET), re.M)
     said = "".join(course.run(*step.split()) for step in steps)
-    assert "whose it is: 8-own.ipynb" in said and "twice can have one notebook" in said
-    assert (course.folder / "grades.csv").exists() and len(steps) == 5
+    assert "whose it is: 8-own.ipynb" in said and "twice, since there is more than one" in said
+    assert (course.folder / "grades.csv").exists() and len(steps) == 4
     scores = {student: score for (_sheet, student), (score, _most) in course.grades().items()}
-    assert scores == {"Ayşe Yılmaz": 4, "ali_kaya": 1, "ali_demir": 0}
-
-
-@pytest.mark.parametrize(
-    ("name", "student"),
-    [
-        ("9-ödev_Işıl (2).ipynb", "Işıl"),
-        ("Yılmaz, Ays\u0327e - 9-ÖDEV", "Yılmaz Ayşe"),
-        ("=1+1.ipynb", "1+1"),
-        ("star[1]", "star 1"),
-        ("...", ""),
-    ],
-)
-def test_a_name_is_safe_in_a_pattern_and_a_spreadsheet(name, student):
-    assert student_named(name, "9-ödev") == student
+    assert scores == {"Ayşe Yılmaz": 4, "ali_kaya": 1, "ali_demir": 0, "twice": None}

@@ -15,8 +15,9 @@ from nbformat import NotebookNode, from_dict
 from nbgrader import preprocessors, utils
 
 from kurs.homework.kernel import Kernel
+from kurs.homework.records import FINISHED
 from kurs.homework.sitting import Cell, Outcome, Sitting
-from kurs.homework.submissions import FINISHED, cells_as_set, is_test
+from kurs.homework.submissions import cells_as_set, is_test
 
 
 class Marker(preprocessors.Execute):
@@ -37,7 +38,7 @@ class Marker(preprocessors.Execute):
                 _without_help(Sitting(second, cells, helping=False), cells, outcomes, doubtful)
         for count, (node, outcome) in enumerate(zip(code, outcomes, strict=True), start=1):
             node.outputs, node.execution_count = outcome.outputs, count
-        nb.metadata[FINISHED] = True
+        nb.metadata[FINISHED] = self.parent.hand_in(resources).fingerprint()
         return nb, resources
 
 

@@ -8,13 +8,14 @@ from pathlib import Path
 from typing import Any
 
 from nbgrader.converters import Autograde, GenerateFeedback
-from nbgrader.preprocessors import ClearHiddenTests, Execute
+from nbgrader.preprocessors import AssignLatePenalties, ClearHiddenTests, Execute
 
+from kurs.homework.collecting import Collector, Extractor
 from kurs.homework.exporters import Handout
 from kurs.homework.feedback import Page
+from kurs.homework.grades import Export
 from kurs.homework.marker import Marker
-from kurs.homework.plugins import Collector, Export
-from kurs.homework.submissions import Session, Tidy
+from kurs.homework.submissions import Lateness, Session, Tidy
 
 
 def configure(c: Any) -> None:
@@ -26,13 +27,15 @@ def configure(c: Any) -> None:
     if (programs := sysconfig.get_path("scripts")) not in os.get_exec_path():
         os.environ["PATH"] = os.pathsep.join([programs, *os.get_exec_path()])
     running = Autograde.autograde_preprocessors.default()
-    c.Autograde.autograde_preprocessors = [Marker if each is Execute else each for each in running]
+    ours = {Execute: Marker, AssignLatePenalties: Lateness}
+    c.Autograde.autograde_preprocessors = [ours.get(each, each) for each in running]
     c.Autograde.sanitize_preprocessors = [Tidy, *Autograde.sanitize_preprocessors.default()]
     c.Autograde.exporter_class = Session
     # Feedback would otherwise print the keys, and a late student could be handed them.
     c.GenerateFeedback.preprocessors = [ClearHiddenTests, *GenerateFeedback.preprocessors.default()]
     c.GenerateFeedback.exporter_class = Page
     c.GenerateAssignment.exporter_class = Handout
+    c.ZipCollectApp.extractor_plugin = Extractor
     c.ZipCollectApp.collector_plugin = Collector
     c.ExportApp.plugin_class = Export
     # nbgrader 0.9.6 prints this harmless warning three times for each student.

@@ -1,6 +1,5 @@
 """What must be put right before a submission runs, so that no slip of hers or ours leaves a 0."""
 
-import json
 import weakref
 from io import StringIO
 from pathlib import Path
@@ -13,15 +12,15 @@ from nbformat.v4 import new_code_cell
 from nbgrader import utils
 from nbgrader.api import Gradebook
 from nbgrader.converters import NbGraderException
-from nbgrader.preprocessors import NbGraderPreprocessor
+from nbgrader.preprocessors import AssignLatePenalties, NbGraderPreprocessor
 from traitlets import Bool, Integer
 from traitlets.config import Configurable
 
 from kurs.homework import sandbox
 from kurs.homework.exporters import Speaking
 from kurs.homework.processes import Supply
+from kurs.homework.records import FINISHED, HandIn
 
-FINISHED = "kurs_marked"  # in a notebook's metadata
 MOST_AHEAD = 3  # kernels, of about 200 MB each
 NO_SANDBOX = (
     "Without the sandbox, students' code could read and change all your files, so nothing was "
@@ -90,15 +89,19 @@ class Session(Speaking, NotebookExporter):
         if limits.sandbox and (obstacle := sandbox.obstacle(limits.megabytes)):
             self.log.error(refusal := f"{obstacle}\n{NO_SANDBOX}")
             raise NbGraderException(refusal)
-        course = autograde.coursedir
+        self._course = autograde.coursedir
+        # nbgrader would skip a student whose marking was killed, or who has handed in again.
         for folder in map(Path, autograde.assignments):
-            marked = Path(course.format_path(course.autograded_directory, *folder.parts[-2:]))
-            # A marking that was killed leaves this folder, and nbgrader would skip the student.
-            if marked.is_dir() and not _finished(marked):
-                utils.rmtree(marked)
+            if not (hand_in := HandIn(self._course, *folder.parts[-2:])).is_marked():
+                for outdated in filter(Path.is_dir, [hand_in.marked, hand_in.feedback]):
+                    utils.rmtree(outdated)
         ahead = min(len(autograde.assignments) - 1, cpu_count(), MOST_AHEAD)
         self.supply = Supply(limits.sandbox, limits.megabytes, ahead)
         weakref.finalize(self, self.supply.close)
+
+    def hand_in(self, resources: Any) -> HandIn:
+        names = resources["nbgrader"]
+        return HandIn(self._course, names["student"], names["assignment"])
 
     def from_filename(self, filename: str, resources: Any = None, **options: Any) -> Any:
         path = Path(filename)
@@ -106,9 +109,18 @@ class Session(Speaking, NotebookExporter):
         return self.from_file(StringIO(path.read_text("utf-8-sig")), resources, **options)
 
 
-def _finished(folder: Path) -> bool:
-    try:
-        marked = [json.loads(path.read_bytes()) for path in folder.glob("*.ipynb")]
-    except ValueError:
-        return False
-    return bool(marked) and all(FINISHED in notebook["metadata"] for notebook in marked)
+class Lateness(AssignLatePenalties):
+    """Canvas says that work is late, but not by how much. A penalty takes it as one second."""
+
+    parent: Any
+
+    def preprocess(self, nb: NotebookNode, resources: Any) -> Any:
+        super().preprocess(nb, resources)
+        if self.parent.hand_in(resources).marked_late():
+            with Gradebook(self.db_url) as gradebook:
+                names = self.notebook_id, self.assignment_id, self.student_id
+                work = gradebook.find_submission_notebook(*names)
+                penalty = self.plugin_inst.late_submission_penalty(self.student_id, work.score, 1)
+                work.late_submission_penalty = penalty and min(max(penalty, 0), work.score)
+                gradebook.db.commit()
+        return nb, resources
