@@ -50,7 +50,7 @@ def measure() -> Iterator[Row]:
         hand_in(ours)
         shutil.copytree(ours, theirs)
         with (theirs / CONFIG).open("a", encoding="utf-8") as config:
-            config.write("del c['Autograde']\n")
+            config.write("del c['Autograde'], c['ExportApp']\n")
         (seconds, scores), (baseline, same) = marked(ours), marked(theirs)
     if scores != same or len(set(scores)) != 3:
         raise RuntimeError(f"The two should agree on three different scores: {scores}, {same}")

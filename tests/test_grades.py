@@ -123,6 +123,25 @@ def test_a_score_is_always_that_of_the_last_hand_in(course):
     assert hers() == ("10.0", "") and "Score: 10.0 / 10.0" in page.read_text("utf-8")
 
 
+def test_work_that_was_marked_with_no_fingerprint(course):
+    """As released versions of kurs left it, and as nbgrader alone does."""
+    for student in "ada", "bo", "cy":
+        course.write(f"submitted/{student}", SHEET, nbformat.reads(course.bug, 4))
+    course.run("nbgrader", "autograde", SHEET)
+    for student, metadata in [("ada", {}), ("bo", {"kurs_marked": True}), ("cy", {})]:
+        marked = course.read(step := f"autograded/{student}", SHEET)
+        del marked.metadata["kurs_marked"]
+        marked.metadata.update(metadata)
+        course.path(step, SHEET).chmod(0o644)
+        course.write(step, SHEET, marked)
+    assert set(results(course).values()) == {("7.0", "")}
+    course.write("submitted/bo", SHEET, nbformat.reads(course.right, 4))
+    course.path("submitted/cy", SHEET).write_text('{"cells": [1]}')
+    assert [score for score, _note in results(course).values()] == ["7.0", "", ""]
+    course.attempt("nbgrader", "autograde", SHEET)
+    assert [score for score, _note in results(course).values()] == ["7.0", "10.0", ""]
+
+
 def test_marks_by_hand_and_the_file_in_any_locale(tmp_path):
     sheet = own_sheet()
     sheet.cells.append(cell("### BEGIN SOLUTION\n1\n### END SOLUTION", "essay", 5, solution=True))
@@ -135,11 +154,6 @@ def test_marks_by_hand_and_the_file_in_any_locale(tmp_path):
         grade.manual_score, grade.needs_manual_grade = 2.5, False
         gradebook.update_or_create_student("ada", last_name="Işık")
         gradebook.add_student("bo")
-    # Released versions of kurs left no fingerprint.
-    marked = course.read("autograded/ada", SHEET)
-    marked.metadata["kurs_marked"] = True
-    course.path("autograded/ada", SHEET).chmod(0o644)
-    course.write("autograded/ada", SHEET, marked)
     assert results(course)["ada"] == ("12.5", "")
     course.write("submitted/ada", SHEET, course.solved(SHEET, essay="2"))
     course.run("nbgrader", "autograde", SHEET, "--force")

@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+from contextlib import suppress
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -44,9 +45,20 @@ class HandIn:
         return hashlib.sha256(b"".join(map(Path.read_bytes, wanted))).hexdigest()
 
     def is_marked(self) -> bool:
-        """To the end, and as it now is. A folder may also hold a plain True, which is trusted."""
-        marked = [_read(path).get("metadata", {}) for path in self.marked.glob("*.ipynb")]
-        return bool(marked) and all(m.get(FINISHED) in (True, self.fingerprint()) for m in marked)
+        """To the end, and as it now is."""
+        paths = list(self.marked.glob("*.ipynb"))
+        return bool(paths) and all(map(self._is_current, paths))
+
+    def _is_current(self, path: Path) -> bool:
+        marked = _read(path)
+        if isinstance(fingerprint := marked.get("metadata", {}).get(FINISHED), str):
+            return fingerprint == self.fingerprint()
+        # With no fingerprint, it must have been run, and hold each cell that she could edit.
+        with suppress(KeyError, TypeError, AttributeError):  # one of the two is no notebook
+            ran = any(cell.get("execution_count") for cell in marked["cells"])
+            hers = filter(_is_open, _read(self.submitted / path.name)["cells"])
+            return ran and set(map(_text, hers)) <= set(map(_text, marked["cells"]))
+        return False
 
     def marked_late(self) -> bool | None:
         """None if the download did not say."""
@@ -56,6 +68,14 @@ class HandIn:
 
 def is_notebook(path: Path) -> bool:
     return isinstance(_read(path).get("cells"), list)
+
+
+def _is_open(cell: Any) -> bool:
+    return not cell["metadata"].get("nbgrader", {}).get("locked")
+
+
+def _text(cell: Any) -> str:
+    return "".join(cell["source"])
 
 
 def _read(path: Path) -> dict[str, Any]:
