@@ -48,16 +48,19 @@ def _cell(node: NotebookNode, as_set: dict[str, tuple[dict[str, Any], str]]) -> 
         return Cell(source, hers=False, points=roles["points"])
     # By its text, since a cell that she pasted into a new notebook has lost its role.
     given = (text for roles, text in as_set.values() if not roles["solution"])
-    return Cell(node.source, hers=node.source not in given)
+    edited = all(node.source != text for _roles, text in as_set.values())
+    return Cell(node.source, hers=node.source not in given, edited=edited)
 
 
 def _with_help(sitting: Sitting, cells: list[Cell]) -> tuple[list[Outcome], list[int]]:
-    """Also gives the places of the tests that fell short after help."""
-    outcomes, doubtful = [], []
+    """Also gives the places of the tests that fell short after help, where she had tried."""
+    outcomes, doubtful, tried = [], [], False
     for place, cell in enumerate(cells):
-        helped = sitting.helped
+        if cell.hers:  # an answer may have several tests
+            tried = cell.edited or (tried and cells[place - 1].points is None)
+        may_differ = tried and sitting.helped
         outcomes.append(outcome := sitting.run(cell))
-        if helped and cell.points and not outcome.stuck and _score(cell, outcome) < cell.points:
+        if may_differ and cell.points and not outcome.stuck and _score(cell, outcome) < cell.points:
             doubtful.append(place)
     return outcomes, doubtful
 

@@ -31,6 +31,7 @@ class Cell(NamedTuple):
     source: str
     hers: bool
     points: float | None = None
+    edited: bool = False
 
 
 class Outcome(NamedTuple):
