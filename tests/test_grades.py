@@ -60,6 +60,7 @@ def test_a_canvas_class_with_a_class_list(course):
     said = collect(course, files)
     assert "late by Canvas: dlee" in said and "for s5, since no notebook" in said
     assert "nobody on the class list: submissions.zip/studenttest" in said and "no time" not in said
+    assert "Copying" not in said
     assert results(course)["dlee"] == ("", "The notebook as it now is has not been marked.")
     course.run("nbgrader", "autograde", SHEET)
     found = results(course)

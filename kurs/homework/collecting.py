@@ -47,7 +47,7 @@ class Extractor(ExtractorPlugin):
         owners.left_out.save(course, sheet)
         self._report_taken(owners, known, is_due)
         self._report_left_out(owners, unpacked)
-        if not self.log.isEnabledFor(logging.DEBUG):  # five lines a student would bury the report
+        if self.parent.log_level > logging.DEBUG:  # five lines a student would bury the report
             self.log.setLevel(logging.ERROR)
 
     def _report_taken(self, owners: Owners, known: set[str], is_due: bool) -> None:
