@@ -1,10 +1,11 @@
 """nbgrader's commands act on the course that they are run in."""
 
 import os
+from pathlib import Path
 
 import pytest
 
-from tests.marking import SHEET, own_sheet, set_up
+from tests.marking import FULL, SHEET, own_sheet, set_up
 
 pytestmark = pytest.mark.slow
 
@@ -19,3 +20,18 @@ def test_formgraders_setting_sends_no_later_course_to_the_first(tmp_path):
     # Outside any course, as Formgrader is on a hub, the setting still holds.
     first.run("nbgrader", "db", "student", "add", "bo", env=hers, cwd=tmp_path)
     assert first.grades() == {(SHEET, "bo"): (0, 10)}
+
+
+def test_the_settings_that_the_first_courses_stored(tmp_path):
+    course = set_up(tmp_path / "course", own_sheet())
+    stored = Path(__file__).with_name("first_course_config.txt").read_text()
+    (config := course.folder / "nbgrader_config.py").write_text(stored)
+    prying = course.solved(SHEET)
+    prying.cells[1].source += f"\nopen({str(config)!r})"
+    course.write("submitted/ada", SHEET, prying)
+    said = course.run("nbgrader", "autograde", SHEET)
+    assert "Traceback" not in said and "not recognized" not in said
+    assert course.points(SHEET, "ada") == FULL and "Permission denied" in course.told(SHEET, "ada")
+    config.write_text(stored.replace("sandbox = True", "sandbox = False"))
+    course.run("nbgrader", "autograde", SHEET, "--force")
+    assert "Permission denied" not in course.told(SHEET, "ada")

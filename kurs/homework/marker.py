@@ -17,10 +17,18 @@ from nbgrader import preprocessors, utils
 from kurs.homework.kernel import Kernel
 from kurs.homework.records import FINISHED
 from kurs.homework.sitting import Cell, Outcome, Sitting
-from kurs.homework.submissions import cells_as_set, is_test
+from kurs.homework.submissions import Limits, cells_as_set, is_test
 
 
-class Marker(preprocessors.Execute):
+def configure(c: Any) -> None:
+    """The first courses' nbgrader_config.py imports this, and gives the limits to `c.Marker`."""
+    from kurs.homework import settings
+
+    settings.configure(c)
+    c.Marker = c.Limits
+
+
+class Marker(preprocessors.Execute, Limits):
     """Takes the place of nbgrader's own Execute, and heeds its `timeout`."""
 
     parent: Any

@@ -5,6 +5,7 @@ import sys
 import sysconfig
 import warnings
 from pathlib import Path
+from traceback import walk_stack
 from typing import Any
 
 from nbgrader.converters import Autograde, GenerateFeedback
@@ -20,7 +21,9 @@ from kurs.homework.submissions import Lateness, Session, Tidy
 
 def configure(c: Any) -> None:
     # A root in ~/.jupyter would otherwise send this course's commands to another course.
-    folder = Path(sys._getframe(1).f_globals.get("__file__", "")).absolute().parent
+    callers = (frame.f_globals for frame, _line in walk_stack(sys._getframe()))
+    file = next((names["__file__"] for names in callers if "get_config" in names), "")
+    folder = Path(file).absolute().parent
     if (folder / "source").is_dir():
         c.CourseDirectory.setdefault("root", str(folder))
     # nbgrader runs alembic by name, and this environment may not have been activated.
