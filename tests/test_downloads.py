@@ -65,7 +65,7 @@ NAMES = [
     ("yılmazayşe_88124_9900124_Copy_of_1_planning-2.ipynb", "yılmazayşe", False),
     (f"plate_88124_9900124_LATE_1_22_{OWN}", "plate", False),
     (f"Sheet 1_dlee_attempt_{MARCH}_{OWN}", "dlee", None),
-    (f"Sheet_1_20271234_attempt_{MARCH}_my_work.ipynb", "20271234", None),
+    (f"Sheet 1_a_yilmaz_attempt_{MARCH}_my_work.ipynb", "a_yilmaz", None),
     (f"Ödev 1_dlee_deneme_{MARCH}_x_ada_attempt_2026-01-01-00-00-00_y.ipynb", "dlee", None),
 ]
 
@@ -143,6 +143,7 @@ CLASS = [
         (f"From Drive/Ays\u0327e Nur Yılmaz/Copy of {OWN}", "s1"),
         (f"leedan_88125_66_{OWN}", "s3"),
         (f"marriedname_88124_66_{OWN}", "leedan"),
+        (f"_88124_66_{OWN}", "leedan"),
         ("leedan.ipynb", "leedan"),
         ("CAN ŞEN.ipynb", "s4"),
         ("can_sen.ipynb", "s5"),
@@ -186,10 +187,6 @@ def test_with_no_class_list_a_student_stays_one_student_and_others_may_join(coll
         ({f"ada_1_11_{OWN}": "[1]"}, "cannot be read"),
         ({"ada_1_11_a.ipynb": work(1), "ada_1_12_b.ipynb": work(2)}, "more than one notebook"),
         ({f"ada_1_11_{OWN}": work(), f"ada_2_12_{OWN}": work()}, "two people"),
-        (
-            {f"ada_1_11_{OWN}": work(), f"cem_3_13_x_ada_attempt_{MARCH}_{OWN}": work()},
-            "two people",
-        ),
     ],
 )
 def test_one_students_trouble_is_named_and_stops_nobody_else(collect, hers, why):
@@ -204,11 +201,22 @@ def test_names_inside_her_own_zip_claim_nobody_elses_place(collect):
     assert collect({"submissions.zip": zipped(files)}).texts == {"ada": "ada's", "bo": "mine"}
 
 
+def test_a_name_like_another_sites_claims_nobody_elses_place(collect):
+    files = {f"ada_1_11_{OWN}": work(), f"cem_3_13_x_ada_attempt_{MARCH}_{OWN}": work("cem's")}
+    assert collect(files, [student("ada")]).texts == {"ada": "mine"}
+
+
 def test_the_instructors_file_takes_the_place_of_the_downloads_and_stays_late(collect):
     files = {"ada_LATE_1_11_a.ipynb": work(1), "ada_LATE_1_12_b.ipynb": work(2)}
     owners = collect({"submissions.zip": zipped(files), "Ada.ipynb": work(3)})
     assert owners.texts == {"ada": 3} and owners.taken["ada"].label.late
     assert owners.several == ["ada"] and owners.left_out == ({}, [])
+
+
+def test_a_stray_file_is_not_named_after_the_download(collect):
+    owners = collect({"submissions.zip": zipped({f"ada_1_11_{OWN}": work(), OWN: work()})})
+    assert owners.taken.keys() == {"ada"}
+    assert owners.left_out.files == [f"the name does not say whose it is: submissions.zip/{OWN}"]
 
 
 def test_the_same_download_twice_is_no_trouble(collect):

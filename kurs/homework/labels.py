@@ -12,11 +12,11 @@ from typing import NamedTuple
 MOODLE = re.compile(r"(?P<name>.+?)_(?P<number>\d+)_assignsubmission_(?P<file>.*)")
 # The word before the time is "attempt", in the site's language. The .txt is a receipt.
 BLACKBOARD = re.compile(
-    r"(?P<attempt>.+?_(?P<name>[^_]+)_[^_]+_(?P<time>20\d\d(?:-\d\d){5}))(?:_(?P<file>.+)|\.txt)"
+    r"(?P<attempt>[^_]+_(?P<name>.+?)_[^_]+_(?P<time>20\d\d(?:-\d\d){5}))(?:_(?P<file>.+)|\.txt)"
 )
 # The first number is hers for good, and the second is the file's. Typed text has no second.
 CANVAS = re.compile(
-    r"(?P<name>[^ ]+?)(?P<late>_LATE|_late)?_(?P<number>\d+)_(?:\d\d+_(?P<file>.+)|\w+\.html)"
+    r"(?P<name>[^ ]*?)(?P<late>_LATE|_late)?_(?P<number>\d+)_(?:\d\d+_(?P<file>.+)|\w+\.html)"
 )
 ANONYMOUS = re.compile(r"(LATE_)?anon_\w{5}_.+")  # Canvas, while it hides the names
 # What Colab, a browser or a file manager adds to a name.

@@ -44,8 +44,10 @@ class Owners:
 
     def _by_student(self) -> dict[str, list[File]]:
         by_label = defaultdict(list)
-        for path in archives.files_in(self._top):
-            label = labels.from_a_site(self._top, path) or self._by_hand(path)
+        found = {path: labels.from_a_site(self._top, path) for path in archives.files_in(self._top)}
+        downloads = {folder for path, label in found.items() if label for folder in path.parents}
+        for path, label in found.items():
+            label = label or self._by_hand(path, downloads)
             by_label[label.site, label.name, label.number].append(File(path, label))
         owned: dict[str, list[File]] = defaultdict(list)
         # A site's spelling of a name comes first, since it will be the same next time.
@@ -63,9 +65,10 @@ class Owners:
                 self.left_out.students.update(dict.fromkeys(fitting, why))
         return owned
 
-    def _by_hand(self, path: Path) -> Label:
+    def _by_hand(self, path: Path, downloads: set[Path]) -> Label:
         """The outermost name that is a student's, so that a class can come in one folder."""
-        parts = path.relative_to(self._top).parts
+        places = [*reversed(path.parents), path][len(self._top.parts) :]
+        parts = [place.name for place in places if place not in downloads]
         names = filter(None, (labels.student_named(part, self._sheet) for part in parts))
         given = [Label(name, path.name) for name in names] or [Label("", path.name)]
         listed = filter(self._students.fitting, given if self._students.closed else [])
