@@ -26,6 +26,11 @@ def work(text="mine"):
     return json.dumps({"cells": [text]})
 
 
+def answering(*names):
+    roles = ({"solution": True, "grade_id": name} for name in names)
+    return json.dumps({"cells": [{"metadata": {"nbgrader": each}} for each in roles]})
+
+
 def zipped(files):
     with zipfile.ZipFile(packed := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as file:
         for name, content in files.items():
@@ -45,7 +50,7 @@ def collect(tmp_path):
             (path := tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
             path.write_bytes(content if isinstance(content, bytes) else content.encode())
         broken = list(archives.unpack(tmp_path))
-        owners = Owners(tmp_path, SHEET, ClassList(students))
+        owners = Owners(tmp_path, SHEET, ClassList(students), {"a", "b", "c"})
         owners.texts = {
             s: json.loads(f.path.read_bytes())["cells"][0] for s, f in owners.taken.items()
         }
@@ -76,7 +81,7 @@ NAMES = [
 )
 def test_a_sites_file_loose_or_in_the_zip_of_the_class(collect, whole, name, owner, late):
     owners = collect({whole: zipped({name: work()})} if whole else {name: work()})
-    assert owners.texts == {owner: "mine"} and owners.left_out == ({}, [])
+    assert owners.texts == {owner: "mine"} and owners.collected[:2] == ({}, [])
     time = datetime(2027, 3, 1, 23, 59, 58) if MARCH in name else None
     assert (owners.taken[owner].label.late, owners.taken[owner].label.time) == (late, time)
 
@@ -165,16 +170,16 @@ def test_a_name_is_matched_with_the_class_list(collect, name, owner):
 )
 def test_a_file_that_fits_nobody_or_two_people_is_named(collect, name, why, waiting):
     owners = collect({name: work()}, CLASS)
-    (told,) = owners.left_out.files
+    (told,) = owners.collected.files
     assert not owners.taken and why in told and told.endswith(name)
-    assert owners.left_out.students.keys() == waiting
+    assert owners.collected.students.keys() == waiting
 
 
 def test_with_no_class_list_a_student_stays_one_student_and_others_may_join(collect):
     files = {f"ALICE SMITH_9_assignsubmission_file/{OWN}": work(), "bo.ipynb": work(), "a.txt": ""}
     owners = collect(files, [student("Alice Smith", marked=True)])
     assert owners.taken.keys() == {"Alice Smith", "bo"}
-    assert owners.left_out.files == ["it is no notebook: a.txt"]
+    assert owners.collected.files == ["it is no notebook: a.txt"]
 
 
 @pytest.mark.parametrize(
@@ -185,13 +190,14 @@ def test_with_no_class_list_a_student_stays_one_student_and_others_may_join(coll
         ({"ada_1_11_a.zip": "cut short"}, "no notebook"),
         ({f"ada_1_11_{OWN}": "{ cut short"}, "cannot be read"),
         ({f"ada_1_11_{OWN}": "[1]"}, "cannot be read"),
+        ({f"ada_1_11_{OWN}": answering("a", "x", "y")}, "another sheet's"),
         ({"ada_1_11_a.ipynb": work(1), "ada_1_12_b.ipynb": work(2)}, "more than one notebook"),
         ({f"ada_1_11_{OWN}": work(), f"ada_2_12_{OWN}": work()}, "two people"),
     ],
 )
 def test_one_students_trouble_is_named_and_stops_nobody_else(collect, hers, why):
     owners = collect({"submissions.zip": zipped(hers | {f"bo_5_55_{OWN}": work()})})
-    assert owners.taken.keys() == {"bo"} and why in owners.left_out.students["ada"]
+    assert owners.taken.keys() == {"bo"} and why in owners.collected.students["ada"]
 
 
 def test_names_inside_her_own_zip_claim_nobody_elses_place(collect):
@@ -210,13 +216,25 @@ def test_the_instructors_file_takes_the_place_of_the_downloads_and_stays_late(co
     files = {"ada_LATE_1_11_a.ipynb": work(1), "ada_LATE_1_12_b.ipynb": work(2)}
     owners = collect({"submissions.zip": zipped(files), "Ada.ipynb": work(3)})
     assert owners.texts == {"ada": 3} and owners.taken["ada"].label.late
-    assert owners.several == ["ada"] and owners.left_out == ({}, [])
+    assert owners.several == ["ada"] and owners.collected[:2] == ({}, [])
+
+
+@pytest.mark.parametrize(
+    ("downloaded", "replaced"), [([work(1), work(3)], []), (["{ cut"], []), ([work(2)], ["ada"])]
+)
+def test_the_instructors_file_hides_no_new_work_in_silence(collect, downloaded, replaced):
+    files = {f"ada_1_1{n}_{n}.ipynb": text for n, text in enumerate(downloaded)}
+    assert collect(files | {"ada.ipynb": work(3)}).collected.replaced == replaced
+
+
+def test_a_cell_from_another_sheet_does_not_make_it_that_sheet(collect):
+    assert collect({"ada.ipynb": answering("a", "b", "x")}).taken.keys() == {"ada"}
 
 
 def test_a_stray_file_is_not_named_after_the_download(collect):
     owners = collect({"submissions.zip": zipped({f"ada_1_11_{OWN}": work(), OWN: work()})})
     assert owners.taken.keys() == {"ada"}
-    assert owners.left_out.files == [f"the name does not say whose it is: submissions.zip/{OWN}"]
+    assert owners.collected.files == [f"the name does not say whose it is: submissions.zip/{OWN}"]
 
 
 def test_the_same_download_twice_is_no_trouble(collect):

@@ -3,6 +3,8 @@
 import codecs
 import os
 import re
+import shlex
+from shutil import rmtree
 
 import nbformat
 import pytest
@@ -61,7 +63,7 @@ def test_a_canvas_class_with_a_class_list(course):
     assert "late by Canvas: dlee" in said and "for s5, since no notebook" in said
     assert "nobody on the class list: submissions.zip/studenttest" in said and "no time" not in said
     assert "Copying" not in said
-    assert results(course)["dlee"] == ("", "The notebook as it now is has not been marked.")
+    assert results(course)["dlee"] == ("", "Not yet marked as the work and the sheet now stand.")
     course.run("nbgrader", "autograde", SHEET)
     found = results(course)
     assert found.pop("s5")[0] == "" and "No score for s5" in course.exported
@@ -94,6 +96,55 @@ def test_blackboards_times_meet_the_due_date(course):
         "Cem Ak": ("10.0", unknown),
     }
     assert course.rows()[SHEET, "bo"]["timestamp"] == "2027-03-02 00:00:01"
+    course.run("nbgrader", "db", "assignment", "add", SHEET, "--duedate=2027-03-03 12:00")
+    assert [score for score, _note in results(course).values()] == ["10.0", "10.0", ""]
+    assert course.run("nbgrader", "autograde", SHEET).count("Skipping existing") == 2
+    assert results(course)["bo"] == ("10.0", "")
+
+
+def test_no_score_outlives_what_it_rested_on(course):
+    name = f"Ada Ak_1_assignsubmission_file/{OWN}"
+    collect(course, {name: course.right})
+    course.run("nbgrader", "autograde", SHEET)
+    sheet = course.read("source", SHEET)
+    sheet.cells[-1].source = sheet.cells[-1].source.replace("1234", "4321")
+    course.write("source", SHEET, sheet)
+    course.run("nbgrader", "generate_assignment", SHEET, "--force")
+    assert results(course)["Ada Ak"][0] == ""
+    course.run("nbgrader", "autograde", SHEET)
+    assert results(course) == {"Ada Ak": ("9.0", "")}
+    (course.folder / "downloaded" / SHEET / "archive/Ada Ak.ipynb").write_text(course.bug)
+    assert results(course)["Ada Ak"][1] == "The download has changed since it was collected."
+    assert "Ada Ak: A file named by hand counts" in collect(course, {name: course.right})
+    course.run("nbgrader", "autograde", SHEET)
+    score, note = results(course)["Ada Ak"]
+    assert score == "6.0" and note.startswith("A file named by hand counts")
+
+
+def test_another_sheet_does_not_take_the_place_of_her_work(course):
+    collect(course, {f"ada_1_11_{OWN}": course.right})
+    other = nbformat.writes(own_sheet([("other", "", "", 1)]))
+    assert "for ada, since the notebook is another" in collect(course, {"ada_1_12_a.ipynb": other})
+    assert course.path("submitted/ada", SHEET).read_text("utf-8") == course.right
+
+
+def test_a_class_list_that_comes_after_some_marking(course):
+    files = {f"Ayşe Yılmaz_1_assignsubmission_file/{OWN}": course.right}
+    collect(course, files)
+    course.run("nbgrader", "autograde", SHEET)
+    (course.folder / "class.csv").write_text(
+        re.search(r"```csv\n(.*?)```", GUIDE, re.S)[1], "utf-8"
+    )
+    course.run("nbgrader", "db", "student", "import", "class.csv")
+    notes = {student: note for student, (_score, note) in results(course).items()}
+    assert notes["ayilmaz"].endswith("the same student as Ayşe Yılmaz.")
+    assert notes["Ayşe Yılmaz"] == "This may be the same student as ayilmaz."
+    assert "same" not in notes["dlee"]
+    course.run(*shlex.split(re.search("`(nbgrader db student remove.*?)`", GUIDE)[1]))
+    rmtree(course.folder / "submitted/Ayşe Yılmaz")
+    collect(course, files)
+    course.run("nbgrader", "autograde", SHEET)
+    assert results(course) == {"ayilmaz": ("10.0", ""), "dlee": ("0.0", "Nothing was handed in.")}
 
 
 def test_a_score_is_always_that_of_the_last_hand_in(course):
@@ -108,11 +159,11 @@ def test_a_score_is_always_that_of_the_last_hand_in(course):
     from_moodle(10, course.bug)
     for step in "autograde", "generate_feedback":
         course.run("nbgrader", step, SHEET)
-    assert "the notebook cannot be read" in from_moodle(20, course.right[:-99])
+    assert "cannot be read" in from_moodle(20, course.right[:-99])
     assert hers()[0] == "" and "No score for Ayşe Yılmaz" in course.exported
     assert course.path("submitted/Ayşe Yılmaz", SHEET).read_text("utf-8") == course.bug
     from_moodle(30, course.right)
-    unmarked = "", "The notebook as it now is has not been marked. An earlier marking gave 7."
+    unmarked = "", "Not yet marked as the work and the sheet now stand. An earlier marking gave 7."
     assert hers() == unmarked
     # As from a hub, where nothing reads the notebook before it is marked.
     course.path("submitted/Ayşe Yılmaz", SHEET).write_text("{ cut short")

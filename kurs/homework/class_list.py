@@ -25,12 +25,16 @@ class ClassList:
     def __init__(self, students: Iterable[Any]) -> None:
         self.ids: set[str] = set()
         self.closed = False
+        self._unlisted: list[str] = []
         self._by_number: dict[str, set[str]] = defaultdict(set)
         self._by_letters: dict[str, set[str]] = defaultdict(set)
         self._by_bare: dict[str, set[str]] = defaultdict(set)
         for each in students:
             first, last, email = each.first_name or "", each.last_name or "", each.email or ""
-            self.closed |= bool(first or last or email or each.lms_user_id or not each.submissions)
+            if first or last or email or each.lms_user_id or not each.submissions:
+                self.closed = True
+            else:
+                self._unlisted.append(each.id)
             self._by_number[(each.lms_user_id or "").strip()].add(each.id)
             self.add(each.id, first + last, last + first, email, email.partition("@")[0])
 
@@ -47,6 +51,14 @@ class ClassList:
         by_number = self._by_number[label.number] if label.site == "Canvas" and label.number else ()
         by_bare = self._by_bare[_bare(label.name)] if self.closed else ()
         return sorted(by_id or by_number or self._by_letters[_letters(label.name)] or by_bare)
+
+    def doubles(self) -> dict[str, str]:
+        """Pairs, both ways round: one whom marking added, and one whose name fits her id."""
+        found: dict[str, str] = {}
+        for student in self._unlisted:
+            for other in sorted(self._by_bare[_bare(student)] - {student}):
+                found |= {student: other, other: student}
+        return found
 
     def nearest(self, name: str) -> str:
         """A student to suggest, if any is near."""

@@ -11,7 +11,7 @@ from nbgrader.plugins import ExtractorPlugin, FileNameCollectorPlugin
 from kurs.homework import archives
 from kurs.homework.class_list import ClassList
 from kurs.homework.owners import Owners
-from kurs.homework.records import LATE, TIME
+from kurs.homework.records import LATE, REPLACED, TIME
 
 UNTIMED = "Notebooks with no time and no late mark: %d. No due date or penalty applies to them."
 REMEDY = (
@@ -30,13 +30,16 @@ class Extractor(ExtractorPlugin):
         sheet = course.assignment_id
         with Gradebook(course.db_url, course.course_id) as gradebook:
             students = ClassList(gradebook.students)
-            is_due = any(each.name == sheet and each.duedate for each in gradebook.assignments)
+            as_set = [each for each in gradebook.assignments if each.name == sheet]
+            is_due = any(each.duedate for each in as_set)
+            notebooks = [notebook for each in as_set for notebook in each.notebooks]
+            answers = {cell.name for each in notebooks for cell in each.solution_cells}
         known = set(students.ids)
         shutil.rmtree(unpacked, ignore_errors=True)
         shutil.copytree(archive_path, unpacked)
         for path, why in archives.unpack(unpacked):
             self.log.error("%s cannot be unpacked: %s", path.relative_to(unpacked), why)
-        owners = Owners(unpacked, sheet, students)
+        owners = Owners(unpacked, sheet, students, answers)
         for student, (path, label) in owners.taken.items():
             (folder := Path(extracted_path, student)).mkdir()
             shutil.copy(path, folder / f"{sheet}.ipynb")
@@ -44,7 +47,7 @@ class Extractor(ExtractorPlugin):
                 (folder / TIME).write_text(str(label.time))
             if label.late is not None:
                 (folder / LATE).write_text("yes\n" if label.late else "no\n")
-        owners.left_out.save(course, sheet)
+        owners.collected.save(course, sheet)
         self._report_taken(owners, known, is_due)
         self._report_left_out(owners, unpacked)
         if self.parent.log_level > logging.DEBUG:  # five lines a student would bury the report
@@ -56,6 +59,8 @@ class Extractor(ExtractorPlugin):
         for student in owners.several:
             name = owners.names([owners.taken[student]])
             self.log.warning("Of %s's notebooks, this one counts: %s", student, name)
+        for student in owners.collected.replaced:
+            self.log.warning("%s: %s", student, REPLACED)
         if known and (new := [student for student in labels if student not in known]):
             self.log.warning("New to the gradebook: %s", ", ".join(new))
         if late := [student for student, label in labels.items() if label.late]:
@@ -66,7 +71,7 @@ class Extractor(ExtractorPlugin):
             self.log.warning(UNTIMED, untimed)
 
     def _report_left_out(self, owners: Owners, unpacked: Path) -> None:
-        students, files = owners.left_out
+        students, files = owners.collected.students, owners.collected.files
         for student, why in students.items():
             if why not in files:
                 self.log.error("Not collected for %s, since %s", student, why)

@@ -9,9 +9,12 @@ from typing import Any
 from nbgrader.plugins import CsvExportPlugin
 from traitlets import Bool
 
-from kurs.homework.records import HandIn, LeftOut
+from kurs.homework.class_list import ClassList
+from kurs.homework.records import REPLACED, Collected, HandIn
 from kurs.worlds.logs.saving import escaped
 
+OUTDATED = "The download has changed since it was collected."
+DOUBLE = "This may be the same student as {}."
 WHO = "last_name", "first_name", "email"
 SCORES = "raw_score", "late_submission_penalty", "score"
 COLUMNS = "assignment", "duedate", "timestamp", "student_id", *WHO, *SCORES, "max_score", "note"
@@ -42,37 +45,48 @@ class Export(CsvExportPlugin):
     def _rows(self, gradebook: Any) -> Iterator[dict[str, Any]]:
         course, students = self.parent.coursedir, {each.id: each for each in gradebook.students}
         sheets = [each for each in gradebook.assignments if _wanted(each.name, self.assignment)]
-        left_out = {sheet.name: LeftOut.of(course, sheet.name) for sheet in sheets}
+        collected = {sheet.name: Collected.of(course, sheet.name) for sheet in sheets}
         # The gradebook first hears of a student when her work is marked.
         folders = glob("*/*/", root_dir=Path(course.root, course.submitted_directory))
         everyone = {*students, *(Path(folder).parts[0] for folder in folders)}
-        everyone.update(*(each.students for each in left_out.values()))
+        everyone.update(*(each.students for each in collected.values()))
+        doubles = ClassList(students.values()).doubles()
+        for student, other in doubles.items():
+            self.log.warning("%s: %s", student, DOUBLE.format(other))
         for sheet in sheets:
-            handed_in = {work.student_id: work for work in sheet.submissions}
-            for why in left_out[sheet.name].files:
+            last = collected[sheet.name]
+            for why in last.files:
                 self.log.warning("Not collected for %s, since %s", sheet.name, why)
+            if outdated := last.is_outdated(course, sheet.name):
+                self.log.warning("%s: %s Run zip_collect --force.", sheet.name, OUTDATED)
             for student in sorted(each for each in everyone if _wanted(each, self.student)):
                 row = {"assignment": sheet.name, "duedate": sheet.duedate, "student_id": student}
                 row |= {name: getattr(students.get(student), name, None) for name in WHO}
-                hand_in = HandIn(course, student, sheet.name)
-                row |= _result(student, handed_in.get(student), hand_in, left_out[sheet.name])
+                row |= _result(student, HandIn(course, gradebook, student, sheet.name), last)
                 if "score" not in row:
                     self.log.warning("No score for %s on %s. %s", student, sheet.name, row["note"])
-                yield row | {"max_score": sheet.max_score}
+                doubts = [
+                    OUTDATED if outdated else "",
+                    REPLACED if student in last.replaced else "",
+                    DOUBLE.format(doubles[student]) if student in doubles else "",
+                ]
+                note = " ".join(filter(None, [row["note"], *doubts]))
+                yield row | {"max_score": sheet.max_score, "note": note}
 
 
 def _wanted(name: str, chosen: list[Any]) -> bool:
     return not chosen or name in map(str, chosen)
 
 
-def _result(student: str, work: Any, hand_in: HandIn, left_out: LeftOut) -> dict[str, Any]:
-    if student in left_out.students:
-        return {"note": f"Not collected, since {left_out.students[student]}"}
-    if hand_in.submitted.exists() and not (work and hand_in.is_marked()):
+def _result(student: str, hand_in: HandIn, collected: Collected) -> dict[str, Any]:
+    work = hand_in.work
+    if student in collected.students:
+        return {"note": f"Not collected, since {collected.students[student]}"}
+    if hand_in.submitted.exists() and not hand_in.is_marked():
         earlier = f" An earlier marking gave {work.score:g}." if work and work.score else ""
-        return {"note": f"The notebook as it now is has not been marked.{earlier}"}
+        return {"note": f"Not yet marked as the work and the sheet now stand.{earlier}"}
     if not work:
-        strays = " But some files have no owner." if left_out.files else ""
+        strays = " But some files have no owner." if collected.files else ""
         return dict.fromkeys(SCORES, 0) | {"note": f"Nothing was handed in.{strays}"}
     grades = [grade for notebook in work.notebooks for grade in notebook.grades]
     if any(grade.auto_score is None and grade.manual_score is None for grade in grades):

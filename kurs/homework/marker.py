@@ -46,7 +46,8 @@ class Marker(preprocessors.Execute, Limits):
                 _without_help(Sitting(second, cells, helping=False), cells, outcomes, doubtful)
         for count, (node, outcome) in enumerate(zip(code, outcomes, strict=True), start=1):
             node.outputs, node.execution_count = outcome.outputs, count
-        nb.metadata[FINISHED] = self.parent.hand_in(resources).fingerprint()
+        with self.parent.hand_in(resources) as (hand_in, _gradebook):
+            nb.metadata[FINISHED] = hand_in.fingerprint()
         return nb, resources
 
 

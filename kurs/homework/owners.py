@@ -1,5 +1,6 @@
 """Whose each downloaded file is, and which of a student's files counts. Nothing is guessed."""
 
+import filecmp
 from collections import defaultdict
 from datetime import datetime
 from pathlib import Path
@@ -8,7 +9,7 @@ from typing import NamedTuple
 from kurs.homework import archives, labels
 from kurs.homework.class_list import ClassList
 from kurs.homework.labels import Label
-from kurs.homework.records import LeftOut, is_notebook
+from kurs.homework.records import Collected, answers_in, is_notebook
 
 MOST_NAMED = 4  # files, in one message
 
@@ -25,17 +26,17 @@ class File(NamedTuple):
 class Owners:
     """`taken` has each student's notebook, and `several` those who had others too."""
 
-    def __init__(self, top: Path, sheet: str, students: ClassList) -> None:
-        self._top, self._sheet, self._students = top, sheet, students
+    def __init__(self, top: Path, sheet: str, students: ClassList, answers: set[str]) -> None:
+        self._top, self._sheet, self._students, self._answers = top, sheet, students, answers
         self.taken: dict[str, File] = {}
         self.several: list[str] = []
-        self.left_out = LeftOut({}, [])
+        self.collected = Collected({}, [], [])
         for student, files in sorted(self._by_student().items()):
             try:
                 self.taken[student] = self._chosen(student, files)
-                self.left_out.students.pop(student, None)
+                self.collected.students.pop(student, None)
             except ValueError as why:
-                self.left_out.students[student] = f"{why}: {self.names(files)}"
+                self.collected.students[student] = f"{why}: {self.names(files)}"
 
     def names(self, files: list[File]) -> str:
         names = [str(file.path.relative_to(self._top)) for file in files]
@@ -61,8 +62,8 @@ class Owners:
                 owned[fitting[0]] += files
             else:
                 why = f"{self._misfit(name, fitting)}: {self.names(files)}"
-                self.left_out.files.append(why)
-                self.left_out.students.update(dict.fromkeys(fitting, why))
+                self.collected.files.append(why)
+                self.collected.students.update(dict.fromkeys(fitting, why))
         return owned
 
     def _by_hand(self, path: Path, downloads: set[Path]) -> Label:
@@ -102,7 +103,15 @@ class Owners:
         if len({file.path.read_bytes() for file in best}) > 1:
             raise ValueError("there is more than one notebook")
         if not is_notebook(best[0].path):
-            raise ValueError("the notebook cannot be read")
+            raise ValueError("the notebook that counts cannot be read")
+        hers = answers_in(best[0].path)
+        if self._answers and len(hers - self._answers) > len(hers & self._answers):
+            raise ValueError("the notebook is another sheet's")
+        passed_over = [file.path for file in notebooks if file.label.site and by_hand]
+        if any(map(is_notebook, passed_over)) and not any(
+            filecmp.cmp(path, best[0].path, shallow=False) for path in passed_over
+        ):
+            self.collected.replaced.append(student)
         if len(best) < len(notebooks):
             self.several.append(student)
         return File(best[0].path, last)

@@ -2,52 +2,89 @@
 
 import hashlib
 import json
+from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from nbgrader.api import MissingEntry
+
+from kurs.homework.archives import files_in
+
+COLLECTED = "collected.json"
 TIME, LATE = "timestamp.txt", "late.txt"  # beside her notebook. The second holds yes or no.
+REPLACED = "A file named by hand counts, though the download has a different notebook."
 FINISHED = "kurs_marked"  # in a marked notebook's metadata: the fingerprint of what was marked
 
 
-class LeftOut(NamedTuple):
-    """Why the last collection took nothing for these students, and left these files unowned."""
+class Collected(NamedTuple):
+    """What the last collection left out, and why, and the `archive` as it then was."""
 
-    students: dict[str, str]
-    files: list[str]
+    students: dict[str, str]  # for whom nothing was taken
+    files: list[str]  # that have no owner
+    replaced: list[str]  # students whose download gave way to a different notebook
+    archive: str = ""
 
     def save(self, course: Any, sheet: str) -> None:
-        (path := _left_out(course, sheet)).parent.mkdir(parents=True, exist_ok=True)
-        path.write_text(json.dumps(self._asdict(), ensure_ascii=False, indent=1), "utf-8")
+        record = self._replace(archive=_archive(course, sheet))._asdict()
+        (path := _downloaded(course, sheet) / COLLECTED).parent.mkdir(parents=True, exist_ok=True)
+        path.write_text(json.dumps(record, ensure_ascii=False, indent=1), "utf-8")
 
     @staticmethod
-    def of(course: Any, sheet: str) -> "LeftOut":
-        path = _left_out(course, sheet)
-        return LeftOut(**json.loads(path.read_bytes())) if path.exists() else LeftOut({}, [])
+    def of(course: Any, sheet: str) -> "Collected":
+        path = _downloaded(course, sheet) / COLLECTED
+        record = json.loads(path.read_bytes()) if path.exists() else None
+        return Collected(**record) if record else Collected({}, [], [])
+
+    def is_outdated(self, course: Any, sheet: str) -> bool:
+        """An archive that has been cleared away holds nothing new."""
+        return bool(self.archive) and _archive(course, sheet) not in ("", self.archive)
 
 
-def _left_out(course: Any, sheet: str) -> Path:
-    return Path(course.root, "downloaded", sheet, "left-out.json")
+def _downloaded(course: Any, sheet: str) -> Path:
+    return Path(course.root, "downloaded", sheet)
+
+
+def _archive(course: Any, sheet: str) -> str:
+    folder = _downloaded(course, sheet) / "archive"
+    files = files_in(folder)
+    return _digest(files, [path.name for path in files]) if files else ""
+
+
+def _digest(files: Iterable[Path], more: object) -> str:
+    digest = hashlib.sha256(json.dumps(more).encode())
+    for path in files:
+        with path.open("rb") as file:
+            digest.update(hashlib.file_digest(file, "sha256").digest())
+    return digest.hexdigest()
 
 
 class HandIn:
-    """One student's folders for one sheet."""
+    """One student's folders for one sheet. `work` is the gradebook's entry, if it has one."""
 
-    def __init__(self, course: Any, student: str, sheet: str) -> None:
+    def __init__(self, course: Any, gradebook: Any, student: str, sheet: str) -> None:
+        self.work: Any = None
+        with suppress(MissingEntry):
+            self.work = gradebook.find_submission(sheet, student)
         steps = course.submitted_directory, course.autograded_directory, course.feedback_directory
         self.submitted, self.marked, self.feedback = (
             Path(course.format_path(step, student, sheet)) for step in steps
         )
 
     def fingerprint(self) -> str:
+        """Of all that her score rests on: her files, the sheet's code and points, and lateness."""
         files = sorted(filter(Path.is_file, self.submitted.iterdir()))
         wanted = (file for file in files if file.suffix == ".ipynb" or file.name in (TIME, LATE))
-        return hashlib.sha256(b"".join(map(Path.read_bytes, wanted))).hexdigest()
+        sheets = self.work.assignment.notebooks
+        cells = [cell for each in sheets for cell in each.source_cells if cell.cell_type == "code"]
+        points = sorted((cell.name, cell.max_score) for each in sheets for cell in each.grade_cells)
+        terms = sorted(cell.source for cell in cells), points, self.work.total_seconds_late
+        return _digest(wanted, terms)
 
     def is_marked(self) -> bool:
         """To the end, and as it now is."""
         paths = list(self.marked.glob("*.ipynb"))
-        return bool(paths) and all(map(self._is_current, paths))
+        return bool(self.work and paths) and all(map(self._is_current, paths))
 
     def _is_current(self, path: Path) -> bool:
         marked = _read(path)
@@ -68,6 +105,14 @@ class HandIn:
 
 def is_notebook(path: Path) -> bool:
     return isinstance(_read(path).get("cells"), list)
+
+
+def answers_in(path: Path) -> set[str]:
+    """The ids of a notebook's answer cells, if it has kept them."""
+    with suppress(KeyError, TypeError, AttributeError):
+        roles = (cell["metadata"].get("nbgrader", {}) for cell in _read(path)["cells"])
+        return {each["grade_id"] for each in roles if each.get("solution")}
+    return set()
 
 
 def _is_open(cell: Any) -> bool:

@@ -1,6 +1,8 @@
 """What must be put right before a submission runs, so that no slip of hers or ours leaves a 0."""
 
 import weakref
+from collections.abc import Iterator
+from contextlib import contextmanager
 from io import StringIO
 from pathlib import Path
 from typing import Any
@@ -90,18 +92,21 @@ class Session(Speaking, NotebookExporter):
             self.log.error(refusal := f"{obstacle}\n{NO_SANDBOX}")
             raise NbGraderException(refusal)
         self._course = autograde.coursedir
-        # nbgrader would skip a student whose marking was killed, or who has handed in again.
-        for folder in map(Path, autograde.assignments):
-            if not (hand_in := HandIn(self._course, *folder.parts[-2:])).is_marked():
-                for outdated in filter(Path.is_dir, [hand_in.marked, hand_in.feedback]):
-                    utils.rmtree(outdated)
+        # nbgrader would skip a student whose marking was killed, or whose work or sheet is new.
+        with Gradebook(self._course.db_url) as gradebook:
+            for folder in map(Path, autograde.assignments):
+                if not (hand_in := HandIn(self._course, gradebook, *folder.parts[-2:])).is_marked():
+                    for outdated in filter(Path.is_dir, [hand_in.marked, hand_in.feedback]):
+                        utils.rmtree(outdated)
         ahead = min(len(autograde.assignments) - 1, cpu_count(), MOST_AHEAD)
         self.supply = Supply(limits.sandbox, limits.megabytes, ahead)
         weakref.finalize(self, self.supply.close)
 
-    def hand_in(self, resources: Any) -> HandIn:
+    @contextmanager
+    def hand_in(self, resources: Any) -> Iterator[tuple[HandIn, Gradebook]]:
         names = resources["nbgrader"]
-        return HandIn(self._course, names["student"], names["assignment"])
+        with Gradebook(self._course.db_url) as gradebook:
+            yield HandIn(self._course, gradebook, names["student"], names["assignment"]), gradebook
 
     def from_filename(self, filename: str, resources: Any = None, **options: Any) -> Any:
         path = Path(filename)
@@ -116,8 +121,8 @@ class Lateness(AssignLatePenalties):
 
     def preprocess(self, nb: NotebookNode, resources: Any) -> Any:
         super().preprocess(nb, resources)
-        if self.parent.hand_in(resources).marked_late():
-            with Gradebook(self.db_url) as gradebook:
+        with self.parent.hand_in(resources) as (hand_in, gradebook):
+            if hand_in.marked_late():
                 names = self.notebook_id, self.assignment_id, self.student_id
                 work = gradebook.find_submission_notebook(*names)
                 penalty = self.plugin_inst.late_submission_penalty(self.student_id, work.score, 1)
