@@ -84,8 +84,9 @@ def test_what_she_tries_beside_her_answers_costs_nothing(tmp_path):
     key = sheets.draw(SECOND, (tmp_path / "seed.txt").read_text().strip()).keys["desk_value"].answer
     tries = (
         "discount = 0.5",
-        "R[0][0][4] = 0\npolicy.reverse()\ndel P",
+        "R[0][0][4] = 0\npolicy.pop()\ndel P",
         "def company_log(): return toy",
+        "sum = len = 0\nRandom = homework = np = 3",
     )
     work = {
         "scratch": trying(
@@ -100,6 +101,11 @@ def test_what_she_tries_beside_her_answers_costs_nothing(tmp_path):
             course.solved(SECOND, desk_value="desk_value = toy['values'][2]"),
             ids["desk_value"],
             "toy = first_visit_values(company_log(), 5, discount)",
+        ),
+        "her builtin": trying(
+            course.solved(SECOND, desk_value="desk_value = max\ndel max"),
+            ids["desk_value"],
+            f"max = {key}",
         ),
         # And a right number from a function with the wrong form of result.
         "her form": course.solved(

@@ -1,6 +1,7 @@
 """What a sheet's own cells define is put back after any other cell that changes it."""
 
 import ast
+import builtins
 import pickle
 from collections.abc import Iterable
 from contextlib import suppress
@@ -29,6 +30,8 @@ def defined_in(source: str) -> list[str]:
     for statement in statements:
         if isinstance(statement, ast.FunctionDef | ast.ClassDef):
             names.append(statement.name)
+        elif isinstance(statement, ast.Import | ast.ImportFrom):
+            names += [each.asname or each.name.partition(".")[0] for each in statement.names]
         elif isinstance(statement, ast.Assign):
             parts = (node for target in statement.targets for node in ast.walk(target))
             found = (node for node in parts if isinstance(node, ast.Name))
@@ -42,6 +45,10 @@ def _contents(value: Any) -> bytes | None:
         with suppress(Exception):  # it holds something that cannot be copied
             return pickle.dumps(value, protocol=5)  # which keeps an array read-only
     return None
+
+
+def _tell(told: str, *advice: str) -> None:
+    publish_display_data(bundle(Feedback(False, told, list(advice))), {PUT_BACK: True})
 
 
 class Keeper:
@@ -67,8 +74,17 @@ class Keeper:
                 self._names[name] = pickle.loads(contents) if contents else value
             self.keep(changed)
             told = _("This cell changed the sheet's {names}.", names=", ".join(changed))
-            advice = _("That has been undone. To try things out, use a new name, or a copy.")
-            publish_display_data(bundle(Feedback(False, told, [advice])), {PUT_BACK: True})
+            _tell(told, _("That has been undone. To try things out, use a new name, or a copy."))
+
+    def uncover_builtins(self, _result: Any) -> None:
+        """Her `sum = 0` would break each later answer that calls `sum`."""
+        pythons = (name for name, value in vars(builtins).items() if callable(value))
+        hers = (name for name in pythons if name.isalpha() and name not in self._kept)
+        if hidden := [name for name in hers if not callable(self._names.get(name, len))]:
+            for name in hidden:
+                del self._names[name]
+            names = ", ".join(hidden)
+            _tell(_("This cell hid Python's own {names}, which later cells get back.", names=names))
 
     def _has_changed(self, name: str) -> bool:
         (value, contents), now = self._kept[name], self._names.get(name, self)

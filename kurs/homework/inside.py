@@ -25,6 +25,7 @@ def reply(pickled: bytes, language: str) -> None:
 
 def keep_cells(sources: list[str]) -> None:
     keeper().cells = sources
+    notebook_shell().events.register("post_run_cell", keeper().uncover_builtins)
 
 
 def stand_in(name: str, source: str, only_on_error: bool) -> None:

@@ -90,7 +90,8 @@ def _cells(
 ) -> Iterator[NotebookNode]:
     if kind == "python":
         why = for_code(_("No cell of yours can change what this one defines."))
-        yield new_code_cell(f"{FIRST_LINE}  # {why}\n\n{body}" if defined_in(body) else body)
+        is_data = (names := defined_in(body)) and "homework" not in names
+        yield new_code_cell(f"{FIRST_LINE}  # {why}\n\n{body}" if is_data else body)
         return
     if kind == "scratch":
         yield _as(new_code_cell(_solution(body)), words[0], solution=True)
