@@ -35,3 +35,24 @@ def test_the_settings_that_the_first_courses_stored(tmp_path):
     config.write_text(stored.replace("sandbox = True", "sandbox = False"))
     course.run("nbgrader", "autograde", SHEET, "--force")
     assert "Permission denied" not in course.told(SHEET, "ada")
+
+
+@pytest.mark.parametrize("slip", ["c.Export.semicolons = true", "c.Execute.timeout = “90”"])
+def test_a_slip_in_the_settings_stops_the_work(tmp_path, slip):
+    course = set_up(tmp_path / "course", own_sheet())
+    prying = course.solved(SHEET)
+    prying.cells[1].source += f"\nopen({str(tmp_path / 'escaped')!r}, 'w')"
+    course.write("submitted/ada", SHEET, prying)
+    assert "Collision" not in course.run("nbgrader", "autograde", SHEET)
+    right = (config := course.folder / "nbgrader_config.py").read_text()
+    config.write_text(f"{right}{slip}\n", "utf-8")
+    for step in ["autograde", SHEET, "--force"], ["generate_feedback", SHEET], ["export"]:
+        done = course.attempt("nbgrader", *step)
+        assert done.returncode and "nbgrader_config.py did not load" in done.stderr
+    made = tmp_path / "escaped", course.folder / "feedback", course.folder / "grades.csv"
+    assert not any(path.exists() for path in made)
+    config.write_text(right)
+    assert course.grades() == {(SHEET, "ada"): (10, 10)}
+    # A step that kurs leaves alone still works.
+    course.run("nbgrader", "generate_solution", SHEET)
+    assert course.path("solution", SHEET).exists()

@@ -31,7 +31,8 @@ def test_each_course_has_its_own_numbers_and_keeps_them_private(made, tmp_path):
     main.main(["homework", str(tmp_path)])
     ours, theirs = contents(made), contents(tmp_path)
     same = {name for name in ours if ours[name] == theirs[name]}
-    assert same == {".gitignore", "nbgrader_config.py"} and len(ours) == 3 + len(sheets.NAMES)
+    assert same == {".gitignore", "nbgrader_config.py", "nbgrader_config.json"}
+    assert len(ours) == 4 + len(sheets.NAMES)
     assert [name for name in ours if ours["seed.txt"].strip() in ours[name]] == ["seed.txt"]
     assert made.stat().st_mode & 0o077 == 0
     subprocess.run(["git", "init", "-q"], cwd=tmp_path, check=True)

@@ -29,6 +29,12 @@ c.Limits.megabytes = 2000
 # Without the sandbox, a student's code can read and change all that you can.
 c.Limits.sandbox = True
 '''
+# After an error in the settings, nbgrader goes on without any. It still reads this, and so stops.
+BACKSTOP = """{
+ "BaseConverter": {"exporter_class": "kurs.homework.settings.Backstop"},
+ "ExportApp": {"plugin_class": "kurs.homework.settings.Export"}
+}
+"""
 
 
 def write_course(folder: Path, written: bool = False) -> tuple[list[str], list[str]]:
@@ -49,6 +55,7 @@ def write_course(folder: Path, written: bool = False) -> tuple[list[str], list[s
         SEED: f"{seed}\n",
         ".gitignore": "# This folder holds keys and students' work. Git leaves all of it out.\n*\n",
         CONFIG: SETTINGS.format(year=date.today().year),
+        "nbgrader_config.json": BACKSTOP,
     }
     for name in sheets.NAMES:
         files[_source(name)] = nbformat.writes(source_notebook(name, seed, written)) + "\n"

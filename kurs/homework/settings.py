@@ -8,15 +8,18 @@ from pathlib import Path
 from traceback import walk_stack
 from typing import Any
 
-from nbgrader.converters import Autograde, GenerateFeedback
+from nbconvert.exporters import NotebookExporter
+from nbgrader.converters import Autograde, GenerateFeedback, NbGraderException
 from nbgrader.preprocessors import AssignLatePenalties, ClearHiddenTests, Execute
 
+from kurs.homework import grades
 from kurs.homework.collecting import Collector, Extractor
 from kurs.homework.exporters import Handout
 from kurs.homework.feedback import Page
-from kurs.homework.grades import Export
 from kurs.homework.marker import Marker
 from kurs.homework.submissions import Lateness, Session, Tidy
+
+NOT_LOADED = "Nothing was done, since nbgrader_config.py did not load. Mend it, and try again."
 
 
 def configure(c: Any) -> None:
@@ -40,6 +43,27 @@ def configure(c: Any) -> None:
     c.GenerateAssignment.exporter_class = Handout
     c.ZipCollectApp.extractor_plugin = Extractor
     c.ZipCollectApp.collector_plugin = Collector
-    c.ExportApp.plugin_class = Export
+    c.ExportApp.plugin_class = f"{__name__}.Export"  # as the .json spells it, or nbgrader warns
     # nbgrader 0.9.6 prints this harmless warning three times for each student.
     warnings.filterwarnings("ignore", "Object of type <Submitted.*> not in session")
+
+
+def _loaded(c: Any) -> bool:
+    return "autograde_preprocessors" in c.Autograde
+
+
+class Backstop(NotebookExporter):
+    """The exporter of any step that `configure` has not given one."""
+
+    def __init__(self, config: Any, parent: Any) -> None:
+        if not _loaded(config):
+            parent.log.error(NOT_LOADED)
+            raise NbGraderException(NOT_LOADED)
+        super().__init__(config=config, parent=parent)
+
+
+class Export(grades.Export):
+    def export(self, gradebook: Any) -> None:
+        if not _loaded(self.config):
+            self.parent.fail(NOT_LOADED)
+        super().export(gradebook)
