@@ -16,6 +16,7 @@ from kurs.exercises.kinds import Code
 from kurs.homework import sheets
 from kurs.worlds.examples import SHOP_RULE, inventory
 from tests.conftest import COURSE_FILES, EXAMPLE_LOG, LESSONS, ROOT, TRANSLATIONS
+from tests.marking import Course
 from tests.seen import seen
 
 PAGES = {p: p.read_text("utf-8") for p in [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]}
@@ -35,14 +36,15 @@ def test_python_examples(path, tmp_path, monkeypatch):
 
 
 def test_every_block_is_of_a_kind_that_is_run():
-    """test_marking.py runs a sheet's cells, and nbgrader's commands."""
-    assert all(kind in ("sh", "bat", "cell") or text.startswith(">>> ") for kind, text in BLOCKS)
+    """test_marking.py runs a sheet's cells, and the steps from a download to the grades."""
+    kinds = "sh", "bat", "cell", "csv"
+    assert all(kind in kinds or text.startswith(">>> ") for kind, text in BLOCKS)
 
 
 @pytest.mark.parametrize(
     "line",
     [
-        pytest.param(line, marks=[pytest.mark.slow] * ("kurs html" in line))
+        pytest.param(line, marks=[pytest.mark.slow] * line.startswith(("kurs html", "nbgrader")))
         for line in "".join(text for kind, text in BLOCKS if kind == "sh").splitlines()
     ],
 )
@@ -52,10 +54,16 @@ def test_shell_examples(line, tmp_path, monkeypatch):
         subprocess.run(["make", "--dry-run", *words], cwd=ROOT, check=True, capture_output=True)
         return
     monkeypatch.chdir(tmp_path)
+    if program == "nbgrader":
+        (class_list,) = [text for kind, text in BLOCKS if kind == "csv"]
+        assert main.main(["homework", "course"]) == 0
+        (tmp_path / "course/class.csv").write_text(class_list, "utf-8")
+        assert "ERROR" not in Course(tmp_path / "course").run(program, *words)
+        return
     monkeypatch.setattr(main, "_open_lab", lambda *_: None)  # test_installed.py opens it for real
     assert program == "kurs" and main.main(words) == 0
     made = list((tmp_path / words[1]).iterdir())
-    of_homework = 4 + ("--lang" in words)
+    of_homework = 5 + ("--lang" in words)
     of_lessons = len(COURSE_FILES) + len(TRANSLATIONS)
     assert len(made) == (of_homework if words[0] == "homework" else of_lessons)
 
