@@ -51,6 +51,7 @@ def measure() -> Iterator[Row]:
         shutil.copytree(ours, theirs)
         with (theirs / CONFIG).open("a", encoding="utf-8") as config:
             config.write("del c['Autograde'], c['ExportApp']\n")
+        (theirs / CONFIG).with_suffix(".json").unlink()  # it would stop marking with no sandbox
         (seconds, scores), (baseline, same) = marked(ours), marked(theirs)
     if scores != same or len(set(scores)) != 3:
         raise RuntimeError(f"The two should agree on three different scores: {scores}, {same}")
