@@ -20,6 +20,13 @@ def test_formgraders_setting_sends_no_later_course_to_the_first(tmp_path):
     # Outside any course, as Formgrader is on a hub, the setting still holds.
     first.run("nbgrader", "db", "student", "add", "bo", env=hers, cwd=tmp_path)
     assert first.grades() == {(SHEET, "bo"): (0, 10)}
+    # Nor does a slip in the second course's settings send its commands to the first.
+    right = (config := second.folder / "nbgrader_config.py").read_text()
+    for slip in "c.Export.semicolons = true", "c.Execute.timeout = “90”":
+        config.write_text(f"{right}{slip}\n", "utf-8")
+        done = second.attempt("nbgrader", "db", "student", "add", "cem", env=hers)
+        assert done.returncode and "nbgrader_config.py did not load" in done.stderr
+    assert first.grades() == {(SHEET, "bo"): (0, 10)}
 
 
 def test_the_settings_that_the_first_courses_stored(tmp_path):

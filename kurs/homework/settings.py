@@ -8,6 +8,7 @@ from pathlib import Path
 from traceback import walk_stack
 from typing import Any
 
+import traitlets.config
 from nbconvert.exporters import NotebookExporter
 from nbgrader.converters import Autograde, GenerateFeedback, NbGraderException
 from nbgrader.preprocessors import AssignLatePenalties, ClearHiddenTests, Execute
@@ -23,6 +24,10 @@ NOT_LOADED = "Nothing was done, since nbgrader_config.py did not load. Mend it, 
 
 
 def configure(c: Any) -> None:
+    # If a course's .json has loaded and its .py has not, nbgrader may be turning to another course.
+    so_far = traitlets.config.get_config()
+    if so_far.BaseConverter.get("exporter_class") == f"{__name__}.Backstop" and not _loaded(so_far):
+        sys.exit(NOT_LOADED)
     # A root in ~/.jupyter would otherwise send this course's commands to another course.
     callers = (frame.f_globals for frame, _line in walk_stack(sys._getframe()))
     file = next((names["__file__"] for names in callers if "get_config" in names), "")
