@@ -147,11 +147,17 @@ def choose(slide):
     expect(slide.get_by_label("Mistake")).not_to_have_value("none")
 
 
+def pick_middle(slide):
+    click_tile(slide.locator(".k-sheet"), 1, 3, 1, 3)
+    # The kernel moves this slider, and still reads as idle until the click reaches it.
+    expect(slide.locator(".kurs-state .noUi-handle")).to_have_attribute("aria-valuenow", "4.0")
+
+
 TOUCHES = {
     "slider": ("bellman", lambda slide: handle(slide, "Step cost").click()),
     "button": ("dashboard", lambda slide: slide.get_by_role("button", name="Decisions").click()),
     "menu": ("bellman", choose),
-    "tile": ("bellman", lambda slide: click_tile(slide.locator(".k-sheet"), 1, 3, 1, 3)),
+    "tile": ("bellman", pick_middle),
     "code": ("code", lambda slide: slide.get_by_text("exercises.check").dblclick()),
 }
 
