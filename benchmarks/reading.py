@@ -13,7 +13,7 @@ import pandas as pd
 
 import kurs
 from benchmarks.rows import Row, tenfold, under
-from kurs import checks
+from kurs.base import checks
 
 ROWS, LENGTH, ACTIONS = 1_000_000, 25, 5
 AT_MOST = 6  # seconds

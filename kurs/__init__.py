@@ -1,6 +1,9 @@
 """Worlds, learners and measures for a course on value functions."""
 
-from kurs.estimate import Estimate
+from kurs.base.estimate import Estimate
+from kurs.base.layout import Layout
+from kurs.base.tables import Table
+from kurs.engine.online import evaluate_online, learn_online
 from kurs.learners.bellman import (
     action_values,
     evaluate_policy,
@@ -9,19 +12,18 @@ from kurs.learners.bellman import (
 )
 from kurs.learners.linear import Diverged, indicator_features, linear_q_learning
 from kurs.learners.monte_carlo import episode_returns, monte_carlo
-from kurs.learners.online import evaluate_online, learn_online
 from kurs.learners.planning import policy_iteration, value_iteration, value_sweeps
 from kurs.learners.q import double_q_learning, mean_rewards, q_learning
 from kurs.learners.safe import safe_policy
 from kurs.learners.td import td_values
+from kurs.logs.judging.logged import logged_return
+from kurs.logs.reading import read_log
 from kurs.measures.coverage import coverage, mean_coverage
 from kurs.measures.data_sets import data_set_seed, over_data_sets
 from kurs.measures.endless_data import endless_data_model
 from kurs.measures.ladder import behaviour_value, ladder
-from kurs.measures.logged import logged_return
 from kurs.measures.returns import exact_return, sampled_return
 from kurs.measures.search import hill_climb
-from kurs.tables import Table
 from kurs.words import grouped, percent
 from kurs.words import use as use_language
 from kurs.worlds import book
@@ -31,8 +33,6 @@ from kurs.worlds.collect import collect
 from kurs.worlds.dynamics import SEED
 from kurs.worlds.field_visits import WEAR, FieldVisits
 from kurs.worlds.grid import Grid
-from kurs.worlds.layout import Layout
-from kurs.worlds.logs.reading import read_log
 from kurs.worlds.mdp import MDP
 from kurs.worlds.trace import Trace
 from kurs.worlds.world import Episode

@@ -5,7 +5,7 @@ from typing import Any
 import gymnasium
 import numpy as np
 
-from kurs.checks import MAX_STEPS
+from kurs.base.checks import MAX_STEPS
 from kurs.words import _
 from kurs.worlds.dynamics import LOW_32_BITS
 from kurs.worlds.field_visits import FieldVisits

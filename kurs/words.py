@@ -10,8 +10,8 @@ from pathlib import Path
 from string import Formatter
 from typing import Any, SupportsInt
 
-from kurs.catalogues import ENGLISH, Language
-from kurs.direction import AS_IT_BEGINS, END, LEFT_TO_RIGHT, RIGHT_TO_LEFT, in_order
+from kurs.language.catalogues import ENGLISH, Language
+from kurs.language.direction import AS_IT_BEGINS, END, LEFT_TO_RIGHT, RIGHT_TO_LEFT, in_order
 
 CATALOGUES = Path(__file__).parent / "locale"
 

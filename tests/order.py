@@ -1,6 +1,6 @@
 """The order in which a browser draws characters."""
 
-from kurs.direction import RIGHT_TO_LEFT
+from kurs.language.direction import RIGHT_TO_LEFT
 
 # For each line, its left and right ends and its visible characters, from left to right.
 LINES = """element => {

@@ -6,8 +6,8 @@ import numpy as np
 import pytest
 
 import kurs
-from kurs.learners.counted import Counted
-from kurs.measures.memory import has_memory
+from kurs.engine.counted import Counted
+from kurs.logs.judging.memory import has_memory
 from kurs.worlds.examples import SHOP_RULE, inventory
 from tests.logged_worlds import frame_of, holds, log_of, subscription, width
 from tests.test_saving_logs import assert_same

@@ -10,7 +10,7 @@ from numpy.testing import assert_allclose, assert_equal
 from pytest import approx
 
 import kurs
-from kurs.learners.safeguards import equations
+from kurs.engine.safeguards import equations
 from kurs.worlds.examples import LEFT, SMALL_MAP
 from tests import precise
 from tests.test_planning import SOLVERS, certain, random_mdp, seeds, solvers

@@ -14,8 +14,8 @@ from playwright.sync_api import expect
 
 from kurs import words
 from kurs.command import fragments, main
-from kurs.direction import MARKS
 from kurs.exercises import EXERCISES, Code
+from kurs.language.direction import MARKS
 from kurs.work import archive
 from tests.conftest import EXAMPLE_LOG, LESSONS, ROOT, TRANSLATIONS
 from tests.student import contents, edit

@@ -8,7 +8,7 @@ import kurs
 from kurs import exercises
 from kurs.exercises import EXERCISES
 from kurs.exercises.kinds import Code, Number, Prediction
-from kurs.numerals import read_number
+from kurs.language.numerals import read_number
 from tests.conftest import LESSONS
 from tests.giveaways import asked_in
 

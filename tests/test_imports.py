@@ -32,9 +32,9 @@ def test_judging_loads_no_widgets_until_a_card_is_asked_for():
     ("module", "imported", "contract"),
     [
         ("worlds/grid", "kurs.learners.td", "Imports point down the layers"),
-        ("tables", "kurs.worlds.grid", "Imports point down the layers"),
+        ("base/tables", "kurs.worlds.grid", "Imports point down the layers"),
         ("exercises/lesson01", "kurs.labs", "Judging imports no widgets"),
-        ("numerals", "matplotlib", "Judging imports no widgets"),
+        ("language/numerals", "matplotlib", "Judging imports no widgets"),
         ("exercises/kinds", "kurs.exercises.card", "Judging imports no card"),
         ("plots/colours", "ipywidgets", "Plots import no widgets"),
     ],

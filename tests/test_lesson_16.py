@@ -10,8 +10,8 @@ import pytest
 
 import kurs
 from kurs import book, labs
+from kurs.engine.counted import Counted
 from kurs.exercises import EXERCISES, lesson16
-from kurs.learners.counted import Counted
 from kurs.measures import weighting
 from kurs.plots import Axis, Interval, Intervals
 from kurs.plots.picture import Picture

@@ -13,7 +13,7 @@ import kurs
 from kurs import labs
 from kurs.exercises import EXERCISES
 from kurs.exercises.lesson17 import gain_from_small_steps
-from kurs.measures.modelled import MEMORY, UNTRIED
+from kurs.logs.judging.modelled import MEMORY, UNTRIED
 from kurs.worlds.examples import DEMAND, SHOP_RULE, inventory
 from tests.conftest import EXAMPLE_LOG, ROOT
 from tests.seen import seen

@@ -10,10 +10,10 @@ import pytest
 
 import kurs
 from kurs import labs
-from kurs.learners.batch import batch_q
-from kurs.learners.counted import Counted
-from kurs.measures.judgement import METHODS
-from kurs.measures.memory import has_memory
+from kurs.engine.batch import batch_q
+from kurs.engine.counted import Counted
+from kurs.logs.judging.judgement import METHODS
+from kurs.logs.judging.memory import has_memory
 from kurs.worlds.examples import SHOP_RULE, inventory
 from tests.logged_worlds import NAMES, log_of, pulls, setting, width
 from tests.seen import seen

@@ -10,10 +10,10 @@ import pytest
 from nbformat.v4 import new_code_cell
 
 from kurs import words
-from kurs.direction import MARKS
 from kurs.homework import sheets
 from kurs.homework.course import write_course
 from kurs.homework.feedback import LABELS
+from kurs.language.direction import MARKS
 from tests.made_up_sheets import write_made_up
 from tests.marking import FOLDER, Course
 from tests.pseudo import PACKAGE, messages

@@ -9,9 +9,9 @@ from kurs.labs import controls
 from kurs.labs.bandits import StepOrAverage
 from kurs.labs.moves import read_moves
 from kurs.labs.saving import save_beside_the_notebook
-from kurs.numerals import INVISIBLE, read_number
+from kurs.language.numerals import INVISIBLE, read_number
 from kurs.plots.bandits import percent_axis
-from kurs.plots.numbers import brief, shown
+from kurs.plots.digits import brief, shown
 from kurs.plots.tilings import action_codes
 from kurs.words import N_, speaking
 

@@ -7,8 +7,8 @@ import pytest
 
 import kurs
 from kurs import book
-from kurs.learners import experiment
-from kurs.learners.online import METHODS
+from kurs.engine import experiment
+from kurs.engine.online import METHODS
 from kurs.worlds.world import World
 from tests.worlds import PIT
 from tools import plain_online as plain

@@ -11,10 +11,11 @@ from gymnasium.utils.env_checker import check_env
 from matplotlib.figure import Figure
 
 import kurs
-from kurs import book, waiting
+from kurs import book
+from kurs.base import waiting
+from kurs.engine import experiment
+from kurs.engine.safeguards import limits
 from kurs.gym import WorldEnv
-from kurs.learners import experiment
-from kurs.learners.safeguards import limits
 from tests.test_online import Counter, Counting, lumpy
 
 CLIFF, CREW = book.cliff(), kurs.FieldVisits()

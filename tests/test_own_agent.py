@@ -13,11 +13,11 @@ import numpy as np
 import pytest
 
 import kurs
+from kurs.base.tracebacks import describe
 from kurs.exercises.agent import AGENT, my_agent
 from kurs.exercises.agent_choices import Tally
 from kurs.exercises.card import Card
 from kurs.labs.own_agent import run_agent
-from kurs.tracebacks import describe
 from tests.pseudo import pseudo_language
 from tests.test_card_languages import ENGLISH, opened, words_in
 

@@ -15,9 +15,9 @@ from playwright.sync_api import expect
 
 import kurs
 from kurs import exercises, labs
+from kurs.base.own_code import Printed, contained
+from kurs.base.tracebacks import describe
 from kurs.learners.linear import Diverged
-from kurs.own_code import Printed, contained
-from kurs.tracebacks import describe
 from tests.seen import seen
 from tools import sources
 from tools.browser import handle, jupyter, notebook, show_cell, write_notebook

@@ -9,7 +9,7 @@ from numpy.testing import assert_allclose
 from pytest import approx
 
 import kurs
-from kurs.learners.safeguards import shortcuts
+from kurs.engine.safeguards import shortcuts
 from tests.test_planning import SOLVERS, solvers
 
 INF = np.inf

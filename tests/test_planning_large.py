@@ -5,7 +5,7 @@ import pytest
 from numpy.testing import assert_allclose
 
 import kurs
-from kurs.learners.safeguards import shortcuts, ties
+from kurs.engine.safeguards import shortcuts, ties
 from kurs.worlds.examples import SLIPPERY_MAP
 from tests import precise
 from tests.test_planning import solvers

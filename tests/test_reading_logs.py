@@ -9,9 +9,10 @@ import pandas as pd
 import pytest
 
 import kurs
-from kurs import book, checks
+from kurs import book
+from kurs.base import checks
+from kurs.logs import cells, csv_file
 from kurs.worlds import examples
-from kurs.worlds.logs import files, sheet
 from tests.test_saving_logs import LOGS, assert_same
 
 pytestmark = pytest.mark.filterwarnings("error")
@@ -382,7 +383,7 @@ def test_sources_that_are_not_csv_files(tmp_path):
 
 def test_the_limit_counts_steps_and_cuts_no_log_short(read, monkeypatch):
     monkeypatch.setattr(checks, "MAX_STEPS", 5)
-    for module in files, sheet:
+    for module in csv_file, cells:
         monkeypatch.setattr(module, "MAX_ROWS", 10)
     assert len(read(CLEAN + "\n2,high,,,,\n")) == 5
     for more in "11,high,wait,1,high,1", "\n" * 2000 + "11,high,wait,1,high,1":

@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 
 import kurs
-from kurs.estimate import margin_text
+from kurs.base.estimate import margin_text
 from tests.pseudo import pseudo_language
 from tests.small_worlds import robot
 

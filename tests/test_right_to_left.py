@@ -6,7 +6,8 @@ from nbformat.v4 import new_notebook, new_output
 from playwright.sync_api import expect
 
 import kurs
-from kurs import texts, words
+from kurs import words
+from kurs.language import texts
 from kurs.plots.panels import Rows
 from kurs.plots.picture import Picture
 from tests.order import drawn, leftwards, lines, rightwards

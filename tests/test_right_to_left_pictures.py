@@ -7,8 +7,8 @@ from matplotlib.font_manager import FontProperties
 from matplotlib.textpath import TextPath
 
 from kurs import labs, words
-from kurs.direction import rest_in_order
 from kurs.labs.saving import captioned
+from kurs.language.direction import rest_in_order
 from kurs.plots import web
 from kurs.plots.lettering import length, wrapped
 from kurs.plots.panels import Bar, Bars, Card, Cards, Column, Curves, Rows, Series, Text, figure

@@ -9,11 +9,11 @@ import nbformat
 import pytest
 
 from kurs import homework, words
-from kurs.direction import MARKS
 from kurs.homework import calls, numbers, sheets
 from kurs.homework.course import language_of, write_course
 from kurs.homework.marks import bundle
 from kurs.homework.notebooks import source_notebook
+from kurs.language.direction import MARKS
 from tests.made_up_sheets import respelt, write_made_up
 from tests.sheets import SEEDS, Desk, handed_out
 from tests.student import contents

@@ -7,9 +7,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import kurs
-from kurs import texts, words
-from kurs.direction import code_as_html, in_order
-from kurs.numerals import read_number
+from kurs import words
+from kurs.language import texts
+from kurs.language.direction import code_as_html, in_order
+from kurs.language.numerals import read_number
 
 
 def shouting(_context, english):

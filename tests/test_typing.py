@@ -6,10 +6,10 @@ import pytest
 
 import kurs
 from kurs import labs
+from kurs.base.layout import Layout
 from kurs.labs import controls
 from kurs.labs.typed import Typed
 from kurs.plots import tilings
-from kurs.worlds.layout import Layout
 from tests.pseudo import pseudo_language
 from tests.test_lab_languages import english
 from tests.test_labs import every_lab

@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 
-from kurs.texts import CODE
+from kurs.language.texts import CODE
 from kurs.words import Language
 
 _WORDS_IN_A_FORMULA = re.compile(r"\\text\{[^}]*\}")

@@ -9,7 +9,8 @@ from pathlib import Path
 import nbformat
 from nbclient import NotebookClient
 
-from kurs import texts, words
+from kurs import words
+from kurs.language import texts
 from kurs.words import ENGLISH
 from kurs.work.lessons import EXAMPLE_LOG
 from tools import sources, translate

@@ -12,7 +12,8 @@ import nbformat
 from jupytext.combine import map_outputs_to_inputs
 from nbformat import NotebookNode
 
-from kurs import texts, words
+from kurs import words
+from kurs.language import texts
 from kurs.words import ENGLISH
 from kurs.work.lessons import built_from, fingerprint, link_to_edition, place_of
 

@@ -8,9 +8,10 @@ import nbformat
 from babel.messages.catalog import Catalog
 from babel.messages.extract import extract_from_dir
 
-from kurs import exercises, texts, words
+from kurs import exercises, words
 from kurs.homework import sheets
 from kurs.homework.notebooks import source_notebook
+from kurs.language import texts
 from kurs.work.lessons import lessons
 
 ROOT = Path(__file__).parents[1]

@@ -14,7 +14,8 @@ from babel import UnknownLocaleError
 from babel.messages import pofile
 from babel.messages.catalog import Catalog, Message
 
-from kurs import files, words
+from kurs import words
+from kurs.base import files
 from tools.faithful import faults
 from tools.templates import templates
 

@@ -2,7 +2,7 @@
 
 import kurs
 from kurs import book
-from kurs.learners.batch import batch_q
+from kurs.engine.batch import batch_q
 from kurs.learners.q import largest
 from kurs.worlds.examples import SLIPPERY_MAP, SMALL_MAP
 

@@ -13,7 +13,7 @@ from pygments import highlight
 from pygments.formatters import HtmlFormatter
 from pygments.lexers import PythonLexer
 
-from kurs.direction import RIGHT_TO_LEFT, code_as_html, rest_in_order
+from kurs.language.direction import RIGHT_TO_LEFT, code_as_html, rest_in_order
 from kurs.words import right_to_left
 
 _FORMATTER = HtmlFormatter(nowrap=True)

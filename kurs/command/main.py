@@ -11,8 +11,8 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from kurs import words
-from kurs.direction import MARKS
-from kurs.files import write_new
+from kurs.base.files import write_new
+from kurs.language.direction import MARKS
 from kurs.words import _
 from kurs.work.lessons import START, copy_lessons, language_at_the_top, place_of, update
 

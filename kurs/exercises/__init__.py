@@ -7,9 +7,9 @@ from importlib import import_module
 from pkgutil import iter_modules
 from typing import TYPE_CHECKING, Any
 
+from kurs.base.tracebacks import briefly
 from kurs.exercises.challenge import challenge
 from kurs.exercises.kinds import Code, Exercise, Number, Prediction
-from kurs.tracebacks import briefly
 from kurs.words import _, listed
 
 if TYPE_CHECKING:

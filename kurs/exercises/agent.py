@@ -15,14 +15,14 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from kurs.base.own_code import Printed, contained
+from kurs.base.tracebacks import describe, told_briefly
+from kurs.base.waiting import saying_how_to_stop
 from kurs.exercises import agent_choices
 from kurs.exercises.agent_updates import Played, slip_in
 from kurs.exercises.kinds import Code, Feedback, Verbatim, what_it_printed
 from kurs.exercises.trials import brief, name_of
 from kurs.measures.recording import Misuse, Step, play
-from kurs.own_code import Printed, contained
-from kurs.tracebacks import describe, told_briefly
-from kurs.waiting import saying_how_to_stop
 from kurs.words import N_, _, ngettext, said
 from kurs.worlds.mdp import MDP
 

@@ -5,6 +5,7 @@ from typing import Any
 
 import ipywidgets as widgets
 
+from kurs.base.tracebacks import describe
 from kurs.exercises import markup
 from kurs.exercises.kinds import Code, Exercise, Feedback, Number, Prediction, Verbatim
 from kurs.exercises.standing import fits
@@ -12,7 +13,6 @@ from kurs.labs.controls import button
 from kurs.labs.keys import Keys
 from kurs.labs.stills import Bundle, Still, when_work_comes_back
 from kurs.plots.colours import BLUE
-from kurs.tracebacks import describe
 from kurs.words import _, right_to_left, said
 from kurs.work.answers import Answer, Record
 

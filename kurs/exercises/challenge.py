@@ -6,11 +6,11 @@ from typing import Any
 import numpy as np
 
 import kurs
+from kurs.base.own_code import Printed, contained
+from kurs.base.results import ActionValues
+from kurs.base.tracebacks import briefly, told_briefly
+from kurs.base.waiting import saying_how_to_stop
 from kurs.learners.linear import Diverged
-from kurs.learners.results import ActionValues
-from kurs.own_code import Printed, contained
-from kurs.tracebacks import briefly, told_briefly
-from kurs.waiting import saying_how_to_stop
 from kurs.words import _, ngettext
 
 

@@ -10,12 +10,13 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
 
-from kurs import checks, texts
+from kurs.base import checks
+from kurs.base.own_code import Printed
+from kurs.base.tracebacks import describe, told_briefly
+from kurs.base.waiting import saying_how_to_stop
 from kurs.exercises import trials
-from kurs.numerals import read_number
-from kurs.own_code import Printed
-from kurs.tracebacks import describe, told_briefly
-from kurs.waiting import saying_how_to_stop
+from kurs.language import texts
+from kurs.language.numerals import read_number
 from kurs.words import N_, _, ngettext, said
 
 

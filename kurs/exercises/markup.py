@@ -3,8 +3,8 @@
 import re
 from html import escape
 
-from kurs.direction import code_as_html
 from kurs.exercises.kinds import Feedback, Verbatim
+from kurs.language.direction import code_as_html
 from kurs.words import right_to_left
 
 LOOK = "margin: 3px 0; font-size: 15px; line-height: 1.45; white-space: pre-wrap; "

@@ -3,8 +3,8 @@
 from collections import defaultdict
 from collections.abc import Mapping
 
+from kurs.base.tables import Table
 from kurs.exercises.kinds import Code, Exercise, Prediction
-from kurs.tables import Table
 from kurs.words import _, ngettext
 from kurs.work import answers
 

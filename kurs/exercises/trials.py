@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from kurs.own_code import Printed, contained
+from kurs.base.own_code import Printed, contained
 
 Case = tuple[Any, ...]
 Generator = Callable[[Random, int], Case]

@@ -4,6 +4,8 @@ import os
 from collections.abc import Mapping
 from typing import Any
 
+from kurs.base.tracebacks import briefly, told_briefly
+from kurs.base.waiting import notebook_shell, saying_how_to_stop
 from kurs.exercises.kinds import Code, Feedback, Number
 from kurs.exercises.trials import name_of
 from kurs.homework import calls, numbers, sheets, typos
@@ -11,8 +13,6 @@ from kurs.homework.given import keep_data
 from kurs.homework.marks import Marks, paper
 from kurs.homework.tasks import Part, Task
 from kurs.homework.wording import in_order
-from kurs.tracebacks import briefly, told_briefly
-from kurs.waiting import notebook_shell, saying_how_to_stop
 from kurs.words import _
 
 VISIBLE = "visible"  # the seed of the inputs that every student sees

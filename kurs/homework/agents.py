@@ -11,6 +11,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from kurs.base.tracebacks import describe
 from kurs.exercises import agent as lesson
 from kurs.exercises import agent_choices
 from kurs.exercises.agent import Case, Failed
@@ -21,7 +22,6 @@ from kurs.exercises.trials import Trial
 from kurs.homework.tasks import Task, Tried
 from kurs.measures import recording
 from kurs.measures.recording import Misuse, Recorder, Step
-from kurs.tracebacks import describe
 from kurs.words import N_, _, ngettext
 
 # A diagnosis comes back as plain text, and is believed only if it is one of ours.

@@ -13,15 +13,24 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from kurs.base.own_code import Printed
+from kurs.base.tracebacks import PACKAGE, briefly, describe
 from kurs.exercises import trials
 from kurs.exercises.kinds import Feedback, Verbatim
 from kurs.exercises.trials import Case, Trial
-from kurs.own_code import Printed
-from kurs.tracebacks import PACKAGE, briefly, describe
 from kurs.words import _
 
 NOT_HERS = tuple(
-    str(PACKAGE / part) for part in ("learners", "measures", "exercises", "labs", "homework/sheets")
+    str(PACKAGE / part)
+    for part in (
+        "learners",
+        "engine",
+        "measures",
+        "logs/judging",
+        "exercises",
+        "labs",
+        "homework/sheets",
+    )
 )
 ENVIRONMENT = str(PACKAGE / "measures/recording.py")  # what an agent is given to step through
 REPLY = "application/x-kurs-reply"

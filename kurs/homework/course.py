@@ -6,7 +6,7 @@ from pathlib import Path
 
 import nbformat
 
-from kurs.files import write_new
+from kurs.base.files import write_new
 from kurs.homework import sheets
 from kurs.homework.notebooks import source_notebook
 from kurs.words import ENGLISH, _, languages, present

@@ -10,9 +10,9 @@ from typing import Any
 
 from IPython.display import publish_display_data
 
+from kurs.base.waiting import notebook_shell
 from kurs.exercises.kinds import Feedback
 from kurs.homework.marks import bundle
-from kurs.waiting import notebook_shell
 from kurs.words import _
 
 FIRST_LINE = "homework.keep_data()"

@@ -11,7 +11,7 @@ from traitlets import Bool
 
 from kurs.homework.class_list import ClassList
 from kurs.homework.records import REPLACED, Collected, HandIn
-from kurs.worlds.logs.saving import escaped
+from kurs.logs.saving import escaped
 
 OUTDATED = "The download has changed since it was collected."
 DOUBLE = "This may be the same student as {}."

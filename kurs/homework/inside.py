@@ -9,10 +9,10 @@ from typing import Any
 import numpy as np
 from IPython.display import publish_display_data
 
+from kurs.base.tracebacks import told_briefly
+from kurs.base.waiting import notebook_shell
 from kurs.homework import calls
 from kurs.homework.given import keeper
-from kurs.tracebacks import told_briefly
-from kurs.waiting import notebook_shell
 from kurs.words import speaking
 
 _under_test: list[str] = []

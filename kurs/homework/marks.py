@@ -8,11 +8,11 @@ from typing import NamedTuple
 
 from IPython.display import display
 
-from kurs import checks
+from kurs.base import checks
+from kurs.base.waiting import notebook_shell
 from kurs.exercises import markup
 from kurs.exercises.kinds import Feedback
 from kurs.homework import calls
-from kurs.waiting import notebook_shell
 from kurs.words import _
 
 

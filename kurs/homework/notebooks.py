@@ -16,11 +16,11 @@ import nbformat
 from nbformat import NotebookNode
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 
-from kurs import texts
 from kurs.homework import sheets
 from kurs.homework.given import FIRST_LINE, defined_in
 from kurs.homework.sheets import Drawn, Key
 from kurs.homework.wording import for_code, keeping_gaps, require_same_cells
+from kurs.language import texts
 from kurs.words import ENGLISH, _, ngettext, present, said, speaking
 
 FENCE = re.compile(r"^```(python|scratch|function|number|written)\b(.*)\n((?s:.*?))^```\n", re.M)

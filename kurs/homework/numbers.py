@@ -8,7 +8,7 @@ from kurs.exercises.kinds import Feedback
 from kurs.exercises.trials import brief
 from kurs.homework.calls import Ask, value_of, verdict_on
 from kurs.homework.wording import in_order
-from kurs.numerals import read_number
+from kurs.language.numerals import read_number
 from kurs.words import N_, _, said
 
 NO_COMMA = N_("Python reads 0,25 as two numbers. Write 0.25, with a point.")

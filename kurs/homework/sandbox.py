@@ -13,7 +13,7 @@ from tempfile import TemporaryDirectory
 import matplotlib.font_manager
 from landlockpy import AccessFS, Ruleset, Scope, supported
 
-from kurs.tracebacks import PACKAGE
+from kurs.base.tracebacks import PACKAGE
 
 READ_A_FILE = AccessFS.READ_FILE | AccessFS.EXECUTE
 ALL_BUT_DEVICES = ~(AccessFS.MAKE_CHAR | AccessFS.MAKE_BLOCK | AccessFS.IOCTL_DEV)

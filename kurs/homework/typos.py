@@ -8,7 +8,7 @@ from kurs.exercises.kinds import Feedback
 from kurs.homework import sheets
 from kurs.homework.marks import Paper
 from kurs.homework.numbers import NO_COMMA
-from kurs.numerals import read_number
+from kurs.language.numerals import read_number
 from kurs.words import _, said
 
 TYPED = re.compile(r"(?P<name>\w+) *= *(?P<text>[^=#]+?)\s*(#.*\s*)?")

@@ -6,7 +6,8 @@ from itertools import zip_longest
 from textwrap import shorten
 from typing import TYPE_CHECKING
 
-from kurs import direction, texts, words
+from kurs import words
+from kurs.language import direction, texts
 
 if TYPE_CHECKING:  # loading nbformat would add most of a second to the start of every kernel
     from nbformat import NotebookNode

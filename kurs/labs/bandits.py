@@ -8,16 +8,16 @@ from typing import Any, NamedTuple
 import numpy as np
 
 import kurs
+from kurs.engine.runs import OnlineRuns
 from kurs.labs import controls
 from kurs.labs.filling import FillingLab
 from kurs.labs.typed import StepSlider
-from kurs.learners.runs import OnlineRuns
+from kurs.language.numerals import plainly
 from kurs.measures.regret import shortfalls
-from kurs.numerals import plainly
 from kurs.plots import Axis, Column, Curves, Series, Text
 from kurs.plots import bandits as plots
 from kurs.plots.colours import ORANGE
-from kurs.plots.numbers import shown
+from kurs.plots.digits import shown
 from kurs.plots.runs import mean_and_spread
 from kurs.words import N_, _, ngettext
 

@@ -9,7 +9,7 @@ from kurs.labs import controls, equations
 from kurs.labs.lab import Lab
 from kurs.learners.bellman import ExactValues, policy_chain
 from kurs.plots import Column, Phrase, Scale, maps, tilings
-from kurs.plots.numbers import shown
+from kurs.plots.digits import shown
 from kurs.words import N_, _
 from kurs.worlds.examples import DOWN, RIGHT, RIGHT_THEN_DOWN, SMALL_MAP
 

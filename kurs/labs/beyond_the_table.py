@@ -11,8 +11,8 @@ from kurs.labs.field_study import FieldStudy
 from kurs.labs.lab import Lab
 from kurs.plots import Axis, Bar, Bars, Column, Phrase, Scale, Text, evidence, maps, tilings
 from kurs.plots.colours import BLUE, ORANGE
+from kurs.plots.digits import shown
 from kurs.plots.evidence import Score
-from kurs.plots.numbers import shown
 from kurs.words import N_, _, ngettext
 
 TOGETHER = {"single classes": 1, "pairs of classes": 2}

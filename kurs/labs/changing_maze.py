@@ -4,9 +4,9 @@ from collections.abc import Callable, Mapping
 from typing import Any
 
 import kurs
+from kurs.engine.runs import OnlineRuns
 from kurs.labs import controls, mazes
 from kurs.labs.filling import FillingLab
-from kurs.learners.runs import OnlineRuns
 from kurs.measures.routes import route_lengths
 from kurs.plots import Axis, Column, Curves, Rows, Scale, Series, maps
 from kurs.plots.colours import INK

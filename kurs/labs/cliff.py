@@ -7,19 +7,20 @@ from typing import Any
 import numpy as np
 
 import kurs
-from kurs import book, checks
+from kurs import book
+from kurs.base import checks
+from kurs.engine.runs import OnlineRuns
 from kurs.labs import controls
 from kurs.labs.filling import FillingLab
 from kurs.labs.lab import Lab
 from kurs.labs.own_agent import run_agent
 from kurs.labs.study import require_drawable
-from kurs.learners.runs import OnlineRuns
 from kurs.measures.exploring import best_while_exploring
 from kurs.measures.finished_runs import FinishedRuns
 from kurs.plots import Axis, Column, Scale, Text, control
 from kurs.plots.colours import BLUE, INK, ORANGE
 from kurs.plots.control import Entrant
-from kurs.plots.numbers import shown, suited_to
+from kurs.plots.digits import shown, suited_to
 from kurs.plots.panels import Part, Style
 from kurs.words import N_, _, ngettext, said
 

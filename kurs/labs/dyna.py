@@ -6,14 +6,14 @@ from typing import Any
 import numpy as np
 
 import kurs
+from kurs.engine.runs import OnlineRuns
 from kurs.labs import controls, mazes
 from kurs.labs.filling import FillingLab
-from kurs.learners.runs import OnlineRuns
 from kurs.measures.routes import route_lengths
 from kurs.plots import Axis, Bars, Column, Rows, Series, evidence, maps, tilings
 from kurs.plots.colours import INK
+from kurs.plots.digits import brief
 from kurs.plots.mazes import SPREADING, values_sheet
-from kurs.plots.numbers import brief
 from kurs.plots.panels import figure
 from kurs.words import N_, _, ngettext, number
 

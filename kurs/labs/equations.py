@@ -5,7 +5,7 @@ import numpy as np
 from kurs.learners.bellman import ExactValues
 from kurs.plots import Phrase, Text
 from kurs.plots.colours import BLUE, GREY, INK, ORANGE
-from kurs.plots.numbers import shown, term
+from kurs.plots.digits import shown, term
 from kurs.plots.panels import Words, figure
 from kurs.plots.tilings import action_labels
 from kurs.words import _

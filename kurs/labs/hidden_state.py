@@ -11,7 +11,7 @@ from kurs.labs.field_study import FieldStudy
 from kurs.labs.lab import Lab
 from kurs.plots import Axis, Card, Cards, Column, Curves, Rows, Series, evidence, field_visits
 from kurs.plots.colours import GREY, INK, ORANGE
-from kurs.plots.numbers import shown
+from kurs.plots.digits import shown
 from kurs.plots.panels import figure
 from kurs.words import N_, _, number
 from kurs.worlds.dynamics import delay_class

@@ -12,6 +12,8 @@ import numpy as np
 from IPython.display import display
 
 from kurs import words
+from kurs.base.tracebacks import briefly, describe
+from kurs.base.waiting import notebook_shell, saying_how_to_stop
 from kurs.labs import controls as make
 from kurs.labs import saving
 from kurs.labs.settings import accepted, value_of
@@ -19,8 +21,6 @@ from kurs.labs.stills import Bundle, Still
 from kurs.labs.view import View
 from kurs.plots.panels import Part
 from kurs.plots.picture import FORMATS, Picture
-from kurs.tracebacks import briefly, describe
-from kurs.waiting import notebook_shell, saying_how_to_stop
 from kurs.words import _, listed
 
 

@@ -9,15 +9,15 @@ import ipywidgets as widgets
 import numpy as np
 
 import kurs
-from kurs import checks
-from kurs.estimate import ENOUGH
+from kurs.base import checks
+from kurs.base.estimate import ENOUGH
 from kurs.labs import controls
 from kurs.labs.field_study import RATES
 from kurs.labs.lab import Lab
 from kurs.plots import Axis, Column, Curves, Rows, Series, field_visits
 from kurs.plots.colours import GREY, INK, ORANGE
+from kurs.plots.digits import shown
 from kurs.plots.evidence import Score
-from kurs.plots.numbers import shown
 from kurs.plots.panels import Words, figure
 from kurs.words import N_, _, ngettext
 from kurs.worlds.dynamics import DATA_SETS

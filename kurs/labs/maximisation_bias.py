@@ -6,13 +6,13 @@ import numpy as np
 
 import kurs
 from kurs import book
+from kurs.base.results import ActionValues
 from kurs.labs import controls
 from kurs.labs.filling import FillingLab
 from kurs.labs.lab import Lab
-from kurs.learners.results import ActionValues
 from kurs.plots import Axis, Column, Curves, Rows, Series
 from kurs.plots.colours import BLUE, INK, ORANGE
-from kurs.plots.numbers import shown
+from kurs.plots.digits import shown
 from kurs.plots.panels import Part, Style, figure
 from kurs.plots.runs import mean_and_spread
 from kurs.words import N_, _, ngettext, number, said

@@ -6,8 +6,8 @@ from typing import Any
 import numpy as np
 
 import kurs
+from kurs.engine.runs import OnlineRuns
 from kurs.labs import controls
-from kurs.learners.runs import OnlineRuns
 from kurs.plots import Axis, Curves, Rows, Series
 from kurs.plots.colours import BLUE, ORANGE
 from kurs.plots.panels import Style, Words, figure

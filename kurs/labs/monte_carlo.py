@@ -8,7 +8,7 @@ import numpy as np
 
 import kurs
 from kurs import words
-from kurs.estimate import ENOUGH
+from kurs.base.estimate import ENOUGH
 from kurs.labs import controls
 from kurs.labs.field_study import FieldStudy
 from kurs.labs.lab import Lab
@@ -17,7 +17,7 @@ from kurs.labs.studies import study_of
 from kurs.plots import Axis, Column, Curves, Scale, Series, maps, tilings
 from kurs.plots.bandits import percent_axis
 from kurs.plots.colours import INK
-from kurs.plots.numbers import Format, suited_to
+from kurs.plots.digits import Format, suited_to
 from kurs.words import N_, _, ngettext
 from kurs.worlds.examples import SMALL_MAP
 

@@ -3,7 +3,7 @@
 import re
 import unicodedata
 
-from kurs.numerals import INVISIBLE
+from kurs.language.numerals import INVISIBLE
 from kurs.words import _, initial, ngettext
 
 LETTERS = "12345h"

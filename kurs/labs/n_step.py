@@ -7,13 +7,13 @@ import numpy as np
 
 import kurs
 from kurs import book
+from kurs.engine.runs import OnlineRuns
 from kurs.labs import controls
 from kurs.labs.filling import FillingLab
-from kurs.learners.runs import OnlineRuns
 from kurs.measures.coverage import WELL_SAMPLED
 from kurs.plots import Axis, Column, Curves, Series
 from kurs.plots.colours import BLUE, GREY, INK, ORANGE
-from kurs.plots.numbers import shown
+from kurs.plots.digits import shown
 from kurs.plots.panels import Style
 from kurs.plots.runs import mean_and_spread
 from kurs.words import N_, _, ngettext

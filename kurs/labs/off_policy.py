@@ -8,15 +8,15 @@ import numpy as np
 
 import kurs
 from kurs import book
+from kurs.engine.counted import Counted
 from kurs.labs import controls
 from kurs.labs.lab import Lab
-from kurs.learners.counted import Counted
+from kurs.logs.judging.judgement import CANNOT_TELL, METHODS, LoggedReturn
 from kurs.measures.data_sets import data_set_seed
-from kurs.measures.judgement import CANNOT_TELL, METHODS, LoggedReturn
 from kurs.measures.weighting import steps_of
 from kurs.plots import Axis, Column, Curves, Interval, Intervals, Phrase, Rows, Series, Text
 from kurs.plots.colours import BLUE, GREY, INK, ORANGE
-from kurs.plots.numbers import shown
+from kurs.plots.digits import shown
 from kurs.plots.panels import Key, Words, figure
 from kurs.words import N_, _, said
 from kurs.worlds.examples import SHOP_RULE, inventory

@@ -3,11 +3,12 @@
 from functools import lru_cache, partial
 from typing import Any
 
-from kurs import book, checks
+from kurs import book
+from kurs.base import checks
 from kurs.labs import controls
 from kurs.labs.lab import Lab
 from kurs.measures.exploring import best_while_exploring
-from kurs.measures.moments import Watched
+from kurs.measures.one_step import Watched
 from kurs.plots import Column, Scale, moments
 from kurs.plots.panels import Part
 from kurs.words import N_, _

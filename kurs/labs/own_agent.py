@@ -7,9 +7,10 @@ from typing import Any
 
 import numpy as np
 
-from kurs import SEED, checks
+from kurs import SEED
+from kurs.base import checks
+from kurs.base.own_code import Printed, contained
 from kurs.measures.recording import NO_TABLE, Misuse, Step, play
-from kurs.own_code import Printed, contained
 from kurs.plots.panels import Panel, Text, Words, figure
 from kurs.words import _
 from kurs.worlds.world import World, check_seed, check_world

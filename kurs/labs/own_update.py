@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import lru_cache
 from typing import Any
 
-from kurs.own_code import Printed, contained
+from kurs.base.own_code import Printed, contained
 from kurs.plots.panels import Panel, Text, Words, figure
 from kurs.words import _
 

@@ -9,15 +9,15 @@ import ipywidgets as widgets
 import numpy as np
 
 import kurs
-from kurs import checks
+from kurs.base import checks
+from kurs.engine.safeguards.ties import best_actions
 from kurs.labs import controls
 from kurs.labs.keeping import record_of, remember
 from kurs.labs.lab import Lab
 from kurs.labs.study import require_drawable
-from kurs.learners.safeguards.ties import best_actions
 from kurs.plots import Axis, Card, Cards, Column, Curves, Scale, Series, evidence, maps, tilings
 from kurs.plots.colours import ORANGE
-from kurs.plots.numbers import brief, suited_to
+from kurs.plots.digits import brief, suited_to
 from kurs.plots.panels import figure
 from kurs.words import N_, _, ngettext
 from kurs.worlds.examples import SLIPPERY_MAP, SMALL_MAP

@@ -8,14 +8,14 @@ from typing import Any
 import numpy as np
 
 import kurs
-from kurs import checks
+from kurs.base import checks
+from kurs.base.results import ActionValues
 from kurs.labs import controls, tables
 from kurs.labs.field_study import FieldStudy
 from kurs.labs.lab import Lab
 from kurs.labs.own_update import Learner, learner_with
 from kurs.labs.studies import study_of
 from kurs.labs.study import Study
-from kurs.learners.results import ActionValues
 from kurs.plots import Axis, Column, evidence, maps
 from kurs.words import N_, _
 

@@ -9,9 +9,9 @@ import numpy as np
 from IPython.display import display
 
 import kurs
-from kurs import checks
+from kurs.base import checks
+from kurs.base.tracebacks import told_briefly
 from kurs.labs.stills import MARK
-from kurs.tracebacks import told_briefly
 from kurs.words import _, ngettext
 from kurs.worlds.dynamics import DATA_SETS
 

@@ -7,7 +7,8 @@ from typing import Any, NamedTuple
 import numpy as np
 
 import kurs
-from kurs import book, checks
+from kurs import book
+from kurs.base import checks
 from kurs.labs import controls
 from kurs.labs.filling import FillingLab
 from kurs.learners.pessimism import pessimistic_q
@@ -15,8 +16,8 @@ from kurs.measures.coverage import Coverage
 from kurs.measures.risk import risk
 from kurs.plots import Axis, Column, Series, evidence, many_logs
 from kurs.plots.colours import GREY
+from kurs.plots.digits import shown
 from kurs.plots.many_logs import FEWEST_LOGS
-from kurs.plots.numbers import shown
 from kurs.words import N_, _, said
 from kurs.worlds.examples import SHOP_RULE, inventory
 

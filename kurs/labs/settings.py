@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from kurs import checks
+from kurs.base import checks
 from kurs.labs.state_picker import StatePicker
 from kurs.labs.typed import DecimalSlider
 from kurs.words import _

@@ -5,7 +5,7 @@ from typing import Any
 
 from IPython.display import Markdown
 
-from kurs import texts
+from kurs.language import texts
 
 
 def source(*functions: Callable[..., Any]) -> Markdown:

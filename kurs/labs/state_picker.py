@@ -7,11 +7,11 @@ from typing import Any
 
 import ipywidgets as widgets
 
+from kurs.base.layout import Layout
+from kurs.base.naming import in_any_case
 from kurs.labs.typed import Typed
-from kurs.numerals import read_number
+from kurs.language.numerals import read_number
 from kurs.words import _, said
-from kurs.worlds.layout import Layout
-from kurs.worlds.naming import in_any_case
 
 NUMBER = re.compile(r"-?\d+(\.\d+)?(e[-+]\d+)?")
 

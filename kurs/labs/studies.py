@@ -3,7 +3,7 @@
 from typing import Any
 
 import kurs
-from kurs import checks
+from kurs.base import checks
 from kurs.labs.field_study import FieldStudy
 from kurs.labs.mdp_study import MDPStudy
 from kurs.labs.study import Study

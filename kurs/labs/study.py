@@ -12,14 +12,14 @@ from typing import Any
 import numpy as np
 
 import kurs
-from kurs import checks
+from kurs.base import checks
+from kurs.engine.batch import batch_q, batch_td
 from kurs.labs import controls
-from kurs.learners.batch import batch_q, batch_td
-from kurs.measures.judgement import LoggedReturn
+from kurs.logs.judging.judgement import LoggedReturn
 from kurs.plots import evidence
+from kurs.plots.digits import Format, suited_to
 from kurs.plots.evidence import Score
 from kurs.plots.judged import judged_returns
-from kurs.plots.numbers import Format, suited_to
 from kurs.plots.panels import Panel, Words
 from kurs.plots.scales import Axis, Scale
 from kurs.plots.tilings import drawn

@@ -6,8 +6,8 @@ from typing import Any
 import numpy as np
 
 import kurs
+from kurs.base.results import ActionValues
 from kurs.labs.study import Study
-from kurs.learners.results import ActionValues
 from kurs.plots import Scale, maps
 from kurs.plots.tiles import Maps
 

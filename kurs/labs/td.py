@@ -14,7 +14,7 @@ from kurs.labs.study import Study
 from kurs.learners.td import StateValues
 from kurs.plots import Axis, Card, Cards, Column, Curves, Series, evidence, maps
 from kurs.plots.colours import ORANGE
-from kurs.plots.numbers import brief
+from kurs.plots.digits import brief
 from kurs.plots.panels import figure
 from kurs.words import N_, _, ngettext, number
 

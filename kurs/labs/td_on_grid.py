@@ -11,7 +11,7 @@ from kurs.labs.lab import Lab
 from kurs.labs.mdp_study import MDPStudy
 from kurs.labs.monte_carlo import EPISODES
 from kurs.plots import Scale, maps, tilings
-from kurs.plots.numbers import shown
+from kurs.plots.digits import shown
 from kurs.words import N_, _, number
 from kurs.worlds.examples import SMALL_MAP
 

@@ -7,7 +7,7 @@ from typing import Any
 import ipywidgets as widgets
 import traitlets
 
-from kurs.numerals import read_number
+from kurs.language.numerals import read_number
 from kurs.words import _
 
 

@@ -4,7 +4,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from kurs.compiled import Index, compilable
+from kurs.base.compiled import Index, compilable
 from kurs.learners.q import largest
 from kurs.worlds.collect import Log, record
 from kurs.worlds.dynamics import draw, draw_allowed, reset, step

@@ -6,11 +6,11 @@ from typing import Any
 import numpy as np
 from scipy.sparse import csr_array
 
-from kurs import checks
-from kurs.learners.results import Values
-from kurs.learners.safeguards.equations import chain_values
-from kurs.learners.safeguards.undiscounted import require_finite_start
-from kurs.tables import Table
+from kurs.base import checks
+from kurs.base.results import Values
+from kurs.base.tables import Table
+from kurs.engine.safeguards.equations import chain_values
+from kurs.engine.safeguards.undiscounted import require_finite_start
 from kurs.words import _, ngettext
 from kurs.worlds.mdp import MDP, net
 

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from kurs.compiled import Index, compilable
+from kurs.base.compiled import Index, compilable
 from kurs.learners.acting import (
     Agent,
     Env,

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from kurs.compiled import Index, compilable
+from kurs.base.compiled import Index, compilable
 from kurs.learners.acting import Agent, Env, act, begin, epsilon_greedy, over, step_size_for
 from kurs.learners.q import q_update
 from kurs.worlds.dynamics import draw

@@ -7,13 +7,14 @@ from typing import Any, NamedTuple
 import numpy as np
 from scipy.sparse import csr_array, issparse
 
-from kurs import checks, words
-from kurs.compiled import compiled
-from kurs.learners.results import ActionValues
-from kurs.learners.safeguards.endless import require_finite_values
-from kurs.tables import Table
+from kurs import words
+from kurs.base import checks
+from kurs.base.compiled import compiled
+from kurs.base.layout import Layout
+from kurs.base.results import ActionValues
+from kurs.base.tables import Table
+from kurs.engine.safeguards.endless import require_finite_values
 from kurs.words import N_
-from kurs.worlds.layout import Layout
 from kurs.worlds.trace import Trace
 
 

@@ -4,11 +4,11 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from kurs import checks
-from kurs.compiled import compiled
-from kurs.estimate import TOO_FEW, Estimate, margin_95
-from kurs.learners.results import Values
-from kurs.tables import Table
+from kurs.base import checks
+from kurs.base.compiled import compiled
+from kurs.base.estimate import TOO_FEW, Estimate, margin_95
+from kurs.base.results import Values
+from kurs.base.tables import Table
 from kurs.words import N_, _
 from kurs.worlds.trace import Trace
 

@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from kurs import checks
+from kurs.base import checks
+from kurs.base.results import ActionValues
 from kurs.learners.q import q_sweeps
-from kurs.learners.results import ActionValues
 from kurs.worlds.trace import Trace
 
 

@@ -3,10 +3,10 @@
 import numpy as np
 from numba import njit
 
-from kurs import checks
-from kurs.compiled import compiled
-from kurs.learners.safeguards.finishing import Plan, StoppingRule, exact_plan, reads_per_sweep
-from kurs.learners.safeguards.packing import Packed, pack
+from kurs.base import checks
+from kurs.base.compiled import compiled
+from kurs.engine.safeguards.finishing import Plan, StoppingRule, exact_plan, reads_per_sweep
+from kurs.engine.safeguards.packing import Packed, pack
 from kurs.worlds.mdp import MDP
 
 MAX_HISTORY = 20_000_000  # values kept by value_sweeps

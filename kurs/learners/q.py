@@ -4,10 +4,10 @@ from collections.abc import Callable
 
 import numpy as np
 
-from kurs import checks
-from kurs.compiled import compiled, with_update
-from kurs.learners.results import ActionValues
-from kurs.learners.safeguards.endless import require_finite_values
+from kurs.base import checks
+from kurs.base.compiled import compiled, with_update
+from kurs.base.results import ActionValues
+from kurs.engine.safeguards.endless import require_finite_values
 from kurs.words import N_
 from kurs.worlds.trace import Trace
 

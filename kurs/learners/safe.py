@@ -4,11 +4,11 @@ from typing import Any
 
 import numpy as np
 
-from kurs.estimate import UNSEEN
-from kurs.learners.counted import Counted
+from kurs.base.estimate import UNSEEN
+from kurs.base.policy import Policy
+from kurs.engine.cautions import assumed_rewards, dead_end
+from kurs.engine.counted import Counted
 from kurs.words import said
-from kurs.worlds.cautions import assumed_rewards, dead_end
-from kurs.worlds.policy import Policy
 from kurs.worlds.trace import Trace
 
 ENOUGH_TO_LEAD = 10  # samples. With 5, a lucky cell does harm in a few logs out of a hundred.

@@ -5,11 +5,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from kurs import checks
-from kurs.compiled import compiled, with_update
-from kurs.learners.results import Values
-from kurs.learners.safeguards.endless import require_finite_values
-from kurs.tables import Table
+from kurs.base import checks
+from kurs.base.compiled import compiled, with_update
+from kurs.base.results import Values
+from kurs.base.tables import Table
+from kurs.engine.safeguards.endless import require_finite_values
 from kurs.words import N_, ngettext
 from kurs.worlds.trace import Trace
 

@@ -5,10 +5,10 @@ from typing import Any
 
 import numpy as np
 
-from kurs import checks
-from kurs.learners.runs import OnlineRuns
-from kurs.plottable import Plottable
-from kurs.tables import Table, Tabular
+from kurs.base import checks
+from kurs.base.plottable import Plottable
+from kurs.base.tables import Table, Tabular
+from kurs.engine.runs import OnlineRuns
 from kurs.words import _
 from kurs.worlds.trace import Trace
 

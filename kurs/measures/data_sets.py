@@ -8,8 +8,8 @@ from typing import Any, Literal
 import joblib
 import numpy as np
 
-from kurs import checks
-from kurs.plottable import Plottable
+from kurs.base import checks
+from kurs.base.plottable import Plottable
 from kurs.words import N_, _
 from kurs.worlds.dynamics import DATA_SETS, SEED
 

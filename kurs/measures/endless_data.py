@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 from scipy.sparse import coo_array
 
-from kurs import checks
+from kurs.base import checks
 from kurs.measures.expectation import expected_totals, wait_graph
 from kurs.words import _
 from kurs.worlds.field_visits import FieldVisits

@@ -9,8 +9,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from kurs import checks
-from kurs.compiled import compiled
+from kurs.base import checks
+from kurs.base.compiled import compiled
 from kurs.words import _
 from kurs.worlds.dynamics import CLASS_WIDTH, START_WAITS, WORST, delay_class
 from kurs.worlds.field_visits import FieldVisits

@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from kurs.estimate import Estimate
+from kurs.base.estimate import Estimate
 from kurs.measures.coverage import Coverage, coverage_of_counts
 from kurs.measures.returns import exact_return
 from kurs.measures.routes import routes

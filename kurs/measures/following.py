@@ -6,7 +6,7 @@ already fixed, and with it that visit's expected pay. No conditions need to be c
 
 import numpy as np
 
-from kurs.compiled import compiled
+from kurs.base.compiled import compiled
 from kurs.measures.expectation import MAX_SUBSCRIBERS, WaitGraph, require_small, wait_graph
 from kurs.worlds.field_visits import FieldVisits
 

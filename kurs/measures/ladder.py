@@ -8,12 +8,12 @@ from typing import Any
 import numpy as np
 from numpy.polynomial import Chebyshev
 
-from kurs import checks
-from kurs.compiled import compiled
+from kurs.base import checks
+from kurs.base.compiled import compiled
+from kurs.base.plottable import Plottable
+from kurs.base.tables import Table, Tabular
 from kurs.measures.expectation import expected_totals
 from kurs.measures.returns import exact_return, follow_rule
-from kurs.plottable import Plottable
-from kurs.tables import Table, Tabular
 from kurs.words import N_, _
 from kurs.worlds.dynamics import START_WAITS
 from kurs.worlds.field_visits import FieldVisits

@@ -11,8 +11,8 @@ from typing import Any, NamedTuple
 import gymnasium
 import numpy as np
 
+from kurs.base.tracebacks import briefly
 from kurs.gym import WorldEnv
-from kurs.tracebacks import briefly
 from kurs.words import N_, _, ngettext, said
 from kurs.worlds.world import World
 

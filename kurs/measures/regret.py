@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from kurs import checks
-from kurs.learners.runs import OnlineRuns
+from kurs.base import checks
+from kurs.engine.runs import OnlineRuns
 from kurs.words import _
 from kurs.worlds.bandit import Bandit
 

@@ -9,9 +9,9 @@ from typing import Any
 
 import numpy as np
 
-from kurs import checks
-from kurs.compiled import compiled
-from kurs.estimate import Estimate
+from kurs.base import checks
+from kurs.base.compiled import compiled
+from kurs.base.estimate import Estimate
 from kurs.learners.bellman import evaluate_policy, policy_chain
 from kurs.learners.monte_carlo import episode_returns
 from kurs.measures.expectation import expected_totals, require_small

@@ -4,7 +4,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from kurs import checks
+from kurs.base import checks
 from kurs.words import _
 from kurs.worlds.mdp import MDP
 

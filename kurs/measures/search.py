@@ -5,9 +5,9 @@ from typing import Any
 
 import numpy as np
 
+from kurs.base.plottable import Plottable
+from kurs.base.tables import Table, Tabular
 from kurs.measures.returns import exact_return
-from kurs.plottable import Plottable
-from kurs.tables import Table, Tabular
 from kurs.words import _
 from kurs.worlds.world import World
 

@@ -4,8 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from kurs.compiled import compiled
-from kurs.learners.counted import Counted
+from kurs.base.compiled import compiled
+from kurs.engine.counted import Counted
 
 LARGEST_WEIGHT = 1e40  # so that no sum overflows
 

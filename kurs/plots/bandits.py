@@ -5,11 +5,11 @@ from typing import Any
 
 import numpy as np
 
-from kurs.learners.runs import OnlineRuns
+from kurs.engine.runs import OnlineRuns
 from kurs.measures.coverage import WELL_SAMPLED
 from kurs.measures.regret import shortfalls, true_means
 from kurs.plots.colours import BLUE, GREY, INK, ORANGE
-from kurs.plots.numbers import brief, shown
+from kurs.plots.digits import brief, shown
 from kurs.plots.panels import Bar, Bars, Column, Curves, Phrase, Series, Style, figure
 from kurs.plots.picture import Picture
 from kurs.plots.runs import mean_and_spread

@@ -8,16 +8,16 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from kurs import words
+from kurs.base.layout import Layout
 from kurs.measures.finished_runs import LAST, FinishedRuns
 from kurs.plots import evidence, maps, tilings
 from kurs.plots.colours import GREY, INK, PALETTE, SURE, UNSURE
-from kurs.plots.numbers import Format
+from kurs.plots.digits import Format
 from kurs.plots.panels import Bars, Curves, Key, Phrase, Rows, Series, Style, Words, figure
 from kurs.plots.runs import mean_and_spread
 from kurs.plots.scales import Axis, Scale
 from kurs.plots.tiles import Maps
 from kurs.words import _, ngettext
-from kurs.worlds.layout import Layout
 
 RARE = 5  # per cent of the runs
 

@@ -5,17 +5,17 @@ from typing import Any
 
 import numpy as np
 
+from kurs.base.board import MOVES
 from kurs.learners.control import expected_value
 from kurs.measures.routes import routes
 from kurs.plots import tilings
 from kurs.plots.colours import BLUE
+from kurs.plots.digits import brief
 from kurs.plots.moments import WALKED
-from kurs.plots.numbers import brief
 from kurs.plots.panels import Card, Cards, Column, Phrase, Rows, figure
 from kurs.plots.picture import Picture
 from kurs.plots.tiles import Maps, Sheet
 from kurs.words import _, said
-from kurs.worlds.board import MOVES
 from kurs.worlds.mdp import MDP
 
 

@@ -8,12 +8,13 @@ from typing import NamedTuple
 import numpy as np
 
 from kurs import words
-from kurs.learners.results import ActionValues
+from kurs.base.layout import Layout
+from kurs.base.results import ActionValues
 from kurs.learners.td import StateValues
 from kurs.measures.coverage import Coverage
 from kurs.plots.colours import BLUE, GREY, INK, ORANGE, SURE, UNSURE, WHITE
+from kurs.plots.digits import Format, brief
 from kurs.plots.lettering import length
-from kurs.plots.numbers import Format, brief
 from kurs.plots.panels import (
     Bar,
     Bars,
@@ -33,7 +34,6 @@ from kurs.plots.panels import (
 from kurs.plots.scales import Axis
 from kurs.plots.tilings import action_labels
 from kurs.words import _, ngettext, said
-from kurs.worlds.layout import Layout
 from kurs.worlds.trace import Trace
 
 MOST_ROWS, MOST_REWARDS = 9, 3

@@ -2,8 +2,8 @@
 
 from kurs.measures.ladder import ladder
 from kurs.plots.colours import BLUE, GREY, ORANGE
+from kurs.plots.digits import brief
 from kurs.plots.evidence import Score
-from kurs.plots.numbers import brief
 from kurs.plots.panels import Card, Cards, Phrase, figure
 from kurs.words import N_, _
 from kurs.worlds.dynamics import delay_class

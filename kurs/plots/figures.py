@@ -10,7 +10,7 @@ from kurs.learners.linear import LinearValues
 from kurs.measures.coverage import Coverage
 from kurs.plots import evidence, field_visits, maps, tilings
 from kurs.plots.colours import BLUE, GREY, INK, ORANGE, SURE, UNSURE
-from kurs.plots.numbers import brief, shown, suited_to, term
+from kurs.plots.digits import brief, shown, suited_to, term
 from kurs.plots.panels import Bar, Bars, Card, Cards, Column, Key, Phrase, Rows, Text, figure
 from kurs.plots.picture import Picture
 from kurs.plots.scales import Axis, Scale

@@ -4,10 +4,10 @@ from collections.abc import Mapping, Sequence
 
 import numpy as np
 
-from kurs.estimate import Estimate
-from kurs.measures.judgement import LoggedReturn
+from kurs.base.estimate import Estimate
+from kurs.logs.judging.judgement import LoggedReturn
 from kurs.plots.colours import GREY
-from kurs.plots.numbers import Format
+from kurs.plots.digits import Format
 from kurs.plots.panels import Phrase, Rows, Words, figure
 from kurs.words import _, said
 

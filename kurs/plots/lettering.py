@@ -8,7 +8,7 @@ from unicodedata import category
 from matplotlib.font_manager import FontProperties, findfont, get_font
 from matplotlib.ft2font import FT2Font, LoadFlags
 
-from kurs.direction import END, FROM_THE_RIGHT, RIGHT_TO_LEFT, rest_in_order, still_open
+from kurs.language.direction import END, FROM_THE_RIGHT, RIGHT_TO_LEFT, rest_in_order, still_open
 from kurs.words import right_to_left
 
 SIZE = 100

@@ -5,11 +5,11 @@ from typing import Any
 
 import numpy as np
 
-from kurs.learners.results import ActionValues
+from kurs.base.results import ActionValues
 from kurs.measures.risk import Risk
 from kurs.plots import tilings
 from kurs.plots.colours import BLUE, GREY, INK, ORANGE
-from kurs.plots.numbers import shown
+from kurs.plots.digits import shown
 from kurs.plots.panels import Bar, Bars, Column, Curves, Phrase, Rows, Series, figure
 from kurs.plots.picture import Picture
 from kurs.plots.scales import Axis

@@ -6,15 +6,15 @@ from typing import Any
 
 import numpy as np
 
+from kurs.base.layout import Layout
 from kurs.measures.coverage import WELL_SAMPLED
 from kurs.plots import tilings
 from kurs.plots.colours import GREY, INK, OVERFLOWED, PALETTE, PIT, SURE, UNSURE, WHITE
-from kurs.plots.numbers import Format, brief
+from kurs.plots.digits import Format, brief
 from kurs.plots.panels import Key, Words
 from kurs.plots.scales import Scale
 from kurs.plots.tiles import MOST_BADGES, MOST_TO_WRITE_ON, Maps, Sheet, Tiling
 from kurs.words import _, ngettext
-from kurs.worlds.layout import Layout
 
 MOST_NUMBERED = 160  # tiles
 

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 import numpy as np
 
 from kurs.plots import maps, tilings
-from kurs.plots.numbers import brief
+from kurs.plots.digits import brief
 from kurs.plots.picture import Picture
 from kurs.plots.scales import Scale
 from kurs.plots.tiles import Sheet

@@ -5,10 +5,10 @@ from functools import partial
 
 import numpy as np
 
-from kurs.measures.moments import Moment
+from kurs.measures.one_step import Moment
 from kurs.plots import maps, tilings
 from kurs.plots.colours import BLUE, GREY, INK, ORANGE
-from kurs.plots.numbers import brief, shown, term
+from kurs.plots.digits import brief, shown, term
 from kurs.plots.panels import Card, Cards, Key, Panel, Phrase, Rows, Text, Words, figure
 from kurs.plots.scales import Scale
 from kurs.plots.tiles import Maps, Sheet

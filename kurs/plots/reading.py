@@ -5,11 +5,11 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from kurs.plots.numbers import brief
+from kurs.base.board import MOVES
+from kurs.plots.digits import brief
 from kurs.plots.panels import Bars, Cards, Curves, Intervals, Panel, Rows, Text, Words, phrase
 from kurs.plots.tiles import Maps, Sheet
 from kurs.words import _, listed, ngettext, said
-from kurs.worlds.board import MOVES
 
 MOST_TO_LIST = 30  # tiles
 

@@ -5,20 +5,21 @@ from typing import Any
 import numpy as np
 from matplotlib.axes import Axes
 
-from kurs.estimate import Estimate
-from kurs.learners.results import ActionValues, Values
-from kurs.learners.runs import OnlineRuns
+from kurs.base.estimate import Estimate
+from kurs.base.policy import Policy
+from kurs.base.results import ActionValues, Values
+from kurs.engine.runs import OnlineRuns
 from kurs.measures.coverage import WELL_SAMPLED, Coverage
 from kurs.measures.ladder import Ladder
 from kurs.measures.search import Climb
 from kurs.plots import maps, tilings
 from kurs.plots.colours import BLUE, GREY, INK, SURE, UNSURE, WHITE
-from kurs.plots.numbers import suited_to
-from kurs.plots.paper import axes, sheets
+from kurs.plots.digits import suited_to
+from kurs.plots.paper import axes
+from kurs.plots.paper import tile_maps as sheets
 from kurs.plots.runs import mean_and_spread
 from kurs.plots.scales import Scale
 from kurs.words import N_, _, said
-from kurs.worlds.policy import Policy
 
 
 class _Chances(ActionValues):

@@ -8,7 +8,7 @@ import numpy as np
 from matplotlib.ticker import MaxNLocator
 
 from kurs.plots.colours import OVERFLOWED, PALETTE
-from kurs.plots.numbers import distinct
+from kurs.plots.digits import distinct
 
 WARPS: dict[str, Any] = {
     "linear": np.asarray,

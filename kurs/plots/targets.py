@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 
 from kurs.plots.colours import BLUE, ORANGE
-from kurs.plots.numbers import brief, shown, term
+from kurs.plots.digits import brief, shown, term
 from kurs.plots.panels import Bar, Bars, Card, Cards, Key, Phrase, figure
 from kurs.plots.picture import Picture
 from kurs.plots.scales import Axis

@@ -10,12 +10,12 @@ from typing import NamedTuple
 
 import numpy as np
 
+from kurs.base.layout import Board
 from kurs.plots.colours import ABSENT, BLACK, PIT, WHITE, ink_on
+from kurs.plots.digits import brief
 from kurs.plots.lettering import length
-from kurs.plots.numbers import brief
 from kurs.plots.panels import Key, Panel
 from kurs.plots.scales import SHADES, Scale
-from kurs.worlds.layout import Board
 
 LINE = 1.15  # ems
 HEAD = 0.09  # of a tile: an arrow beside a number

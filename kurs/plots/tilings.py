@@ -6,11 +6,11 @@ from math import ceil, prod
 
 import numpy as np
 
+from kurs.base.layout import Layout
+from kurs.logs.numbering import END
 from kurs.plots.lettering import length
 from kurs.plots.tiles import Tiling
 from kurs.words import N_, _, initial, listed, said
-from kurs.worlds.layout import Layout
-from kurs.worlds.logs.labels import END
 
 FEW_STATES, FEW_ACTIONS, STATES_IN_A_LINE, MOST_RULED = 20, 8, 130, 200
 WIDEST_LABEL = 10.5  # ems

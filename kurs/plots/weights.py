@@ -5,10 +5,10 @@ from typing import Any
 
 import numpy as np
 
-from kurs.learners.counted import Counted
+from kurs.engine.counted import Counted
 from kurs.measures.weighting import steps_of
 from kurs.plots.colours import BLUE, GREY
-from kurs.plots.numbers import brief
+from kurs.plots.digits import brief
 from kurs.plots.panels import Card, Cards, Column, Words, figure
 from kurs.plots.picture import Picture
 from kurs.words import _, said

@@ -14,7 +14,7 @@ from typing import Any
 from IPython import get_ipython
 from jupyter_core.paths import jupyter_data_dir
 
-from kurs import files
+from kurs.base import files
 from kurs.words import _
 
 FOLDER, VERSION = "my-answers", 1

@@ -10,7 +10,7 @@ from hashlib import sha256
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from kurs import files
+from kurs.base import files
 from kurs.words import ENGLISH, languages
 
 START, EXAMPLE_LOG, EARLIER = "00-start.ipynb", "shop-log.csv", "earlier"

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable
 from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 
-from kurs import files
+from kurs.base import files
 from kurs.work import answers, lessons
 from kurs.work.lessons import EARLIER, Share
 

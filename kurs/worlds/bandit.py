@@ -4,8 +4,8 @@ from typing import Any
 
 import numpy as np
 
-from kurs import checks
-from kurs.tables import Table
+from kurs.base import checks
+from kurs.base.tables import Table
 from kurs.words import _
 from kurs.worlds.dynamics import Arms
 from kurs.worlds.mdp import MDP, NOISE_REACH

@@ -4,14 +4,14 @@ from collections.abc import Callable
 
 import numpy as np
 
-from kurs import checks
+from kurs.base import checks
+from kurs.base.board import MOVES, Board
+from kurs.base.layout import Layout
 from kurs.words import N_
 from kurs.worlds.bandit import Bandit
-from kurs.worlds.board import MOVES, Board
 from kurs.worlds.changing import Changing
 from kurs.worlds.dynamics import SEED
 from kurs.worlds.grid import Grid
-from kurs.worlds.layout import Layout
 from kurs.worlds.mdp import HORIZON, MDP
 from kurs.worlds.world import check_seed
 

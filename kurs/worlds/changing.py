@@ -4,8 +4,8 @@ from dataclasses import replace
 
 import numpy as np
 
-from kurs import checks
-from kurs.tables import Table
+from kurs.base import checks
+from kurs.base.tables import Table
 from kurs.words import N_, _
 from kurs.worlds.dynamics import Switch
 from kurs.worlds.mdp import MDP

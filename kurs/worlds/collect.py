@@ -4,8 +4,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from kurs import checks
-from kurs.compiled import compilable, specialised
+from kurs.base import checks
+from kurs.base.compiled import compilable, specialised
 from kurs.words import _
 from kurs.worlds.dynamics import (
     CHOOSING,

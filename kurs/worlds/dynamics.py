@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from kurs.compiled import Index, by_kind, compilable, compiled
+from kurs.base.compiled import Index, by_kind, compilable, compiled
 
 SEED = 20260218
 DATA_SETS = 500  # their seeds are SEED, SEED + 2, SEED + 4, …

@@ -5,11 +5,11 @@ from functools import cached_property
 
 import numpy as np
 
-from kurs import checks
-from kurs.tables import Table
+from kurs.base import checks
+from kurs.base.layout import Layout
+from kurs.base.tables import Table
 from kurs.words import N_, _, ngettext
 from kurs.worlds import dynamics
-from kurs.worlds.layout import Layout
 from kurs.worlds.world import World
 
 WEAR = (0.30, 0.05, 0.60, 0.15, 0.45, 0.10, 0.50, 0.25)  # A1 to A8

@@ -4,12 +4,12 @@ import re
 
 import numpy as np
 
-from kurs import checks
-from kurs.numerals import INVISIBLE, read_number
-from kurs.tracebacks import told_briefly
+from kurs.base import checks
+from kurs.base.board import MOVES, Board
+from kurs.base.layout import Layout
+from kurs.base.tracebacks import told_briefly
+from kurs.language.numerals import INVISIBLE, read_number
 from kurs.words import _, ngettext
-from kurs.worlds.board import MOVES, Board
-from kurs.worlds.layout import Layout
 from kurs.worlds.mdp import HORIZON, MDP
 
 LAST_STEPS = ("added", "replaced")

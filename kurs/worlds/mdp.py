@@ -7,13 +7,13 @@ from typing import Any
 import numpy as np
 from scipy.sparse import csr_array
 
-from kurs import checks
-from kurs.tables import Table
+from kurs.base import checks
+from kurs.base.gymnasium_table import read_table
+from kurs.base.layout import Layout
+from kurs.base.outcomes import model_of, outcomes_of
+from kurs.base.tables import Table
 from kurs.words import _
 from kurs.worlds.dynamics import Outcomes
-from kurs.worlds.gymnasium_table import read_table
-from kurs.worlds.layout import Layout
-from kurs.worlds.outcomes import model_of, outcomes_of
 from kurs.worlds.world import World
 
 HORIZON = 1000

@@ -7,14 +7,14 @@ from typing import Any
 
 import numpy as np
 
-from kurs import checks
-from kurs.tables import Table, Tabular
+from kurs.base import checks
+from kurs.base.behaviour import behaviour_of
+from kurs.base.cut_offs import by_the_clock, stand_ins
+from kurs.base.layout import Layout
+from kurs.base.policy import Policy
+from kurs.base.tables import Table, Tabular
 from kurs.words import N_, _
-from kurs.worlds.behaviour import behaviour_of
-from kurs.worlds.cut_offs import by_the_clock, stand_ins
 from kurs.worlds.dynamics import SEED
-from kurs.worlds.layout import Layout
-from kurs.worlds.policy import Policy
 from kurs.worlds.world import check_seed
 
 
@@ -268,7 +268,7 @@ class Trace(Tabular):
 
     def save(self, path: str | PathLike) -> None:
         """Write a CSV file, with one row for each step, that `read_log` reads back whole."""
-        from kurs.worlds.logs.saving import save  # which imports this file
+        from kurs.logs.saving import save  # which imports this file
 
         save(self, path)
 

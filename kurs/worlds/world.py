@@ -4,11 +4,11 @@ from typing import Any
 
 import numpy as np
 
-from kurs import checks
-from kurs.tables import Tabular
+from kurs.base import checks
+from kurs.base.layout import Layout
+from kurs.base.tables import Tabular
 from kurs.words import _, ngettext
 from kurs.worlds import dynamics
-from kurs.worlds.layout import Layout
 
 
 class World(Tabular):

@@ -15,8 +15,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from kurs.base.tracebacks import briefly
 from kurs.homework.tasks import Task
-from kurs.tracebacks import briefly
 
 FOLDER = Path(__file__).parent
 NAMES = sorted(path.stem for path in FOLDER.glob("[0-9]*.md"))

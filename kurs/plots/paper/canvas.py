@@ -15,7 +15,7 @@ from matplotlib.patches import Rectangle
 from matplotlib.text import Text
 from matplotlib.transforms import Affine2D
 
-from kurs.direction import END, FROM_THE_RIGHT, LEFT_TO_RIGHT, rest_in_order
+from kurs.language.direction import END, FROM_THE_RIGHT, LEFT_TO_RIGHT, rest_in_order
 from kurs.plots.lettering import wrapped
 from kurs.plots.panels import Words, phrase
 from kurs.plots.paper import axes

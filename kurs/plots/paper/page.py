@@ -23,7 +23,8 @@ from kurs.plots.panels import (
     Text,
     phrase,
 )
-from kurs.plots.paper import axes, sheets
+from kurs.plots.paper import axes
+from kurs.plots.paper import tile_maps as sheets
 from kurs.plots.paper.canvas import EM, LINE, Canvas, lines_of
 from kurs.plots.tiles import Maps
 

@@ -7,7 +7,8 @@ from kurs import words
 from kurs.plots.colours import INK
 from kurs.plots.panels import Bars, Cards, Column, Curves, Intervals, Key, Panel, Part, Rows, Text
 from kurs.plots.tiles import Maps
-from kurs.plots.web import boxes, charts, sheets
+from kurs.plots.web import boxes, charts
+from kurs.plots.web import tile_maps as sheets
 
 STYLE = Path(__file__).with_name("panels.css").read_text("utf-8") + sheets.ROOM_RULES
 COLUMN = 20  # ems that a column needs for each share, or else it wraps

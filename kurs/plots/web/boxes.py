@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from html import escape
 from itertools import zip_longest
 
-from kurs.direction import rest_in_order
+from kurs.language.direction import rest_in_order
 from kurs.plots.colours import INK
 from kurs.plots.lettering import length
 from kurs.plots.panels import Cards, Rows, Words, phrase

@@ -1,0 +1,1 @@
+"""What worlds and learners stand on: argument checks, compiling, names and result tables."""

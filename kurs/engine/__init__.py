@@ -1,0 +1,1 @@
+"""What runs the learners: their calls with checked arguments, many runs, and safeguards."""

@@ -1,0 +1,119 @@
+"""Where actions can lead. Only whether a step is possible matters here, so nothing is rounded.
+
+`going` has a row for each state and action, and a column for each next state. Sets of actions are
+masks, [state, action]. A Markov chain is the case of one action. `going` stores no zeros.
+"""
+
+import numpy as np
+from scipy.sparse import csr_array
+from scipy.sparse.csgraph import connected_components
+
+from kurs.base.compiled import compiled
+from kurs.engine.safeguards.packing import links
+
+
+def entry_rows(going: csr_array) -> np.ndarray:
+    """The row of each entry that `going` stores."""
+    return np.repeat(np.arange(going.shape[0]), np.diff(going.indptr))
+
+
+def _steps(going: csr_array, allowed: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """For each step that is possible: its row of `going`, its state and its next state."""
+    row = entry_rows(going)
+    used = allowed.ravel()[row]
+    return row[used], row[used] // allowed.shape[1], going.indices[used]
+
+
+@compiled
+def _search_back(
+    distance: np.ndarray, allowed: np.ndarray, first: np.ndarray, rows: np.ndarray
+) -> None:
+    queue = [state for state in range(len(distance)) if distance[state] == 0]
+    for reached in queue:  # it grows as it is read
+        for k in range(first[reached], first[reached + 1]):
+            state, action = divmod(rows[k], allowed.shape[1])
+            if distance[state] == np.inf and allowed[state, action]:
+                distance[state] = distance[reached] + 1
+                queue.append(state)
+
+
+def distances(going: csr_array, allowed: np.ndarray, targets: np.ndarray) -> np.ndarray:
+    """The fewest allowed steps, with luck, from each state to one that has a target action."""
+    distance = np.where(targets.any(axis=1), 0, np.inf)
+    _search_back(distance, np.array(allowed, order="C"), *links(going.tocsc()))
+    return distance
+
+
+def can_reach(going: csr_array, allowed: np.ndarray, targets: np.ndarray) -> np.ndarray:
+    """The states from which allowed actions have some chance of coming to a target action."""
+    return np.isfinite(distances(going, allowed, targets))
+
+
+def heading_for(going: csr_array, allowed: np.ndarray, targets: np.ndarray) -> np.ndarray:
+    """For each state, an allowed action that leads towards a target, or else -1.
+
+    `targets` may be chances, and then the largest is preferred.
+    """
+    distance, row, after = distances(going, allowed, targets), entry_rows(going), going.indices
+    # Prefer the likeliest progress. An action that gets there only by slipping may take aeons.
+    closer = going.data * (distance[after] < distance[row // allowed.shape[1]])
+    progress = allowed * np.bincount(row, closer, allowed.size).reshape(allowed.shape) + targets
+    return np.where(np.isfinite(distance), progress.argmax(axis=1), -1)
+
+
+@compiled
+def _strike_out(actions: np.ndarray, first: np.ndarray, rows: np.ndarray) -> None:
+    dead_ends = [state for state in range(len(actions)) if not actions[state].any()]
+    while dead_ends:
+        dead_end = dead_ends.pop()
+        for row in rows[first[dead_end] : first[dead_end + 1]]:
+            state, action = divmod(row, actions.shape[1])
+            if actions[state, action]:
+                actions[state, action] = False
+                if not actions[state].any():
+                    dead_ends.append(state)
+
+
+def _without_dead_ends(going: csr_array, allowed: np.ndarray) -> np.ndarray:
+    """Strike out every action that may lead to a state with no action left."""
+    kept = np.array(allowed, order="C")
+    if kept.any() and not kept.any(axis=1).all():
+        _strike_out(kept, *links(going.tocsc()))
+    return kept
+
+
+def sure_to_reach(going: csr_array, allowed: np.ndarray, targets: np.ndarray) -> np.ndarray:
+    """The allowed actions that keep a target action within certain reach."""
+    while True:
+        hopeful = can_reach(going, allowed, targets & allowed)
+        kept = _without_dead_ends(going, allowed & hopeful[:, None])
+        if (kept == allowed).all():
+            return kept
+        allowed = kept
+
+
+def circuits(going: csr_array, allowed: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Number the groups of states that can all reach one another, and mark the ways out."""
+    row, state, after = _steps(going, allowed)
+    graph = csr_array((np.ones(len(row)), (state, after)), (len(allowed), len(allowed)))
+    _, groups = connected_components(graph, connection="strong")
+    leaving = np.bincount(row[groups[state] != groups[after]], minlength=allowed.size) > 0
+    return groups, leaving.reshape(allowed.shape)
+
+
+def loops(going: csr_array, allowed: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """The allowed actions that can be taken again and again for ever, and a group for each state.
+
+    With those actions, any state of a group can get to any other for certain.
+    """
+    if not allowed.any():
+        return np.zeros_like(allowed), np.arange(len(allowed))
+    row, state, after = _steps(going, allowed)
+    moving = np.bincount(row[state != after], minlength=allowed.size).reshape(allowed.shape) > 0
+    # Standing still is a loop, but it links no states. Leaving it out saves many rounds.
+    staying, leaving = allowed & moving, np.zeros_like(allowed)
+    while True:
+        staying = _without_dead_ends(going, staying & ~leaving)
+        groups, leaving = circuits(going, staying)
+        if not leaving.any():
+            return staying | (allowed & ~moving), groups

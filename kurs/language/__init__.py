@@ -1,0 +1,1 @@
+"""Text in any language and direction. `kurs.words` is the way in."""

@@ -1,0 +1,220 @@
+"""From a table of recorded steps to a trace."""
+
+import os
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from kurs.base import checks
+from kurs.base.layout import Layout
+from kurs.base.tracebacks import told_briefly
+from kurs.logs import episodes, headings, numbering, saving, values
+from kurs.logs.cells import Sheet
+from kurs.logs.csv_file import read_file
+from kurs.logs.order import Order, Ordering
+from kurs.words import _
+from kurs.worlds.trace import Trace
+
+DISCOUNT = 0.9
+
+
+@told_briefly(ValueError, FileNotFoundError)
+def read_log(
+    source: Any,
+    discount: float | None = None,
+    *,
+    columns: Mapping[Any, Any] | None = None,
+    one_step: bool = False,
+    reward_range: Any = None,
+    layout: Layout | None = None,
+    guess_cut_offs: bool = True,
+    decimal: str | None = None,
+    encoding: str = "utf-8",
+) -> Trace:
+    """Read a CSV file or a data frame that has one row for each step.
+
+    Its columns are episode, state, action, reward and terminated, and optionally next_state,
+    probability (of the action taken), truncated, and step (a count or a date) or sort_by.
+
+    Parameters
+    ----------
+    discount : by default that of a file from `Trace.save`, or else 0.9
+    columns : your headings, as in {"state": "Stock"}. None says that there is no such column.
+    one_step : True if each row is a whole episode, such as one advert and its click
+    reward_range : the least and the most that a step could pay, whether or not a row shows it
+    layout : a world's layout, to number the states and actions as that world does
+    guess_cut_offs : False to believe `terminated`, even where only the clock seems to end episodes
+    decimal : "," or ".", if the numbers do not show which is the decimal mark
+    encoding : the file's encoding
+    """
+    if discount is not None:
+        checks.rate("discount", discount)
+    if layout is not None:
+        checks.instance("layout", layout, Layout)
+    if reward_range is not None:
+        reward_range = checks.span("reward_range", reward_range)
+    checks.instance("one_step", one_step, bool)
+    checks.instance("guess_cut_offs", guess_cut_offs, bool)
+    if decimal is not None:
+        checks.option("decimal", decimal, (",", "."))
+    given = headings.wanted(columns, one_step)
+    sheet = _sheet(source, given, encoding)
+    if "state" not in sheet:
+        sheet.fill(
+            "state", layout.name(0) if layout and layout.acting.sum() == 1 else numbering.ALL
+        )
+    saved = saving.description(sheet)
+    values.settle_decimal(sheet, decimal)
+    rewards, closing = _rewards(sheet, reward_range)
+    terminated = values.flags(sheet, "terminated", closing) | one_step
+    truncated = values.flags(sheet, "truncated", closing)
+    order = _order(sheet, given, terminated | truncated, closing)
+
+    known = numbering.by_layout(sheet, layout) if layout else _as_saved(sheet, saved.layout)
+    numbered = known or numbering.by_labels(sheet)
+    layout, steps = numbered.layout, episodes.chain(sheet, order, numbered, terminated, truncated)
+    _require_one_reading(sheet, steps)
+
+    # Nothing after a terminated step counts, so any state can stand for its next one.
+    unsaid = steps.next_states < 0
+    next_states, ends = np.where(unsaid, steps.states, steps.next_states), unsaid & steps.terminated
+    if ends.any() and not known:
+        next_states[ends], layout = layout.n_states, numbering.with_an_end(layout)
+    elif np.count_nonzero(layout.terminal) == 1:
+        next_states[ends] = layout.terminal.argmax()
+    longest = np.diff(steps.episode_starts, append=len(steps.rows)).max()
+    trace = Trace(
+        layout,
+        steps.states,
+        steps.actions,
+        rewards.take(steps.rows),
+        next_states,
+        _discounts(sheet, steps) if discount is None else discount,
+        steps.episode_starts,
+        terminated=steps.terminated,
+        terminal=saved.terminal if layout == saved.layout else None,
+        reward_range=saved.reward_range if reward_range is None else reward_range,
+        probabilities=_probabilities(sheet, steps),
+        horizon=saved.horizon and max(saved.horizon, longest),  # rows may have been added
+        unrecorded=unsaid,
+    )
+    return _with_cut_offs(sheet, trace) if guess_cut_offs and not sheet.saved else trace
+
+
+def _with_cut_offs(sheet: Sheet, trace: Trace) -> Trace:
+    if (guessed := trace.with_cut_offs()) is not trace:
+        sheet.warn(
+            _(
+                "{source}: episodes end only near step {longest:,}, whatever the state and action. "
+                "So these endings are read as cut-offs, where the recording stopped. If nothing "
+                "could follow them, pass {argument}.",
+                source=sheet.source,
+                longest=guessed.reach,
+                argument="guess_cut_offs=False",
+            )
+        )
+    return guessed
+
+
+def _sheet(source: Any, given: headings.Wanted, encoding: str) -> Sheet:
+    import pandas as pd
+
+    if isinstance(source, str | os.PathLike):
+        return read_file(Path(source).expanduser(), given, encoding)
+    if not isinstance(source, pd.DataFrame):
+        raise TypeError(
+            _("source must be a path or a pandas DataFrame, not {kind}", kind=type(source).__name__)
+        )
+    name = _("The data frame")
+    theirs = list(source.columns)
+    return Sheet(source, theirs, headings.places(theirs, given, name), name)
+
+
+def _order(sheet: Sheet, given: headings.Wanted, ends: np.ndarray, closing: np.ndarray) -> Order:
+    ordering = Ordering(sheet, ends, closing)
+    for name in "sort_by", "step":
+        if name in sheet:
+            return ordering.by_column(name)
+    return ordering.as_typed(dated="sort_by" not in given)
+
+
+def _require_one_reading(sheet: Sheet, steps: episodes.Steps) -> None:
+    """Rows that nothing joins may be separate decisions, or one long run."""
+    if sheet.saved or steps.terminated.any():
+        return
+    if (steps.next_states < 0).all():
+        cause = _("each episode has one row, which is not terminated and has no next state.")
+        raise sheet.error(steps.rows[0], f"{cause} {headings.each_alone()}")
+    if "episode" not in sheet and len(steps.episode_starts) == 1 and steps.next_states[-1] < 0:
+        taken = _(
+            "{source} is read as one long episode, in which each row leads to the next.",
+            source=sheet.source,
+        )
+        sheet.warn(f"{taken} {headings.each_alone()}")
+
+
+def _rewards(sheet: Sheet, limits: Any) -> tuple[np.ndarray, np.ndarray]:
+    """Each row's reward, and whether the row has neither that nor an action."""
+    no_action = sheet.empty("action")
+    for name in "state", "episode":
+        if name in sheet:
+            # Translators: {name} is the English heading of a column, such as reward.
+            cause = _(
+                "the {name} is empty. Fill it in, or delete the row if it is a total or a note.",
+                name=name,
+            )
+            sheet.refuse(sheet.empty(name), cause)
+    low, high = (-checks.LARGEST_NUMBER, checks.LARGEST_NUMBER) if limits is None else limits
+    rewards = values.numbers(sheet, "reward", low, high)
+    no_reward = np.isnan(rewards)
+    sheet.refuse(no_reward & ~no_action, _("the reward is empty. If nothing was earned, type 0."))
+    sheet.refuse(no_action & ~no_reward, _("the action is empty."))
+    return rewards, no_action
+
+
+def _as_saved(sheet: Sheet, layout: Layout | None) -> numbering.Numbered | None:
+    """A file that was edited since it was saved may have outgrown its layout."""
+    try:
+        return numbering.by_layout(sheet, layout) if layout else None
+    except ValueError as error:
+        sheet.warn(
+            f"{error} " + _("So the saved layout is not used, and all labels are numbered afresh.")
+        )
+        return None
+
+
+def _refuse(sheet: Sheet, steps: episodes.Steps, wrong: np.ndarray, cause: str) -> None:
+    if wrong.any():
+        sheet.refuse(np.isin(np.arange(len(sheet)), steps.rows[wrong]), cause)
+
+
+def _discounts(sheet: Sheet, steps: episodes.Steps) -> Any:
+    if "discount" not in sheet:
+        return DISCOUNT
+    discounts = values.numbers(sheet, "discount", 0, 1, values.doing_without("discount"))
+    discounts, going = discounts[steps.rows], ~steps.terminated
+    empty = np.isnan(discounts)
+    known = discounts[going & ~empty]
+    if not len(known) or known.min() == known.max():
+        return known[0] if len(known) else DISCOUNT
+    _refuse(sheet, steps, going & empty, _("the discount is empty, and the other rows' differ."))
+    _refuse(
+        sheet, steps, going & (discounts == 0), _("the discount is 0, but terminated is not set.")
+    )
+    return np.where(going, discounts, 0)
+
+
+def _probabilities(sheet: Sheet, steps: episodes.Steps) -> np.ndarray | None:
+    if "probability" not in sheet:
+        return None
+    unused = " " + values.doing_without("probability")
+    chances = values.numbers(sheet, "probability", 0, 1, unused.strip())[steps.rows]
+    if np.isnan(chances).all():
+        return None
+    _refuse(sheet, steps, np.isnan(chances), _("the probability is empty.") + unused)
+    _refuse(
+        sheet, steps, chances == 0, _("the probability is 0, yet the action was taken.") + unused
+    )
+    return chances

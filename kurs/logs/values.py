@@ -1,0 +1,124 @@
+"""A log's numbers, and its yes and no."""
+
+import re
+from collections.abc import Iterable
+from contextlib import suppress
+
+import numpy as np
+
+from kurs.language.numerals import read_number
+from kurs.logs.cells import Sheet, tidy
+from kurs.logs.headings import left_out, plain
+from kurs.words import _
+
+NUMBERS = "reward", "probability", "discount"
+# Spreadsheets write TRUE and FALSE in their own language.
+YES = "true t yes y evet doğru نعم صحيح صواب wahr vrai verdadero"
+NO = "false f no n hayır yanlış لا خطأ falsch faux falso"
+_ANSWERS = {plain(word): float(words is YES) for words in (YES, NO) for word in words.split()}
+_TWO_WAYS = re.compile(r"(?<![\d.,])(?!0)\d{1,3}([.,])\d{3}(?![\d.,])")
+_GROUPED = re.compile(r"\d([.,])\d{3}\1\d{3}")
+_CURRENCY = re.compile("[$€£₺¥₹]")
+_SIMPLE = re.compile(r"[+-]?\d+([.,]\d+)?([eE][+-]?\d+)?")
+
+
+def marks_shown(texts: Iterable[str]) -> set[str]:
+    """The decimal marks that some number proves: 0,5 and 1.458.000 do, but 1,458 does not."""
+    shown = set()
+    for text in texts:
+        mark = "," if text.rfind(",") > text.rfind(".") else "."
+        if mark not in shown and text.count(mark) == 1 and not _TWO_WAYS.search(text):
+            shown.add(mark)
+        elif text.count(mark) > 1 and _GROUPED.search(text):
+            shown.add("," if mark == "." else ".")
+    return shown
+
+
+def settle_decimal(sheet: Sheet, given: str | None) -> None:
+    """Take the decimal mark from all the numbers. If they show both, it stays unknown."""
+    sheet.decimal = given
+    if given is None:
+        typed = [name for name in NUMBERS if not sheet.is_numeric(name)]
+        shown = marks_shown(text for name in typed for text in sheet.cells(name).texts)
+        sheet.decimal = shown.pop() if len(shown) == 1 else None
+        if shown or sheet.decimal:
+            sheet.usual_decimal = sheet.decimal
+
+
+def number(sheet: Sheet, text: str) -> float:
+    """As `read_number`, but by the sheet's decimal mark, and also as money is shown: ($5)."""
+    text = _CURRENCY.sub("", tidy(text)).strip()
+    if text.startswith("(") and text.endswith(")"):
+        text = f"-{text[1:-1]}"
+    if doubt := _TWO_WAYS.search(text):
+        mark, at = doubt[1], doubt.start(1)
+        large = text[:at] + text[at + 1 :]
+        small = f"{text[:at]}.{text[at + 1 : doubt.end()]}0{text[doubt.end() :]}"
+        if sheet.decimal is None and mark != sheet.usual_decimal:
+            raise ValueError(
+                _(
+                    "“{text}” can be {large:g} or {small:g}, and the other numbers do not show "
+                    "which. Pass the decimal mark: decimal=',' or decimal='.'.",
+                    text=text,
+                    large=read_number(large),
+                    small=read_number(small),
+                )
+            )
+        text = small if sheet.decimal in (mark, None) else large
+    return float(text.replace(",", ".")) if _SIMPLE.fullmatch(text) else read_number(text)
+
+
+def doing_without(name: str) -> str:
+    return _("To do without this column, pass {argument}.", argument=left_out(name))
+
+
+def numbers(sheet: Sheet, name: str, low: float, high: float, advice: str = "") -> np.ndarray:
+    """A column of numbers, with NaN for an empty cell."""
+    if sheet.is_numeric(name):
+        values = sheet.column(name).to_numpy(float, na_value=np.nan)
+    else:
+        cells, read = sheet.cells(name), []
+        try:
+            for text in cells.texts:
+                read.append(number(sheet, text))
+        except ValueError as error:
+            refusal = sheet.unreadable(name, len(read), error)
+            raise ValueError(f"{refusal} {advice}".strip()) from None
+        values = cells.spread(read, np.nan)
+    if (wrong := (values < low) | (values > high)).any():
+        value = values[wrong.argmax()]
+        sheet.refuse(
+            wrong,
+            _(
+                "the {name} must be from {low:g} to {high:g}, not {value:g}.",
+                name=name,
+                low=low,
+                high=high,
+                value=value,
+            ),
+        )
+    return values
+
+
+def flags(sheet: Sheet, name: str, closing: np.ndarray) -> np.ndarray:
+    """A column of yes and no. An empty cell is a no, in a column that marks only the yeses."""
+    cells, read = sheet.cells(name), []
+    for code, text in enumerate(cells.texts):
+        answer = _ANSWERS.get(plain(text))
+        with suppress(ValueError):
+            answer = read_number(text)
+        if answer not in (0, 1):
+            raise sheet.error(
+                cells.first(code),
+                _(
+                    "{name} must be TRUE or FALSE, 1 or 0, or yes or no, not {text!r:.60}.",
+                    name=name,
+                    text=text,
+                ),
+            )
+        read.append(answer)
+    if name in sheet and set(read) != {1}:
+        sheet.refuse(
+            (cells.codes < 0) & ~closing, _("{name} is empty. Type TRUE or FALSE.", name=name)
+        )
+    return cells.spread(read, False)
