@@ -5,7 +5,7 @@ import { isRightToLeft, wordsOf } from "./words.js";
 
 const button = (action, path) =>
   `<button data-action="${action}"><svg viewBox="0 0 16 16" aria-hidden="true"><path d="${path}"/></svg></button>`;
-const FRAME = `<div class="kurs-slides-sheet" tabindex="-1"></div>
+const FRAME = `<div class="kurs-slides-face" tabindex="-1"></div>
   <nav>
     <span role="status"></span>
     ${button("previous", "M10 3 5 8l5 5")}
@@ -30,7 +30,7 @@ export class Show {
     this.node.lang = model.getMetadata("kurs")?.language ?? document.documentElement.lang;
     this.node.toggleAttribute("data-jp-suppress-context-menu");
     this.node.innerHTML = FRAME;
-    this.sheet = this.node.firstElementChild;
+    this.face = this.node.firstElementChild;
     this.#name();
     document.body.append(this.node);
     this.#cover(true);
@@ -47,16 +47,16 @@ export class Show {
   }
 
   next() {
-    const { scrollHeight, scrollTop, clientHeight } = this.sheet;
+    const { scrollHeight, scrollTop, clientHeight } = this.face;
     if (scrollHeight - scrollTop - clientHeight > SLACK) this.#scroll(1);
     else if (this.at < this.steps.length - 1) this.#go(this.at + 1);
   }
 
   previous() {
-    if (this.sheet.scrollTop - this.#topOfStep() > SLACK) this.#scroll(-1);
+    if (this.face.scrollTop - this.#topOfStep() > SLACK) this.#scroll(-1);
     else if (this.at > 0) {
       this.#go(this.at - 1);
-      this.sheet.scrollTop = this.sheet.scrollHeight;
+      this.face.scrollTop = this.face.scrollHeight;
     }
   }
 
@@ -86,7 +86,7 @@ export class Show {
 
   takeKeyboard() {
     this.#tabbed = false;
-    this.sheet.focus({ preventScroll: true });
+    this.face.focus({ preventScroll: true });
   }
 
   leave() {
@@ -135,12 +135,12 @@ export class Show {
       for (const cell of step.cells) {
         // The slides on either side are drawn ahead, so that they appear whole.
         if (!this.#views.has(cell) && Math.abs(step.slide - slide) <= 1) {
-          this.#views.set(cell, this.draw(cell, this.sheet));
+          this.#views.set(cell, this.draw(cell, this.face));
         }
         this.#views.get(cell)?.toggleClass("kurs-slides-shown", shown);
       }
     });
-    this.sheet.scrollTop = this.#topOfStep();
+    this.face.scrollTop = this.#topOfStep();
     const _ = wordsOf(this.model);
     const place = _("Slide {slide} of {slides}", { slide, slides: this.steps.at(-1).slide });
     this.node.querySelector(":scope > nav span").textContent = place;
@@ -148,17 +148,17 @@ export class Show {
 
   #topOfStep() {
     const { node } = this.#views.get(this.steps[this.at].cells[0]);
-    return node.offsetTop - parseFloat(getComputedStyle(this.sheet).paddingTop);
+    return node.offsetTop - parseFloat(getComputedStyle(this.face).paddingTop);
   }
 
   #scroll(direction) {
-    this.sheet.scrollBy(0, direction * 0.85 * this.sheet.clientHeight);
+    this.face.scrollBy(0, direction * 0.85 * this.face.clientHeight);
   }
 
   #onKey(event) {
     if (document.querySelector(".jp-Dialog")) return;
     if (event.key === "Tab") this.#tabbed = true;
-    const onControl = event.target !== this.sheet && this.node.contains(event.target);
+    const onControl = event.target !== this.face && this.node.contains(event.target);
     const action = actionFor(event, this.#tabbed && onControl);
     if (!action) return;
     event.preventDefault();

@@ -51,10 +51,10 @@ def ruler(ticks, side):
     raise AssertionError("The ticks fit no axis")
 
 
-class Sheet:
+class TileMap:
     def __init__(self, node):
         self.name, self.node = node.select_one(".k-name").text, node
-        drawing = node.select_one(".k-sheet svg")
+        drawing = node.select_one(".k-tile-map svg")
         self.columns, self.rows = map(int, drawing["viewbox"].split()[2:])
         self.full, self.dots = self._coloured(".k-full"), self._coloured(".k-thin")
         self.crossed, self.ends = set(self._coloured(".k-crossed")), set(self._coloured(".k-ends"))
@@ -105,7 +105,7 @@ class Sheet:
                 round(share(b, "left") * (self.columns - 1)),
                 round(share(b, "top") * (self.rows - 1)),
             ): b.text
-            for b in self.node.select(".k-sheet b")
+            for b in self.node.select(".k-tile-map b")
         }
 
     @property
@@ -115,7 +115,7 @@ class Sheet:
 
     @property
     def steps(self):
-        return json.loads(self.node.select_one(".k-sheet")["data-tiles"])[2:]
+        return json.loads(self.node.select_one(".k-tile-map")["data-tiles"])[2:]
 
 
 def side(x, y):
@@ -181,8 +181,8 @@ class Panel:
         ]
 
     @property
-    def sheets(self):
-        return [Sheet(node) for node in self.node.select(".k-map")]
+    def tile_maps(self):
+        return [TileMap(node) for node in self.node.select(".k-map")]
 
     def between(self, colour):
         """The least and the most that the colour key lets a colour stand for."""
@@ -194,18 +194,20 @@ class Panel:
         low, high = np.interp(lightness(colour) + np.array([-11, 11]), shades, values)
         return low - 0.006 * abs(low), high + 0.006 * abs(high)  # the key's numbers are rounded
 
-    def assert_shows(self, sheet, values, counts=None):
+    def assert_shows(self, tile_map, values, counts=None):
         """Blank with no samples, a dot with 1 to 4, and otherwise full, in its value's colour."""
         counts = np.where(np.isnan(values), 0, 5) if counts is None else np.asarray(counts)
         full = {
             tile: c
-            for tile, c in sheet.full.items()
-            if tile < len(values) and tile not in sheet.crossed | sheet.ends
+            for tile, c in tile_map.full.items()
+            if tile < len(values) and tile not in tile_map.crossed | tile_map.ends
         }
         assert set(full) == set(np.flatnonzero(counts >= 5))
-        assert set(sheet.dots) == set(np.flatnonzero((counts > 0) & (counts < 5)))
-        ranges = {colour: self.between(colour) for colour in {*full.values(), *sheet.dots.values()}}
-        for tile, colour in (full | sheet.dots).items():
+        assert set(tile_map.dots) == set(np.flatnonzero((counts > 0) & (counts < 5)))
+        ranges = {
+            colour: self.between(colour) for colour in {*full.values(), *tile_map.dots.values()}
+        }
+        for tile, colour in (full | tile_map.dots).items():
             assert ranges[colour][0] <= values[tile] <= ranges[colour][1], tile
 
 

@@ -38,14 +38,14 @@ def test_the_robot_by_name():
     lab = labs.dashboard(world=world, policy=RULE, state="high")
     view, trace = seen(lab, exploration=0.5), kurs.collect(world, RULE, 0.5)
     q, panel = kurs.q_learning(trace), view["Q table"]
-    (sheet,) = panel.sheets
-    assert (sheet.row_labels, sheet.column_labels) == (
+    (tile_map,) = panel.tile_maps
+    assert (tile_map.row_labels, tile_map.column_labels) == (
         ["high", "low"],
         ["search", "wait", "recharge"],
     )
-    assert sheet.crossed == {2} and sheet.picked == [0, 1, 2] and sheet.steps == [1, 0]
-    panel.assert_shows(sheet, q.values.ravel(), trace.counts.ravel())
-    assert sheet.texts[5] == [f"{q['low', 'recharge']:.2f}"]
+    assert tile_map.crossed == {2} and tile_map.picked == [0, 1, 2] and tile_map.steps == [1, 0]
+    panel.assert_shows(tile_map, q.values.ravel(), trace.counts.ravel())
+    assert tile_map.texts[5] == [f"{q['low', 'recharge']:.2f}"]
     assert list(view["Coverage of 5 cells"].key) == ["5 well sampled", "0 thin", "0 empty"]
 
     # Search when high, recharge when low: V(high) = 3 + 0.9 × (0.7 + 0.3 × 0.9) × V(high).
@@ -65,7 +65,7 @@ def test_the_robot_by_name():
     assert seen(lab, exploration=0)["V convergence"].series("exact")[1] == approx(
         [10, 10], abs=0.01
     )
-    decisions = seen(lab, view="Decisions")["The greedy"].sheets[0]
+    decisions = seen(lab, view="Decisions")["The greedy"].tile_maps[0]
     assert decisions.texts[0] == ["wait"]  # at exploration 0, nothing else has been tried there
 
 
@@ -79,7 +79,7 @@ def test_each_of_the_three_sliders_moves_an_own_world():
 @pytest.mark.parametrize("scale", [1e-9, 1e-3, 1e4, 1e9])
 def test_another_scale_of_reward_draws_the_same_picture(scale):
     usual, scaled = (seen(labs.dashboard(world=robot(k), policy=RULE)) for k in (1, scale))
-    assert scaled["Q table"].sheets[0].full == usual["Q table"].sheets[0].full
+    assert scaled["Q table"].tile_maps[0].full == usual["Q table"].tile_maps[0].full
     curves = [view["V convergence"].series("TD")[1] for view in (scaled, usual)]
     assert curves[0] / scale == approx(curves[1], rel=0.01, abs=0.01)
     values = [[number(card[1]) for card in view["State"].rows] for view in (scaled, usual)]
@@ -88,9 +88,11 @@ def test_another_scale_of_reward_draws_the_same_picture(scale):
 
 def test_the_gambler_has_only_the_stakes_that_he_can_make():
     view = seen(labs.dashboard(world=gambler(), state=3))
-    (sheet,) = view["Q table"].sheets
+    (tile_map,) = view["Q table"].tile_maps
     real = {(stake - 1) * 101 + s for s in range(1, 100) for stake in range(1, min(s, 100 - s) + 1)}
-    assert sheet.crossed == set(range(5050)) - real and sheet.picked == list(range(3, 5050, 101))
+    assert tile_map.crossed == set(range(5050)) - real and tile_map.picked == list(
+        range(3, 5050, 101)
+    )
     assert [card[0][0] for card in view["State 3"].rows] == ["1", "2", "3"]
     assert "Coverage of 2,500 cells" in view.text
     assert seen(labs.planning(world=gambler(), state=25, sweeps=50))["State 25"].rows[0] == [
@@ -105,25 +107,25 @@ def test_a_thousand_states_by_25_actions():
     lab = labs.dashboard(world=world, state=987)
     trace = kurs.collect(world, world.random_policy, 0.2, lab.settings["episodes"])
     panel, q = seen(lab)["Q table"], kurs.q_learning(trace)
-    assert len(panel.sheets) == len(seen(lab)["State 987"].rows) == 25
-    for action, sheet in enumerate(panel.sheets):
-        panel.assert_shows(sheet, q.values[:, action], trace.counts[:, action])
-        assert sheet.picked == [987]
+    assert len(panel.tile_maps) == len(seen(lab)["State 987"].rows) == 25
+    for action, tile_map in enumerate(panel.tile_maps):
+        panel.assert_shows(tile_map, q.values[:, action], trace.counts[:, action])
+        assert tile_map.picked == [987]
     panel = seen(lab, view="Decisions")["The greedy"]
     meaning, texts = (
         dict(re.findall(r"(\w): (\d+)(?: ·|$)", panel.text, re.M)),
-        panel.sheets[0].texts,
+        panel.tile_maps[0].texts,
     )
     assert [int(meaning[texts[s][0]]) for s in range(1000)] == q.greedy().tolist()
 
 
 def test_gymnasiums_own_order_of_moves():
-    (sheet,) = seen(labs.planning(world=WORLDS["cliff"](), sweeps=50))["Values"].sheets
-    assert (sheet.rows, sheet.columns) == (4, 12)
-    assert [sheet.arrows[s] for s in (36, 24, 35)] == [{"up"}, {"right"}, {"down"}]
-    (sheet,) = seen(labs.planning(world=WORLDS["lake"](), sweeps=200))["Values"].sheets
-    assert [sheet.arrows[s] for s in (0, 1, 9, 13)] == [{"left"}, {"up"}, {"down"}, {"right"}]
-    assert sheet.badges[15] == "+1" and sheet.texts[0] == ["0.54", "[0.54]"]
+    (tile_map,) = seen(labs.planning(world=WORLDS["cliff"](), sweeps=50))["Values"].tile_maps
+    assert (tile_map.rows, tile_map.columns) == (4, 12)
+    assert [tile_map.arrows[s] for s in (36, 24, 35)] == [{"up"}, {"right"}, {"down"}]
+    (tile_map,) = seen(labs.planning(world=WORLDS["lake"](), sweeps=200))["Values"].tile_maps
+    assert [tile_map.arrows[s] for s in (0, 1, 9, 13)] == [{"left"}, {"up"}, {"down"}, {"right"}]
+    assert tile_map.badges[15] == "+1" and tile_map.texts[0] == ["0.54", "[0.54]"]
 
 
 @pytest.mark.parametrize("make", [labs.dashboard, labs.td, labs.q_table])
@@ -155,12 +157,12 @@ def test_a_trace_with_no_finite_values_is_explained_and_the_lab_recovers():
     ],
 )
 def test_colour_goes_where_the_values_are(lab, title):
-    sheets = seen(lab())[title].sheets
+    tile_maps = seen(lab())[title].tile_maps
     shades = [
         lightness(c)
-        for sheet in sheets
-        for t, c in sheet.full.items()
-        if t not in sheet.crossed | sheet.ends
+        for tile_map in tile_maps
+        for t, c in tile_map.full.items()
+        if t not in tile_map.crossed | tile_map.ends
     ]
     assert len(set(shades)) >= 4 and np.ptp(np.percentile(shades, [20, 80])) > 50
 
@@ -168,8 +170,8 @@ def test_colour_goes_where_the_values_are(lab, title):
 def test_a_large_map_shows_its_goals_reward_and_the_picked_value():
     text = open_field(100)
     view = seen(labs.planning(my_map=text, slip=0, discount=1, sweeps=10, state=(99, 96)))
-    (sheet,) = view["Values"].sheets
-    assert sheet.badges == {9999: "+7"} and sheet.picked == [9996]
+    (tile_map,) = view["Values"].tile_maps
+    assert tile_map.badges == {9999: "+7"} and tile_map.picked == [9996]
     assert view[r"State \(99,96\)"].rows[0] == ["V", "6.88", "[6.88]"]
 
 

@@ -59,7 +59,7 @@ def every_cell_is_shown_and_fits(page, cells):
     for step in reversed(steps):
         assert press(page) == step
         page.wait_for_function(DRAWN)
-        overflows[" ".join(step)] = slides(page).locator(".kurs-slides-sheet").evaluate(OVERFLOW)
+        overflows[" ".join(step)] = slides(page).locator(".kurs-slides-face").evaluate(OVERFLOW)
         press(page, "PageUp")
     assert {step: pixels for step, pixels in overflows.items() if any(pixels)} == {}
 
@@ -111,7 +111,7 @@ def test_dashboard_by_mouse_and_keyboard(browser, server):
         expect(lab).to_contain_text("1,237 filled")  # before the button is let go
         page.mouse.up()
         lab.get_by_role("button", name="0.05").click()
-        click_tile(lab.locator(".k-sheet").nth(3), 5, 27, 0, 9)
+        click_tile(lab.locator(".k-tile-map").nth(3), 5, 27, 0, 9)
         lab.get_by_role("button", name="Decisions").click()
         expect(lab.locator(PICTURE)).to_contain_text("State (0,0,0,1,2)")
         expect(lab.locator(PICTURE)).to_contain_text("46.35")

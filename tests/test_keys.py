@@ -103,7 +103,7 @@ def test_keys_stay_in_every_kind_of_control(page):
         lab.locator(".slider-container").first,
         box_of(lab, "Sweeps"),
         lab.get_by_role("spinbutton"),
-        lab.locator(".k-sheet").first,
+        lab.locator(".k-tile-map").first,
     ):
         target.click()
         keeps_keys(page, lab)
@@ -184,7 +184,7 @@ def test_saving_and_the_side_panel_still_work_and_escape_leaves(page, where):
 @pytest.mark.parametrize("call", ["labs.bellman()", "labs.bellman(discount=1)"])
 def test_arrows_move_the_picked_state_as_drawn_in_either_direction_of_writing(page, call):
     lab = shown(page, call)
-    click_tile(lab.locator(".k-sheet"), 1, 3, 1, 3)
+    click_tile(lab.locator(".k-tile-map"), 1, 3, 1, 3)
     state = lab.locator(".kurs-state .widget-readout")
     expect(state).to_have_text("(1,1)")
     before = lab.locator(".k-picked").evaluate("e => e.getBoundingClientRect().x")

@@ -12,7 +12,7 @@ from kurs.exercises.lesson12 import EXERCISES, whole_steps
 from kurs.measures.exploring import best_while_exploring
 from kurs.measures.routes import routes
 from kurs.plots import control_figures
-from tests.seen import Seen, Sheet, number, numbers, ruler, seen, style
+from tests.seen import Seen, TileMap, number, numbers, ruler, seen, style
 
 CLIFF, START, GOAL = book.cliff(), 36, 47
 NAMES = {"sarsa": "SARSA", "expected_sarsa": "Expected SARSA", "q_learning": "Q-learning"}
@@ -79,13 +79,13 @@ def runs(request):
 def test_the_maps_show_where_greedy_moves_lead(lab, runs):
     lab.set(view="Routes")
     panel = seen(lab)["The greedy routes of 100 runs"]
-    (sheet,) = (s for s in panel.sheets if s.name == NAMES[runs.name])
+    (tile_map,) = (s for s in panel.tile_maps if s.name == NAMES[runs.name])
     walks = list(map(walked, runs.values))
     passing = Counter(state for walk in walks for state in walk if state != GOAL)
     counts = np.array([passing[state] for state in range(48)])
-    panel.assert_shows(sheet, counts, counts)
-    assert sheet.arrows == {state: ways for state, ways in walks[7].items() if ways}
-    assert column(seen(lab), sheet.name)[3:5] == [
+    panel.assert_shows(tile_map, counts, counts)
+    assert tile_map.arrows == {state: ways for state, ways in walks[7].items() if ways}
+    assert column(seen(lab), tile_map.name)[3:5] == [
         f"{sum(GOAL not in walk for walk in walks)}%",
         f"{passing[16]}%",
     ]
@@ -121,8 +121,8 @@ def test_the_q_tables_are_one_runs_beside_the_exact_rows(lab, runs):
     view, name = seen(lab), NAMES[runs.name]
     panel = view["The Q tables of run 7"]
     for action, arrow in enumerate("↑→↓←"):
-        (sheet,) = (s for s in panel.sheets if s.name == f"{name} {arrow}")
-        panel.assert_shows(sheet, runs.values[7, :, action], runs.counts[7, :, action])
+        (tile_map,) = (s for s in panel.tile_maps if s.name == f"{name} {arrow}")
+        panel.assert_shows(tile_map, runs.values[7, :, action], runs.counts[7, :, action])
     names, *rest = zip(*view[r"State \(1,4\)"].rows[1:], strict=True)
     texts, place = np.array(rest).T, names.index(name)
     rows = np.vectorize(lambda text: number(text.lstrip("★")))(texts)
@@ -222,7 +222,7 @@ def test_her_agent_is_drawn_from_its_own_steps_and_table():
     assert_allclose(view["Return while"].series("yours")[1], -17, atol=0.1)
     earned, _exploring, *rest = column(view, "yours")
     assert [earned, *rest] == ["−17.0", "−17.0", "0%", "0%", "17", "131", "0", "5"]
-    assert set(view["The greedy routes"].sheets[3].arrows) == {*range(13), 23, 24, 35, 36}
+    assert set(view["The greedy routes"].tile_maps[3].arrows) == {*range(13), 23, 24, 35, 36}
     assert "its last, run 4" not in view.text and "its last, run 4" in seen(lab, run=5).text
     assert not lab.controls["exploration"].continuous_update
     assert "played only the first" not in seen(lab, exploration=1, episodes=70).text
@@ -243,7 +243,7 @@ def test_the_solution_takes_the_edge_and_leaves_it_as_expected_sarsa(later, scor
 
 def test_a_stub_an_error_and_a_table_of_nan():
     view = seen(labs.cliff(lambda *_: None, episodes=5))
-    assert "no table yet" in view.text and len(view["The greedy routes"].sheets) == 3
+    assert "no table yet" in view.text and len(view["The greedy routes"].tile_maps) == 3
     assert "ZeroDivisionError" in labs.cliff(lambda *_: 1 / 0, episodes=5).error
     lab = labs.cliff(lambda *given: marching(*given) * np.nan, episodes=5)
     assert column(seen(lab), "yours")[2] == "−9,512"
@@ -252,10 +252,12 @@ def test_a_stub_an_error_and_a_table_of_nan():
 
 def test_the_stills():
     table = best_exploring(0.1)
-    (sheet,) = Seen(control_figures.paths(CLIFF, {"a": table.argmax(axis=1)}).html()).page.select(
-        ".k-map"
-    )
-    assert Sheet(sheet).arrows == {state: ways for state, ways in walked(table).items() if ways}
+    (tile_map,) = Seen(
+        control_figures.paths(CLIFF, {"a": table.argmax(axis=1)}).html()
+    ).page.select(".k-map")
+    assert TileMap(tile_map).arrows == {
+        state: ways for state, ways in walked(table).items() if ways
+    }
     text = repr(control_figures.three_targets(2, [1, 5, -3, 1], "left", 0.5))
     assert [line.split(" | ")[-1] for line in text.splitlines()[-3:]] == ["7", "3", "5"]
 

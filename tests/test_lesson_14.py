@@ -61,23 +61,23 @@ def table(panel):
     return {name: [number(cell) for cell in cells] for name, *cells in panel.rows[1:]}
 
 
-def assert_drawn(panel, sheet, maze, q, counts):
-    panel.assert_shows(sheet, q.max(axis=1), counts.sum(axis=1))
-    assert sheet.arrows == {
+def assert_drawn(panel, tile_map, maze, q, counts):
+    panel.assert_shows(tile_map, q.max(axis=1), counts.sum(axis=1))
+    assert tile_map.arrows == {
         state: {move for move, value in zip(MOVES, row, strict=True) if value == row.max()}
         for state, row in enumerate(q)
         if row.max() > 0 and not maze.terminal[state]
     }
-    assert sheet.crossed == set(np.flatnonzero(maze.symbols == "#"))
-    start = number(sheet.name.split()[-1])
+    assert tile_map.crossed == set(np.flatnonzero(maze.symbols == "#"))
+    start = number(tile_map.name.split()[-1])
     assert start == approx(q[maze.start.argmax()].max(), rel=0.05)
 
 
-def assert_exact(panel, sheet, maze):
+def assert_exact(panel, tile_map, maze):
     far, q = distances(maze), np.zeros((54, 4))
     for state in far.keys() - {8}:
         q[state] = [0.95 ** far[moved(maze, state, move)] for move in MOVES]
-    assert_drawn(panel, sheet, maze, q, 5 * (q > 0))
+    assert_drawn(panel, tile_map, maze, q, 5 * (q > 0))
 
 
 def test_route_lengths_match_a_walk_on_the_map():
@@ -114,8 +114,8 @@ def test_the_maze_lab(planning_steps, exploration, episodes, run):
     ]
     q, counts = pair[1].values[run], pair[1].counts[run]
     maps = view["Each square"]
-    assert_drawn(maps, maps.sheets[0], MAZE, q, counts)
-    assert_exact(maps, maps.sheets[1], MAZE)
+    assert_drawn(maps, maps.tile_maps[0], MAZE, q, counts)
+    assert_exact(maps, maps.tile_maps[1], MAZE)
     up = view[r"State \(2,8\)"].rows[1]
     assert list(map(number, up[1:])) == approx([q[26, 0], 0.95, counts[26, 0]], rel=0.05)
     assert f"{np.count_nonzero(counts)} filled" in view["Coverage of 184"].text
@@ -154,14 +154,14 @@ def test_the_changing_maze_lab(change, world, episodes):
         settings = {"planning_steps": 10, "step_size": 1, "bonus": bonus}
         runs = learned(world, episodes=episodes, runs=50, **settings)
         stale = learned(world, episodes=20, runs=1, **settings).counts[0] * bool(first)
-        assert_drawn(maps, maps.sheets[place], maze, runs.values[0], runs.counts[0] - stale)
+        assert_drawn(maps, maps.tile_maps[place], maze, runs.values[0], runs.counts[0] - stale)
         shown = slice(3, episodes)  # the first episodes may lie above the chart
         assert chart.series(name)[1][shown] == approx(runs.lengths.mean(axis=0)[shown], rel=0.01)
         lengths, shortest = runs.lengths[:, first:], distances(maze)[48]
         expected = lengths[:, -1].mean(), lengths.sum() / 50, 2 * np.sum(lengths.min(1) == shortest)
         greedy = 2 * sum(walked(maze, q) == shortest for q in runs.values)
         assert [row[place] for row in rows.values()] == approx([*expected, greedy], abs=0.51)
-    assert_exact(maps, maps.sheets[2], maze)
+    assert_exact(maps, maps.tile_maps[2], maze)
     ends = [distances(each)[48] for each in (world.before, world.after)]
     assert f"shortest: {ends[0]}, then {ends[1]}" in chart.key
 
@@ -182,8 +182,8 @@ def test_the_first_walk():
     assert walked(MAZE, plan) == distances(MAZE, walk.counts)[18] == 18
     picture = maze_values(MAZE, walk, {"Planned": plan}, kurs.value_iteration(MAZE).q)
     maps = Seen(picture.html())["Each square"]
-    assert_drawn(maps, maps.sheets[0], MAZE, plan, walk.counts)
-    assert_exact(maps, maps.sheets[1], MAZE)
+    assert_drawn(maps, maps.tile_maps[0], MAZE, plan, walk.counts)
+    assert_exact(maps, maps.tile_maps[1], MAZE)
 
 
 def test_sweeps_lead_to_the_models_answer():

@@ -52,13 +52,13 @@ def her_folder(tmp_path, monkeypatch):
 
 
 @cache
-def sheet(seed):
+def tile_map(seed):
     return pd.read_csv(StringIO(shop_log(seed)))
 
 
 @cache
 def five_lines(seed):
-    trace = kurs.read_log(sheet(seed), discount=0.9)
+    trace = kurs.read_log(tile_map(seed), discount=0.9)
     learning, judging = trace.split()
     policy = kurs.safe_policy(learning)
     return trace, policy, kurs.logged_return(judging, policy, held_out=True)
@@ -131,7 +131,7 @@ def test_the_table_promises_too_much_on_other_logs():
     says("the largest of several noisy cells is still too high")
     gaps = []
     for seed in FRESH:
-        q = kurs.q_learning(kurs.read_log(sheet(seed), layout=SHOP.layout).split()[0])
+        q = kurs.q_learning(kurs.read_log(tile_map(seed), layout=SHOP.layout).split()[0])
         gaps.append(q[0].max() - kurs.exact_return(SHOP, q.greedy(), unlimited=True))
     assert np.mean(gaps) > 5 and np.mean(np.array(gaps) > 0) >= 0.9
 
@@ -242,7 +242,9 @@ def test_no_cell_writes_in_her_folder(tmp_path):
 def test_her_own_file_goes_through_the_cell_as_the_lesson_tells_her():
     says('write `"next_state": None`')
     theirs = {"episode": "Ay", "state": "Stok", "action": "Sipariş", "reward": "Kâr"}
-    sheet(FRESH[0])[list(theirs)].rename(columns=theirs).to_csv("dükkân.csv", sep=";", index=False)
+    tile_map(FRESH[0])[list(theirs)].rename(columns=theirs).to_csv(
+        "dükkân.csv", sep=";", index=False
+    )
     edits = [(f': "{ours}"', f': "{hers}"') for ours, hers in theirs.items()]
     edits += [(': "next_state"', ": None"), (': "terminated"', ": None"), ("shop-log", "dükkân")]
     names = run("my_columns = ", "def my_log", "my_judging.behaviour", "my_policy = ", edits=edits)
@@ -262,7 +264,7 @@ def test_after_her_file_fails_no_cell_shows_the_shops_results_as_hers(capsys):
 
 def test_with_uneven_cut_offs_her_cell_gives_the_rule_to_beat():
     says("the mean of their returns is no fair rule to beat")
-    log, last_days = sheet(FRESH[0]), np.random.default_rng(0).integers(3, 31, 100)
+    log, last_days = tile_map(FRESH[0]), np.random.default_rng(0).integers(3, 31, 100)
     log[log.day <= last_days.repeat(30)].to_csv("shop-log.csv", index=False)
     names = run("my_columns = ", "def my_log", "my_judging.behaviour")
     low, high = kurs.logged_return(

@@ -75,7 +75,7 @@ def test_with_costs_the_values_and_the_star_are_those_of_the_tried_cells(make, d
         assert list(map(number, values.values())) == approx(
             exact[f"s{state}"].tolist(), rel=1e-3, abs=0.005
         )
-    chosen = seen(lab, view="Decisions")["The greedy"].sheets[0].texts
+    chosen = seen(lab, view="Decisions")["The greedy"].tile_maps[0].texts
     assert [chosen[s] for s in range(5)] == [[exact[f"s{s}"].idxmax()] for s in range(5)]
 
 
@@ -117,7 +117,10 @@ def test_a_state_with_no_samples_is_no_way_out_of_costs_and_has_no_choice():
     lab = labs.dashboard(trace=log(rows))
     assert row(seen(lab)) == ({"go": "−11.00", "stay": "−10.00"}, ["stay"])
     assert row(seen(lab, state=1)) == ({"go": "–", "stay": "–"}, [])
-    assert seen(lab, view="Decisions")["The greedy"].sheets[0].texts == {0: ["stay"], 2: ["stay"]}
+    assert seen(lab, view="Decisions")["The greedy"].tile_maps[0].texts == {
+        0: ["stay"],
+        2: ["stay"],
+    }
     view = seen(labs.td(trace=log(rows), state="new"))
     assert view["State"].rows[0] == ["V", "–"] and "initial" not in view.text
 
@@ -144,7 +147,7 @@ def test_a_students_update_is_run_as_ours_is():
     trace = log(costs())
     view = seen(labs.q_table(lesson08.q_update, trace=trace))
     assert "Largest gap between the tables: 0.00" in view.text and "overflowed" not in view.text
-    assert view["State"].rows[1 + view["Each state"].sheets[0].picked[0] % 3][1:3] == ["–", "–"]
+    assert view["State"].rows[1 + view["Each state"].tile_maps[0].picked[0] % 3][1:3] == ["–", "–"]
     ours, yours, _samples = seen(labs.td(lesson07.td_update, trace=trace))["State"].rows
     assert ours[1] == yours[1]
     assert "tables: 0.00" not in seen(labs.q_table(lambda *_: 1.0, trace=trace)).text

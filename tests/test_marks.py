@@ -51,9 +51,9 @@ def assert_score(panel, name, score):
 
 def assert_table(view, title, table, steps):
     samples, panel = plain.samples(steps), view[title]
-    assert [sheet.name for sheet in panel.sheets] == list(ACTIONS)
-    for a, sheet in enumerate(panel.sheets):
-        panel.assert_shows(sheet, [row[a] for row in table], [samples[s, a] for s in range(243)])
+    assert [tile_map.name for tile_map in panel.tile_maps] == list(ACTIONS)
+    for a, tile_map in enumerate(panel.tile_maps):
+        panel.assert_shows(tile_map, [row[a] for row in table], [samples[s, a] for s in range(243)])
     assert_coverage(view, *plain.coverage(steps))
     assert_score(view["Exact return"], "greedy policy", plain.exact_return(plain.greedy(table)))
 
@@ -87,10 +87,10 @@ def test_dashboard_presets_give_the_reference_rows():
 
 
 def test_a_maps_labels_name_its_states():
-    sheet = seen(labs.dashboard(state=(1, 2, 0, 1, 0)))["Q table"].sheets[-1]
-    row, column = divmod(sheet.picked[0], sheet.columns)
-    assert (row, sheet.column_labels[column // 3], column % 3) == (5, "010", 0)
-    assert sheet.row_labels == ["00", "10", "20"]
+    tile_map = seen(labs.dashboard(state=(1, 2, 0, 1, 0)))["Q table"].tile_maps[-1]
+    row, column = divmod(tile_map.picked[0], tile_map.columns)
+    assert (row, tile_map.column_labels[column // 3], column % 3) == (5, "010", 0)
+    assert tile_map.row_labels == ["00", "10", "20"]
 
 
 def test_decisions():
@@ -100,14 +100,14 @@ def test_decisions():
     )
     policy, samples = plain.greedy(plain.q_learning(steps, 0.1, 40)), plain.samples(steps)
     meaning = dict(re.findall(r"(\w): (A\d|home)", panel.text))
-    (sheet,) = panel.sheets
-    assert [meaning[sheet.texts[s][0]] for s in range(243)] == [ACTIONS[a] for a in policy]
+    (tile_map,) = panel.tile_maps
+    assert [meaning[tile_map.texts[s][0]] for s in range(243)] == [ACTIONS[a] for a in policy]
     for (text, sign), (least, most) in zip(
         panel.key.items(), [(0, 0), (1, 4), (5, 9000)], strict=True
     ):
         states = {s for s, a in enumerate(policy) if least <= samples[s, a] <= most}
         colour = style(sign, "color") if least else "#ffffff"
-        assert {s for s in range(243) if sheet.full[s] == colour} == states
+        assert {s for s in range(243) if tile_map.full[s] == colour} == states
         assert text.endswith(f": {len(states)} states")
 
 
@@ -214,15 +214,15 @@ def landing(cell, move):
 def test_each_q_is_on_the_side_of_its_move_and_arrows_show_the_policy():
     lab = labs.bellman()
     panel = seen(lab)["V in the middle"]
-    (sheet,) = panel.sheets
+    (tile_map,) = panel.tile_maps
     values = [1 - 0.04 * (4 - cell // 3 - cell % 3) for cell in range(8)]
-    panel.assert_shows(sheet, [*values, np.nan])
+    panel.assert_shows(tile_map, [*values, np.nan])
     for cell in range(8):
         q = {move: [f"{[*values, 1][landing(cell, move)] - 0.04:.2f}"] for move in MOVES}
-        assert sheet.written[cell] == {"middle": [f"{values[cell]:.2f}"], **q}
-    assert sheet.arrows == {cell: {"down" if cell % 3 == 2 else "right"} for cell in range(8)}
-    assert sheet.badges == {8: "+1"} and sheet.picked == [0]
-    arrows = seen(lab, policy="down, then right")["V in the middle"].sheets[0].arrows
+        assert tile_map.written[cell] == {"middle": [f"{values[cell]:.2f}"], **q}
+    assert tile_map.arrows == {cell: {"down" if cell % 3 == 2 else "right"} for cell in range(8)}
+    assert tile_map.badges == {8: "+1"} and tile_map.picked == [0]
+    arrows = seen(lab, policy="down, then right")["V in the middle"].tile_maps[0].arrows
     assert arrows == {cell: {"right" if cell > 5 else "down"} for cell in range(8)}
 
 
@@ -255,16 +255,16 @@ def test_under_q_for_v_every_line_uses_a_number_that_the_grid_shows(policy, disc
     lab, marked = labs.bellman(mistake="Q for V", policy=policy, discount=discount), 0
     for state in range(8):
         view = seen(lab, state=state)
-        (sheet,) = view["V in the middle"].sheets
+        (tile_map,) = view["V in the middle"].tile_maps
         backups = re.findall(r"^(\S+) ?[=:] .* × (.*?) = (\S+)( ✗)?$", view["Backwards"].text, re.M)
         assert backups
         for name, used, result, cross in backups:
             cell = state if policy == "random" else 3 * int(name[2]) + int(name[4])
-            moves = [name] if policy == "random" else sheet.arrows[cell]
+            moves = [name] if policy == "random" else tile_map.arrows[cell]
             readings = [
                 [
-                    (sheet.written[landing(cell, m)][m if cross else "middle"] or ["0"])[0],
-                    sheet.written[cell][m][0],
+                    (tile_map.written[landing(cell, m)][m if cross else "middle"] or ["0"])[0],
+                    tile_map.written[cell][m][0],
                 ]
                 for m in moves
             ]
@@ -278,29 +278,29 @@ def test_under_q_for_v_every_line_uses_a_number_that_the_grid_shows(policy, disc
 def test_planning():
     lab = labs.planning()
     view = seen(lab, my_map="G..S", slip=0, discount=0.5, sweeps=1)
-    (sheet,) = view["Values after 1 sweep$"].sheets
-    assert sheet.texts == {1: ["0.96", "[0.96]"], 2: ["−0.04", "[0.44]"], 3: ["−0.04", "[0.18]"]}
-    view["Values"].assert_shows(sheet, [np.nan, 0.96, -0.04, -0.04])
+    (tile_map,) = view["Values after 1 sweep$"].tile_maps
+    assert tile_map.texts == {1: ["0.96", "[0.96]"], 2: ["−0.04", "[0.44]"], 3: ["−0.04", "[0.18]"]}
+    view["Values"].assert_shows(tile_map, [np.nan, 0.96, -0.04, -0.04])
     assert view["Largest error"].series("error")[1] == approx([0.96, 0.48], rel=0.01)
     assert view["Largest error"].series("bound")[1] == approx([0.96], rel=0.01)
-    assert seen(lab, in_place=True)["Values"].sheets[0].texts[3] == ["0.18", "[0.18]"]
+    assert seen(lab, in_place=True)["Values"].tile_maps[0].texts[3] == ["0.18", "[0.18]"]
     view = seen(lab, world="3×3", discount=1, sweeps=9)
-    assert view["Values"].sheets[0].arrows[0] == {"right", "down"} and "no bound" in view.text
+    assert view["Values"].tile_maps[0].arrows[0] == {"right", "down"} and "no bound" in view.text
     chart = seen(lab, world="slippery", slip=0.3, discount=0.9, sweeps=30)["Largest error"]
     assert (chart.series("error")[1][1:] <= chart.series("bound")[1]).all()
 
 
 def test_arrows_point_all_four_ways_and_walls_are_crossed():
-    (sheet,) = seen(labs.planning(my_map="#.#\n.G.\n#.#", slip=0))["Values"].sheets
-    assert sheet.arrows == {1: {"down"}, 3: {"right"}, 5: {"left"}, 7: {"up"}}
-    assert sheet.crossed == {0, 2, 6, 8} and sheet.ends == {4}
+    (tile_map,) = seen(labs.planning(my_map="#.#\n.G.\n#.#", slip=0))["Values"].tile_maps
+    assert tile_map.arrows == {1: {"down"}, 3: {"right"}, 5: {"left"}, 7: {"up"}}
+    assert tile_map.crossed == {0, 2, 6, 8} and tile_map.ends == {4}
 
 
 def test_planning_shows_cut_off_squares_as_having_no_finite_value():
     view = seen(labs.planning(my_map="S..G\n####\n....", discount=1, slip=0))
-    (sheet,) = view["Values"].sheets
-    assert [sheet.texts[s][1] for s in (0, 8, 9, 10, 11)] == ["[0.88]", *["[−∞]"] * 4]
-    assert not {8, 9, 10, 11} & set(sheet.full)
+    (tile_map,) = view["Values"].tile_maps
+    assert [tile_map.texts[s][1] for s in (0, 8, 9, 10, 11)] == ["[0.88]", *["[−∞]"] * 4]
+    assert not {8, 9, 10, 11} & set(tile_map.full)
     assert "have no finite value" in view.text and "error < 1e−6" in view.text
 
 
@@ -312,7 +312,7 @@ def test_monte_carlo():
     assert episodes == approx([2, 3, 5, 7, 10, 15, 20], rel=0.01) and estimates[-1] == approx(
         mean, abs=1e-3
     )
-    assert number(view["Mean return after"].sheets[0].texts[0][0]) == approx(mean, abs=1e-3)
+    assert number(view["Mean return after"].tile_maps[0].texts[0][0]) == approx(mean, abs=1e-3)
     assert view["Value of"].series("exact")[1] == approx([1 - 0.04 * 27] * 2, abs=1e-3)
     assert seen(lab, state=7)[r"Value of state \(2,1\)"].series("exact")[1][0] == approx(
         1 - 0.04 * 16, abs=1e-3
@@ -327,13 +327,15 @@ def test_monte_carlo():
 
 def test_td_on_grid():
     panel = seen(labs.td_on_grid(), episodes=1000, sweeps=200)["The random"]
-    td, means, exact = ([number(sheet.texts[s][0]) for s in range(8)] for sheet in panel.sheets)
+    td, means, exact = (
+        [number(tile_map.texts[s][0]) for s in range(8)] for tile_map in panel.tile_maps
+    )
     assert exact[0] == approx(1 - 0.1 * 27)
     stated = [number(d) for d in re.findall(r"is (\S+) from", panel.text)]
     assert stated == approx(np.abs(np.subtract([td, means], exact)).mean(axis=1), abs=0.006)
     assert max(stated) < 0.15
     assert {
-        t[0] for t in seen(labs.td_on_grid(), sweeps=0)["The random"].sheets[0].texts.values()
+        t[0] for t in seen(labs.td_on_grid(), sweeps=0)["The random"].tile_maps[0].texts.values()
     } == {"0.00"}
 
 
@@ -344,7 +346,7 @@ def test_td():
     )
     v, means, largest = plain.td(steps, 0.5, 9)
     counts = np.bincount([step[0] for step in steps], minlength=243)
-    view["V: "].assert_shows(view["V: "].sheets[0], v, counts)
+    view["V: "].assert_shows(view["V: "].tile_maps[0], v, counts)
     assert_allclose(view["V convergence"].series("TD")[1], means, atol=0.01)
     assert_allclose(view["How much"].series("largest")[1], largest[1:], rtol=0.01)
     assert view["State"].rows == [["V", f"{v[12]:.2f}"], ["samples", str(counts[12])]]
@@ -364,12 +366,12 @@ def test_a_students_update_is_drawn_beside_ours():
     chart = seen(labs.td(update=lambda *_: 3, sweeps=1))["V convergence"]
     assert [chart.series(name)[1][1] for name in ("yours", "ours")] == approx([3, 12.632], abs=0.01)
     view = seen(labs.q_table(update=lesson08.q_update, sweeps=2), exploration=0.4)
-    ours, yours = view["Each state's best"].sheets
+    ours, yours = view["Each state's best"].tile_maps
     assert "tables: 0.00" in view.text and (ours.full, ours.dots) == (yours.full, yours.dots)
     assert view["Exact return"].bars["ours"][0] == view["Exact return"].bars["yours"][0]
     view = seen(labs.q_table(update=lambda *_: 0, sweeps=2))
     assert number(re.search(r"tables: (.*)", view.text)[1]) > 5
-    assert len(set(view["Each state's best"].sheets[1].full.values())) == 1
+    assert len(set(view["Each state's best"].tile_maps[1].full.values())) == 1
 
 
 def test_many_data_sets_run_stop_and_resume():
@@ -447,7 +449,9 @@ def test_beyond_the_table(world):
         np.divide(scores, 20.748), abs=1e-3
     )
     tried = (trace.counts > 0).sum(axis=1)
-    view[r"\d+ of 243"].assert_shows(view[r"\d+ of 243"].sheets[0], np.where(tried, tried, np.nan))
+    view[r"\d+ of 243"].assert_shows(
+        view[r"\d+ of 243"].tile_maps[0], np.where(tried, tried, np.nan)
+    )
     view = seen(lab, step_size=1)
     assert view["Exact return"].bars["linear: 90 weights"] == ("–", []) and "diverged" in view.text
 

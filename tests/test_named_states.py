@@ -32,14 +32,14 @@ def ring(names, actions=("off", "on")):
     return kurs.read_log(pd.DataFrame(rows, columns=columns))
 
 
-def labelled(sheet):
+def labelled(tile_map):
     """Each label of a state, and the state that a click beside it picks."""
-    (down, across), found = sheet.steps, {}
-    for label in sheet.node.select(".k-left span") * bool(down):
-        found[label.text] = int(share(label, "top") * sheet.rows) * down
-    each = number(style(sheet.node.select_one(".k-columns"), "--each")) / 100
-    for place, text in enumerate(sheet.column_labels * across):
-        found[text] = round(place * each * sheet.columns)
+    (down, across), found = tile_map.steps, {}
+    for label in tile_map.node.select(".k-left span") * bool(down):
+        found[label.text] = int(share(label, "top") * tile_map.rows) * down
+    each = number(style(tile_map.node.select_one(".k-columns"), "--each")) / 100
+    for place, text in enumerate(tile_map.column_labels * across):
+        found[text] = round(place * each * tile_map.columns)
     return {text: state for text, state in found.items() if text}
 
 
@@ -54,9 +54,9 @@ def test_every_label_names_the_state_beside_it(kind, states, actions):
         (labs.td(trace=trace), "V: "),
     ]:
         panel = seen(lab)[title]
-        found = labelled(panel.sheets[-1])
+        found = labelled(panel.tile_maps[-1])
         assert len(found) >= 2 and list(found) == [names[state] for state in found.values()]
-        if panel.sheets[-1].steps[0] > 1:
+        if panel.tile_maps[-1].steps[0] > 1:
             assert f"from {names[0]} to {names[-1]}." in panel.text and "plus" not in panel.text
 
 
@@ -82,7 +82,7 @@ def test_long_names_that_begin_alike_are_told_apart_and_fit(browser):
                 )
                 assert page.locator("main").evaluate(FAULTS) == []
             if trace is not traces[-1]:
-                found = labelled(seen(lab)["Q table"].sheets[-1])
+                found = labelled(seen(lab)["Q table"].tile_maps[-1])
                 assert len(found) > 1 and all(t.endswith(f" {s}") for t, s in found.items())
 
 
@@ -121,12 +121,14 @@ def test_the_end_of_a_logs_episodes_takes_no_room(actions):
         (labs.q_table(trace=trace, view="Decisions"), "The greedy", 1),
         (labs.td(trace=trace), "V: ", 1),
     ]:
-        (sheet,) = seen(lab)[title].sheets
-        assert sheet.rows * sheet.columns == len(sheet.full) == tiles and not sheet.crossed
+        (tile_map,) = seen(lab)[title].tile_maps
+        assert (
+            tile_map.rows * tile_map.columns == len(tile_map.full) == tiles and not tile_map.crossed
+        )
         assert "(end)" not in lab.view.html + str(lab.controls["state"].options)
 
 
 def test_numbered_states_keep_their_columns_beside_an_end():
     trace = kurs.read_log(clicks(5000, 2, np.arange(50)))
-    (sheet,) = seen(labs.td(trace=trace))["V: "].sheets
-    assert (sheet.row_labels[1], sheet.column_labels[1], sheet.rows) == ("10", "+1", 5)
+    (tile_map,) = seen(labs.td(trace=trace))["V: "].tile_maps
+    assert (tile_map.row_labels[1], tile_map.column_labels[1], tile_map.rows) == ("10", "+1", 5)

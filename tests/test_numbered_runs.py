@@ -37,10 +37,10 @@ def test_the_cliff_lab_plays_that_run_if_it_is_not_among_those_played(run):
         lab.set(exploration=0.1)  # which drops the work that would fill it in
     for place, (method, name) in enumerate(NAMES.items()):
         runs = kurs.learn_online(book.cliff(), method, exploration=1, step_size=0.5, runs=run + 1)
-        sheet = routes["The greedy route of 1 run"].sheets[place]
-        assert sheet.arrows == {s: ways for s, ways in walked(runs.values[run]).items() if ways}
+        tile_map = routes["The greedy route of 1 run"].tile_maps[place]
+        assert tile_map.arrows == {s: ways for s, ways in walked(runs.values[run]).items() if ways}
         panel = tables[f"The Q tables of run {run}"]
-        panel.assert_shows(panel.sheets[place], runs.values[run, :, 0], runs.counts[run, :, 0])
+        panel.assert_shows(panel.tile_maps[place], runs.values[run, :, 0], runs.counts[run, :, 0])
         rows = tables["State"].rows
         samples = rows[[row[0] for row in rows].index(name) + 1][1:]
         assert list(map(number, samples)) == runs.counts[run, 25].tolist()

@@ -48,7 +48,7 @@ def test_each_step_is_what_a_replay_by_hand_gives(method):
             walked.setdefault(s, set()).add(MOVES[a])
         if t >= first and (t < first + 25 or t == len(trace) - 1):
             view = seen(lab, step=t - first + 1)
-            board = view["Episode"].sheets[0]
+            board = view["Episode"].tile_maps[0]
             assert (board.arrows, board.picked, list(board.dots)) == (walked, [s], [after])
             (values, samples, _), ticked = cards(view, "The row of s =")
             assert values == pytest.approx(q[s], abs=0.0051) and ticked == [a]
@@ -69,7 +69,7 @@ def test_each_step_is_what_a_replay_by_hand_gives(method):
             assert ("falls off" in view.text) == (trace.rewards[t] == -100)
             told.add(kind)
             best = np.arange(48), q.argmax(axis=1)
-            view["Each state"].assert_shows(view["Each state"].sheets[0], q[best], counts[best])
+            view["Each state"].assert_shows(view["Each state"].tile_maps[0], q[best], counts[best])
         earlier = q.copy()
         q[s, a], counts[s, a] = new, counts[s, a] + 1
     assert len(told) == 2 and "reaches the goal" in view.text

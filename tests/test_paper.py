@@ -37,13 +37,13 @@ def pixels(figure):
 def test_a_saved_dashboard_has_the_live_ones_marks():
     lab = labs.dashboard(exploration=0.37, state=0)
     figure, view = lab.picture.figure(), seen(lab)
-    (curves, coverage, ladder, *sheets), colour = figure.axes, pixels(figure)
+    (curves, coverage, ladder, *tile_maps), colour = figure.axes, pixels(figure)
     assert_allclose(curves.lines[1].get_data(), view["V convergence"].series("TD"), atol=0.03)
     ((_, parts),) = view["Coverage"].bars.values()
     assert_allclose([bar.get_width() for bar in coverage.patches], [p[1] for p in parts], atol=1e-4)
     scores = [float(text) for text, _ in view["Exact return"].bars.values()]
     assert_allclose([bar.get_width() for bar in ladder.patches], scores, atol=0.006)
-    for ax, live in zip(sheets, view["Q table"].sheets, strict=True):
+    for ax, live in zip(tile_maps, view["Q table"].tile_maps, strict=True):
         for tile in set(range(243)) - {0, 1, 27, 28}:  # those under the picked state's outline
             row, column = divmod(tile, 27)
             assert colour(ax, column, row) == (live.full | live.dots).get(tile, "#ffffff")
@@ -52,7 +52,7 @@ def test_a_saved_dashboard_has_the_live_ones_marks():
 
 def test_a_saved_grid_has_the_live_ones_arrows_and_numbers():
     lab = labs.bellman(policy="down, then right")
-    (ax,), (live,) = lab.picture.figure().axes, seen(lab)["V in the middle"].sheets
+    (ax,), (live,) = lab.picture.figure().axes, seen(lab)["V in the middle"].tile_maps
     written, arrows = {}, {}
     for text in ax.texts:
         place = np.array(text.get_position())

@@ -124,8 +124,11 @@ def test_the_pixels_are_where_the_marks_say(browser, server, size):
     with notebook(browser, server, "pixels.ipynb") as page:
         resize(page, *size)
         lab = shown(page, "labs.dashboard(")
-        marks, sheet = Seen(lab.inner_html())["Q table"].sheets[2], lab.locator(".k-sheet").nth(2)
-        image = np.asarray(Image.open(io.BytesIO(sheet.screenshot())).convert("RGB")) / 255
+        marks, tile_map = (
+            Seen(lab.inner_html())["Q table"].tile_maps[2],
+            lab.locator(".k-tile-map").nth(2),
+        )
+        image = np.asarray(Image.open(io.BytesIO(tile_map.screenshot())).convert("RGB")) / 255
         high, wide = (np.array(image.shape[:2]) - 1) / (9, 27)
         for tile in set(range(243)) - {0, 1, 27, 28}:  # those under the picked state's outline
             middle = image[
@@ -148,9 +151,9 @@ def test_the_pixels_are_where_the_marks_say(browser, server, size):
         assert 20 * (zero - y) / (zero - twenty) == pytest.approx(20.11, abs=0.5)
 
 
-def click_tile(sheet, column, columns, row, rows):
-    box = sheet.bounding_box()
-    sheet.click(
+def click_tile(tile_map, column, columns, row, rows):
+    box = tile_map.bounding_box()
+    tile_map.click(
         position={
             "x": (column + 0.5) / columns * box["width"],
             "y": (row + 0.5) / rows * box["height"],
@@ -165,7 +168,7 @@ def test_an_own_world_on_a_tablet(browser, server):
         resize(page, 820, 1180)
         lab = shown(page, call)
         for slider in "Exploration", "Step size", "Sweeps":
-            table = lab.locator(".k-sheet")
+            table = lab.locator(".k-tile-map")
             before, knob = table.text_content(), handle(lab, slider)
             knob.hover()
             page.mouse.down()
@@ -176,7 +179,7 @@ def test_an_own_world_on_a_tablet(browser, server):
             )
             expect(table).not_to_have_text(before)
             page.mouse.up()
-        click_tile(lab.locator(".k-sheet"), 2, 3, 1, 2)
+        click_tile(lab.locator(".k-tile-map"), 2, 3, 1, 2)
         expect(lab.get_by_text("State low", exact=True)).to_be_visible()
         assert re.search(r"img .*low, recharge: \d", lab.aria_snapshot())
 
@@ -192,16 +195,18 @@ def test_right_to_left_changes_no_logic(browser, server, tmp_path):
         )
         lab.get_by_role("button", name="0.05").click()
         lab.get_by_role("button", name=pseudo("Decisions")).click()
-        expect(lab.locator(".k-sheet")).to_have_count(1)
-        click_tile(lab.locator(".k-sheet"), 5, 27, 0, 9)
+        expect(lab.locator(".k-tile-map")).to_have_count(1)
+        click_tile(lab.locator(".k-tile-map"), 5, 27, 0, 9)
         expect(lab.locator(".k-cards .k-lit")).to_contain_text("46.35")
         expect(lab).to_contain_text("14.53")
 
         lab = shown(page, "labs.bellman()")
         lab.get_by_label(pseudo("Mistake")).select_option(label=pseudo("valued terminal"))
         expect(lab).to_contain_text("= 1.840")
-        goal, sheet = (lab.locator(part).bounding_box() for part in (".k-sheet b", ".k-sheet"))
-        assert goal["x"] > sheet["x"] + sheet["width"] / 2  # right is still right
+        goal, tile_map = (
+            lab.locator(part).bounding_box() for part in (".k-tile-map b", ".k-tile-map")
+        )
+        assert goal["x"] > tile_map["x"] + tile_map["width"] / 2  # right is still right
 
 
 def test_a_lab_answers_while_a_later_cell_runs_and_says_when_it_is_busy(browser, server):

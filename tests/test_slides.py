@@ -148,7 +148,7 @@ def choose(slide):
 
 
 def pick_middle(slide):
-    click_tile(slide.locator(".k-sheet"), 1, 3, 1, 3)
+    click_tile(slide.locator(".k-tile-map"), 1, 3, 1, 3)
     # The kernel moves this slider, and still reads as idle until the click reaches it.
     expect(slide.locator(".kurs-state .noUi-handle")).to_have_attribute("aria-valuenow", "4.0")
 

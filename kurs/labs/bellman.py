@@ -78,7 +78,7 @@ def draw(
     q = rewards + discount * later
     worked = ExactValues(grid.layout, (chances * q).sum(axis=1), q)
 
-    sheet = maps.sheet(
+    tile_map = maps.tile_map(
         "", tilings.of_states(grid.layout), worked.values, lambda s: [shown(worked.values[s])],
         sides={s: list(map(shown, worked.q[s])) for s in np.flatnonzero(free).tolist()},
         arrows=(best.best if policy == "best" else chances > 0) & free[:, None], picked=state,
@@ -95,7 +95,7 @@ def draw(
         share=0.9,
     )
     return [
-        Column(maps.panel(title, [sheet], scale, notes, False, height=27), share=1.25),
+        Column(maps.panel(title, [tile_map], scale, notes, False, height=27), share=1.25),
         sums,
         Column(equations.four_equations(grid, chances, exact, best, state), share=1.1),
     ]

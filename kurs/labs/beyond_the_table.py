@@ -36,12 +36,12 @@ class Company:
             "{n:,} of {states:,} states has data", "{n:,} of {states:,} states have data",
             np.count_nonzero(tried), states=len(tried),
         )  # fmt: skip
-        sheet = maps.sheet(
+        tile_map = maps.tile_map(
             "", tilings.of_states(layout, 24), np.where(tried, tried, np.nan), lambda _state: []
         )
         notes = [_("A tile is a state. Its colour counts the actions tried there.")]
         return maps.panel(
-            title, [sheet], Scale(range(1, layout.n_actions + 1)), notes, False, height=21
+            title, [tile_map], Scale(range(1, layout.n_actions + 1)), notes, False, height=21
         )
 
     def draw(self, step_size: float, features: str, **data: Any) -> list:

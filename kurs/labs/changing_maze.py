@@ -10,7 +10,7 @@ from kurs.labs.filling import FillingLab
 from kurs.measures.routes import route_lengths
 from kurs.plots import Axis, Column, Curves, Rows, Scale, Series, maps
 from kurs.plots.colours import INK
-from kurs.plots.mazes import values_sheet
+from kurs.plots.mazes import values_tile_map
 from kurs.plots.tiles import Maps
 from kurs.words import N_, _, ngettext
 
@@ -36,11 +36,11 @@ class Change:
 
     def values(self, agents: Agents, episodes: int) -> Maps:
         maze, span = self.stay(episodes)
-        sheets = []
+        tile_maps = []
         for name, runs in agents.items():
             q = runs.snapshots[0, episodes]
-            sheets.append(values_sheet(name, maze, q, mazes.part_of(runs, 0, span)))
-        sheets.append(values_sheet(_("Exact"), maze, self.exact[maze]))
+            tile_maps.append(values_tile_map(name, maze, q, mazes.part_of(runs, 0, span)))
+        tile_maps.append(values_tile_map(_("Exact"), maze, self.exact[maze]))
         title = ngettext(
             "Each square's best cell: run 0 after {n} episode",
             "Each square's best cell: run 0 after {n} episodes",
@@ -49,7 +49,7 @@ class Change:
         note = _("The start is outlined. The maze has not changed yet.")
         if maze is self.world.after:
             note = _("The start is outlined. Only real steps since the change count as samples.")
-        return maps.panel(title, sheets, SCALE, [note], across=3, height=15)
+        return maps.panel(title, tile_maps, SCALE, [note], across=3, height=15)
 
     def chart(self, agents: Agents, episodes: int) -> Curves:
         (old, new), turn = self.shortest.values(), CHANGE + 0.5

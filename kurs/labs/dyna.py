@@ -13,7 +13,7 @@ from kurs.measures.routes import route_lengths
 from kurs.plots import Axis, Bars, Column, Rows, Series, evidence, maps, tilings
 from kurs.plots.colours import INK
 from kurs.plots.digits import brief
-from kurs.plots.mazes import SPREADING, values_sheet
+from kurs.plots.mazes import SPREADING, values_tile_map
 from kurs.plots.panels import figure
 from kurs.words import N_, _, ngettext, number
 
@@ -75,11 +75,11 @@ class Maze:
         **_others: Any,
     ) -> list:  # fmt: skip
         q, trace = pair[1].snapshots[run, episodes], mazes.part_of(pair[1], run, slice(episodes))
-        sheets = [
-            values_sheet(_("Run {run}", run=run), self.world, q, trace, state),
-            values_sheet(_("Exact"), self.world, self.exact, picked=state),
+        tile_maps = [
+            values_tile_map(_("Run {run}", run=run), self.world, q, trace, state),
+            values_tile_map(_("Exact"), self.world, self.exact, picked=state),
         ]
-        values = maps.panel(_("Each square's best cell"), sheets, SPREADING, across=2, height=16)
+        values = maps.panel(_("Each square's best cell"), tile_maps, SPREADING, across=2, height=16)
 
         level = Series(None, self.shortest, _("shortest: {n}", n=self.shortest), INK, "level")
         named = {_("no planning"): pair[0], _("Dyna-Q"): pair[1]}

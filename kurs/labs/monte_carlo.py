@@ -81,7 +81,7 @@ class OfStates:
                 else found[:1]
             )
 
-        sheet = maps.sheet(
+        tile_map = maps.tile_map(
             "", tilings.of_states(layout), last.values, lines, None, self.acting, picked=state
         )
         title = (
@@ -94,7 +94,7 @@ class OfStates:
             layout.board and exact is not None
         )
         left = maps.panel(
-            title, [sheet], self.scale, [*notes, *tilings.how_to_read(layout)], False, height=25
+            title, [tile_map], self.scale, [*notes, *tilings.how_to_read(layout)], False, height=25
         )
 
         notes = [

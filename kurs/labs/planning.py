@@ -92,7 +92,7 @@ class Solved:
             return [number(values[s]), f"[{number(exact.values[s])}]"]
 
         coloured, tiling = np.where(self.finite, values, np.nan), tilings.of_states(layout)
-        sheet = maps.sheet(
+        tile_map = maps.tile_map(
             "", tiling, coloured, lines, None, ~self.mdp.terminal, arrows=best, picked=state
         )
         title = ngettext("Values after {n} sweep", "Values after {n} sweeps", sweeps)
@@ -111,7 +111,7 @@ class Solved:
             for a in np.flatnonzero(layout.allowed[state] & ~self.mdp.terminal[state]).tolist()
         ]
         row = Cards(evidence.state_title(layout, state), cards, 4.3)
-        left = Column(maps.panel(title, [sheet], self.scale, notes, False, height=26), share=1.8)
+        left = Column(maps.panel(title, [tile_map], self.scale, notes, False, height=26), share=1.8)
         if layout.n_actions > evidence.MOST_ROWS:
             return [left, Column(self.error_chart(sweeps), share=1.2), row]
         return [left, Column(self.error_chart(sweeps), row, share=1.2)]

@@ -86,7 +86,7 @@ class StatePicker(Typed, widgets.SelectionSlider):
         return ""
 
     def walk(self, towards: Sequence[int], tiles: Sequence[int]) -> None:
-        """Pick the next state that is offered in that direction on a sheet. An edge stops it.
+        """Pick the next state that is offered in that direction on a tile map. An edge stops it.
 
         `towards` is rows down and columns across. `tiles` is a tiling's rows, columns and steps.
         """

@@ -59,7 +59,7 @@ def draw(
         "V: {n:,} of {states:,} states has data", "V: {n:,} of {states:,} states have data",
         np.count_nonzero(ours.counts), states=np.count_nonzero(acting),
     )  # fmt: skip
-    sheets = [(name * (len(named) > 1), v.values, v.counts, acting) for name, v in named.items()]
+    tile_maps = [(name * (len(named) > 1), v.values, v.counts, acting) for name, v in named.items()]
     valued = np.isfinite(ours[state])
     facts = {name: study.number(v[state]) if valued else "–" for name, v in named.items()}
     if (exact := study.exact_values(**data)) is not None:
@@ -68,7 +68,7 @@ def draw(
     untouched = valued and acting[state] and not ours.counts[state]
     notes = [_("This is the initial value.")] * bool(untouched)
     right = Column(
-        maps.of_states(title, layout, sheets, study.v_scale, study.number, state, 22),
+        maps.of_states(title, layout, tile_maps, study.v_scale, study.number, state, 22),
         Cards(
             evidence.state_title(layout, state),
             [Card([name, figure(text, strong=True)]) for name, text in facts.items()],

@@ -38,13 +38,17 @@ def td_on_grid(**settings: Any) -> Lab:
             method=name,
             distance=distance,
         )
-        return maps.sheet(name, tiling, values, lines), note
+        return maps.tile_map(name, tiling, values, lines), note
 
     def draw(episodes: int, step_size: float, sweeps: int, data_set: int) -> list:
         trace = study.trace(0, data_set, episodes)
         td, td_note = estimated(_("TD"), study.td(trace, step_size, sweeps))
         means, means_note = estimated(_("Monte Carlo"), averages(trace))
-        sheets = [td, means, maps.sheet(_("Exact"), tiling, exact, lambda s: [shown(exact[s])])]
+        tile_maps = [
+            td,
+            means,
+            maps.tile_map(_("Exact"), tiling, exact, lambda s: [shown(exact[s])]),
+        ]
         notes = [
             td_note,
             means_note,
@@ -52,7 +56,7 @@ def td_on_grid(**settings: Any) -> Lab:
         ]
         return [
             maps.panel(
-                _("The random policy's values"), sheets, scale, notes, False, across=3, height=24
+                _("The random policy's values"), tile_maps, scale, notes, False, across=3, height=24
             )
         ]
 

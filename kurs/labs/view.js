@@ -36,10 +36,10 @@ function patch(old, fresh) {
 }
 
 function stateAt({ target, clientX, clientY }) {
-  const sheet = target.closest(".k-sheet");
-  if (!sheet) return null;
-  const [rows, columns, down, across] = JSON.parse(sheet.dataset.tiles);
-  const box = sheet.getBoundingClientRect();
+  const tileMap = target.closest(".k-tile-map");
+  if (!tileMap) return null;
+  const [rows, columns, down, across] = JSON.parse(tileMap.dataset.tiles);
+  const box = tileMap.getBoundingClientRect();
   const along = (share, count) => Math.max(0, Math.min(count - 1, Math.floor(share * count)));
   const row = along((clientY - box.top) / box.height, rows);
   const column = along((clientX - box.left) / box.width, columns);
@@ -55,13 +55,13 @@ function pickStates(stage, model, ask) {
   let waiting = false;
   stage.addEventListener("keydown", async (event) => {
     const towards = ARROWS[event.key];
-    const sheet = stage.querySelector(".k-picked")?.closest(".k-sheet");
+    const tileMap = stage.querySelector(".k-picked")?.closest(".k-tile-map");
     const picker = stage.closest(".kurs-lab")?.querySelector(".kurs-state");
-    if (!towards || !sheet || !picker || event.altKey || event.metaKey) return;
+    if (!towards || !tileMap || !picker || event.altKey || event.metaKey) return;
     event.preventDefault();
     if (event.repeat && waiting) return; // a held key builds no backlog
     waiting = true;
-    await ask(await controlOf(model, picker), { towards, tiles: JSON.parse(sheet.dataset.tiles) });
+    await ask(await controlOf(model, picker), { towards, tiles: JSON.parse(tileMap.dataset.tiles) });
     waiting = false;
   });
 }

@@ -69,7 +69,7 @@ class Cells(NamedTuple):
         return int((self.codes == code).argmax())
 
 
-class Sheet:
+class RawLog:
     """The rows that are not blank, and the columns that we use, under our names."""
 
     def __init__(

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
 from kurs.logs import headings
-from kurs.logs.cells import MAX_ROWS, Cells, Sheet, too_long
+from kurs.logs.cells import MAX_ROWS, Cells, RawLog, too_long
 from kurs.words import _
 
 if TYPE_CHECKING:
@@ -26,7 +26,7 @@ class Row(NamedTuple):
     lines: int  # up to its end: a quoted cell can span lines
 
 
-def read_file(path: Path, given: headings.Wanted, encoding: str) -> Sheet:
+def read_file(path: Path, given: headings.Wanted, encoding: str) -> RawLog:
     if path.suffix.lower() in (".xlsx", ".xlsm", ".xls", ".ods", ".numbers"):
         raise ValueError(
             _(
@@ -43,7 +43,7 @@ def read_file(path: Path, given: headings.Wanted, encoding: str) -> Sheet:
         raise FileNotFoundError(_("There is no file {path}", path=path.absolute()))
     try:
         file = _File(path, encoding, given)
-        sheet = Sheet(file.read(), file.header.cells, file.places, path.name)
+        raw = RawLog(file.read(), file.header.cells, file.places, path.name)
     except UnicodeError:
         raise ValueError(
             _(
@@ -53,8 +53,8 @@ def read_file(path: Path, given: headings.Wanted, encoding: str) -> Sheet:
                 encoding=encoding,
             )
         ) from None
-    sheet.usual_decimal = "." if file.header.separator == "," else None
-    return sheet
+    raw.usual_decimal = "." if file.header.separator == "," else None
+    return raw
 
 
 def _rows(lines: Iterable[str], separator: str) -> Iterator[Row]:

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from kurs.logs.cells import Sheet
+from kurs.logs.cells import RawLog
 from kurs.logs.headings import given_as
 from kurs.logs.numbering import Numbered
 from kurs.logs.order import Order, own_label
@@ -21,7 +21,7 @@ class Steps(NamedTuple):
 
 
 def chain(
-    sheet: Sheet, ordered: Order, labels: Numbered, terminated: np.ndarray, truncated: np.ndarray
+    raw: RawLog, ordered: Order, labels: Numbered, terminated: np.ndarray, truncated: np.ndarray
 ) -> Steps:
     """A closing row has no action and no reward. It says only where its episode stopped."""
     rows, last = ordered
@@ -30,12 +30,12 @@ def chain(
         column.take(rows) for column in (labels.states, labels.next_states, terminated, closing)
     )
     anew = own_label()
-    if "step" not in sheet and "sort_by" not in sheet:
+    if "step" not in raw and "sort_by" not in raw:
         sorting = given_as("sort_by", _("your heading"))
         anew += " " + _("If a column gives the rows' order, pass {argument}.", argument=sorting)
     first, following = np.roll(last, 1), np.roll(states, -1)
     if (wrong := closes & (first | ~last | (stated >= 0))).any():
-        raise sheet.error(rows[wrong].min(), _("the action and the reward are empty."))
+        raise raw.error(rows[wrong].min(), _("the action and the reward are empty."))
     next_states = np.where(last, stated, following)
     ended |= np.roll(ended & closes, -1)
     ended |= labels.layout.terminal.take(next_states) & (next_states >= 0)
@@ -44,26 +44,26 @@ def chain(
         if terminated[end] or truncated[end]:
             cause = _(
                 "this episode has already ended, since row {row} is {name}.",
-                row=sheet.row(end),
+                row=raw.row(end),
                 name="terminated" if terminated[end] else "truncated",
             )
         else:
             cause = _(
                 "this episode has already ended, since row {row} leads to a terminal state of the "
                 "layout.",
-                row=sheet.row(end),
+                row=raw.row(end),
             )
-        raise sheet.error(after, f"{cause} {anew}")
+        raise raw.error(after, f"{cause} {anew}")
     if (wrong := ~last & (stated >= 0) & (stated != following)).any():
         before, after = rows[wrong.argmax() :][:2]
         cause = _(
             "the state is {state}, but the step before it, in row {row}, led to {reached}. Is a "
             "row missing or out of order?",
-            state=sheet.typed("state", after),
-            row=sheet.row(before),
-            reached=sheet.typed("next_state", before),
+            state=raw.typed("state", after),
+            row=raw.row(before),
+            reached=raw.typed("next_state", before),
         )
-        raise sheet.error(after, f"{cause} {anew}")
+        raise raw.error(after, f"{cause} {anew}")
     columns = rows, states, labels.actions.take(rows), next_states, ended
     rows, states, actions, next_states, ended = (column[~closes] for column in columns)
     return Steps(rows, states, actions, next_states, ended, np.flatnonzero(first[~closes]))

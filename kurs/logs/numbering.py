@@ -9,7 +9,7 @@ import numpy as np
 from kurs.base import checks
 from kurs.base.layout import Layout
 from kurs.base.naming import in_any_case
-from kurs.logs.cells import Sheet, tidy
+from kurs.logs.cells import RawLog, tidy
 from kurs.logs.saving import unescaped
 from kurs.logs.values import number
 from kurs.words import _
@@ -39,9 +39,9 @@ def natural(text: str) -> str:
     return f"{''.join(parts)}\0{text}"
 
 
-def require_unrounded(sheet: Sheet, name: str) -> None:
+def require_unrounded(raw: RawLog, name: str) -> None:
     """A spreadsheet saves a long id as 1.23457E+15, and a float drops its last digits."""
-    cells = sheet.cells(name)
+    cells = raw.cells(name)
     floats = (each for each in enumerate(map(tidy, cells.texts)) if _AS_A_FLOAT.fullmatch(each[1]))
     ids = {code: x for code, text in floats if (x := float(text.replace(",", "."))) >= LONG_ID}
     if ids and (max(ids.values()) >= 2**53 or all(x == float(f"{x:.5e}") for x in ids.values())):
@@ -50,12 +50,12 @@ def require_unrounded(sheet: Sheet, name: str) -> None:
             "the {name} {text} looks like a long id that was rounded, so different ones may have "
             "become one. Export the column again, as text.",
             name=name,
-            text=sheet.typed(name, row),
+            text=raw.typed(name, row),
         )
-        raise sheet.error(row, cause)
+        raise raw.error(row, cause)
 
 
-def require_one_spelling(sheet: Sheet, labels: dict[str, list[str]], advice: str = "") -> None:
+def require_one_spelling(raw: RawLog, labels: dict[str, list[str]], advice: str = "") -> None:
     """Low and low may be one label or two, so neither is assumed."""
     # A log need not be in the edition's language, and in Turkish, I is the capital of ı.
     for small in {}, str.maketrans("İI", "iı"):
@@ -65,7 +65,7 @@ def require_one_spelling(sheet: Sheet, labels: dict[str, list[str]], advice: str
                 key = " ".join(text.translate(small).casefold().split())
                 other, column, place = met.setdefault(key, (text, name, code))
                 if other != text:
-                    row = sheet.row(sheet.cells(column).first(place))
+                    row = raw.row(raw.cells(column).first(place))
                     # Translators: {name} is the English heading of a column, such as reward.
                     cause = _(
                         "the {name} {text!r:.60} differs only in capitals or spaces from "
@@ -75,44 +75,44 @@ def require_one_spelling(sheet: Sheet, labels: dict[str, list[str]], advice: str
                         other=other,
                         row=row,
                     )
-                    raise sheet.error(sheet.cells(name).first(code), cause + advice)
+                    raise raw.error(raw.cells(name).first(code), cause + advice)
 
 
-def _texts(sheet: Sheet, name: str) -> list[str]:
-    texts = sheet.cells(name).texts
-    return list(map(unescaped, texts)) if sheet.saved else texts
+def _texts(raw: RawLog, name: str) -> list[str]:
+    texts = raw.cells(name).texts
+    return list(map(unescaped, texts)) if raw.saved else texts
 
 
-def _is_numeral(sheet: Sheet, text: str) -> bool:
+def _is_numeral(raw: RawLog, text: str) -> bool:
     """Where decimals have a point, 1,2 is a pair of coordinates."""
-    found, decimal = _NUMERAL.fullmatch(text), sheet.decimal or sheet.usual_decimal
+    found, decimal = _NUMERAL.fullmatch(text), raw.decimal or raw.usual_decimal
     return found is not None and not (found["mark"] == "," and decimal == ".")
 
 
-def _as_number(sheet: Sheet, name: str, code: int, text: str) -> str:
+def _as_number(raw: RawLog, name: str, code: int, text: str) -> str:
     """One spelling for 3, 3.0 and 3,0. Other text is unchanged."""
-    if not _is_numeral(sheet, text):
+    if not _is_numeral(raw, text):
         return text
     if text.lstrip("+-").isdecimal():  # a long one would lose digits as a float
         return str(int(text))
     try:
-        return repr(number(sheet, text) + 0.0).removesuffix(".0")
+        return repr(number(raw, text) + 0.0).removesuffix(".0")
     except ValueError as error:
-        raise sheet.unreadable(name, code, error) from None
+        raise raw.unreadable(name, code, error) from None
 
 
-def _in_order(sheet: Sheet, columns: Sequence[str]) -> tuple[list[str], dict[str, list[str]], int]:
+def _in_order(raw: RawLog, columns: Sequence[str]) -> tuple[list[str], dict[str, list[str]], int]:
     """All the names, the name for each column's texts, and how many come first as 0, 1, 2…"""
-    labels = {name: list(map(tidy, _texts(sheet, name))) for name in columns}
+    labels = {name: list(map(tidy, _texts(raw, name))) for name in columns}
     numerals = set()
-    if all(_is_numeral(sheet, text) for text in labels[columns[0]]):
+    if all(_is_numeral(raw, text) for text in labels[columns[0]]):
         for name, texts in labels.items():
-            labels[name] = [_as_number(sheet, name, *each) for each in enumerate(texts)]
-            numerals |= {labels[name][i] for i, x in enumerate(texts) if _is_numeral(sheet, x)}
+            labels[name] = [_as_number(raw, name, *each) for each in enumerate(texts)]
+            numerals |= {labels[name][i] for i, x in enumerate(texts) if _is_numeral(raw, x)}
     words = set().union(*labels.values()) - numerals
     if words:
         require_one_spelling(
-            sheet, labels, " " + _("If they do differ, pass a layout that names both.")
+            raw, labels, " " + _("If they do differ, pass a layout that names both.")
         )
     names, size = sorted(numerals, key=lambda text: (float(text), text)), 0
     room = max(ROOM[columns[0]], 2 * len(names))
@@ -122,13 +122,13 @@ def _in_order(sheet: Sheet, columns: Sequence[str]) -> tuple[list[str], dict[str
     return names + sorted(words, key=natural), labels, size
 
 
-def _require_room(sheet: Sheet, states: int, actions: int) -> None:
+def _require_room(raw: RawLog, states: int, actions: int) -> None:
     if states * actions > checks.MAX_CELLS:
         raise ValueError(
             _(
                 "{source} has {states:,} states and {actions:,} actions, and a table holds at "
                 "most {limit:,} cells. If one is a measurement, group it into a few ranges.",
-                source=sheet.source,
+                source=raw.source,
                 states=states,
                 actions=actions,
                 limit=checks.MAX_CELLS,
@@ -136,15 +136,15 @@ def _require_room(sheet: Sheet, states: int, actions: int) -> None:
         )
 
 
-def by_labels(sheet: Sheet) -> Numbered:
+def by_labels(raw: RawLog) -> Numbered:
     """Make a layout of the labels that the log holds."""
-    _require_room(sheet, len(sheet.cells("state").texts), len(sheet.cells("action").texts))
+    _require_room(raw, len(raw.cells("state").texts), len(raw.cells("action").texts))
     for name in COLUMNS:
-        require_unrounded(sheet, name)
-    states, state_labels, own_numbers = _in_order(sheet, ("state", "next_state"))
-    actions, action_labels, _size = _in_order(sheet, ("action",))
+        require_unrounded(raw, name)
+    states, state_labels, own_numbers = _in_order(raw, ("state", "next_state"))
+    actions, action_labels, _size = _in_order(raw, ("action",))
     met, taken = set().union(*state_labels.values()), set(action_labels["action"])
-    _require_room(sheet, len(states), len(actions))
+    _require_room(raw, len(states), len(actions))
     layout = Layout(
         (len(states),),
         tuple(actions),
@@ -155,7 +155,7 @@ def by_labels(sheet: Sheet) -> Numbered:
     labels, columns = state_labels | action_labels, []
     for name in COLUMNS:
         known = _numbers(actions if name == "action" else states)
-        columns.append(sheet.cells(name).spread([known[text] for text in labels[name]], -1))
+        columns.append(raw.cells(name).spread([known[text] for text in labels[name]], -1))
     return Numbered(layout, *columns)
 
 
@@ -181,15 +181,15 @@ def _loosely(text: str) -> str:
     return "".join(tidy(text).split())
 
 
-def _look_up(sheet: Sheet, name: str, names: Sequence[str]) -> np.ndarray:
+def _look_up(raw: RawLog, name: str, names: Sequence[str]) -> np.ndarray:
     """By the exact name, or else by the only one like it, or else by number."""
     exact, find, found = _numbers(names), in_any_case(names, _loosely), []
     # Where names are numbers, such as 1 to 5, a 0 is a mistake and not the first of them.
     by_number = {} if any(map(str.isdecimal, names)) else _numbers(map(str, range(len(names))))
-    for code, text in enumerate(_texts(sheet, name)):
+    for code, text in enumerate(_texts(raw, name)):
         place = exact.get(text, exact.get(tidy(text), find(text)))
         if place < 0:
-            numeral = _as_number(sheet, name, code, tidy(text))
+            numeral = _as_number(raw, name, code, tidy(text))
             place = exact.get(numeral, by_number.get(numeral, -1))
         if place < 0:
             # Translators: {name} is the English heading of a column, such as reward.
@@ -199,19 +199,19 @@ def _look_up(sheet: Sheet, name: str, names: Sequence[str]) -> np.ndarray:
                 text=text,
                 names=checks.first_few(names),
             )
-            raise sheet.error(sheet.cells(name).first(code), cause)
+            raise raw.error(raw.cells(name).first(code), cause)
         found.append(place)
-    return sheet.cells(name).spread(found, -1)
+    return raw.cells(name).spread(found, -1)
 
 
-def by_layout(sheet: Sheet, layout: Layout) -> Numbered:
+def by_layout(raw: RawLog, layout: Layout) -> Numbered:
     """Number the labels as a layout does."""
     names = layout.state_names or list(map(layout.name, range(layout.n_states)))
-    states, next_states = _look_up(sheet, "state", names), _look_up(sheet, "next_state", names)
-    actions = _look_up(sheet, "action", layout.action_names)
+    states, next_states = _look_up(raw, "state", names), _look_up(raw, "next_state", names)
+    actions = _look_up(raw, "action", layout.action_names)
     if layout.restricted and (wrong := ~layout.allowed[states, actions] & (actions >= 0)).any():
-        action, state = (sheet.typed(name, int(wrong.argmax())) for name in ("action", "state"))
-        sheet.refuse(
+        action, state = (raw.typed(name, int(wrong.argmax())) for name in ("action", "state"))
+        raw.refuse(
             wrong,
             _(
                 "the layout does not allow the action {action} in the state {state}.",

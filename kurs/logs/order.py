@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from kurs.logs import dates
-from kurs.logs.cells import Sheet, tidy
+from kurs.logs.cells import RawLog, tidy
 from kurs.logs.headings import given_as, left_out
 from kurs.logs.numbering import natural, require_one_spelling, require_unrounded
 from kurs.logs.values import doing_without, numbers
@@ -19,45 +19,45 @@ _NO_YEAR = re.compile(r"\d\d?/\d\d?|(0?[1-9]|[12]\d|3[01])\.(0[1-9]|1[0-2]?)\.?"
 
 
 class Order(NamedTuple):
-    rows: np.ndarray  # the sheet's rows, episode by episode
+    rows: np.ndarray  # the raw log's rows, episode by episode
     last: np.ndarray  # True where one of these is the last of its episode
 
 
 class Ordering:
     """`ends` marks rows that are terminated or truncated, and `closing` those with no action."""
 
-    def __init__(self, sheet: Sheet, ends: np.ndarray, closing: np.ndarray) -> None:
-        self.sheet, self.ends, self.closing = sheet, ends | closing, closing
-        self.labelled = "episode" in sheet
-        self.episodes = _episodes(sheet) if self.labelled else np.zeros(len(sheet), int)
+    def __init__(self, raw: RawLog, ends: np.ndarray, closing: np.ndarray) -> None:
+        self.raw, self.ends, self.closing = raw, ends | closing, closing
+        self.labelled = "episode" in raw
+        self.episodes = _episodes(raw) if self.labelled else np.zeros(len(raw), int)
         self.downwards = np.argsort(self.episodes, kind="stable")
-        self.upwards = np.lexsort((-np.arange(len(sheet)), self.episodes))
+        self.upwards = np.lexsort((-np.arange(len(raw)), self.episodes))
 
     def by_column(self, name: str) -> Order:
         """Each `step` must be there once. `sort_by` only sorts."""
-        readings = _readings(self.sheet, name)
+        readings = _readings(self.raw, name)
         order, *others = (self._by(keys, name) for keys in readings)
         for other in others:
             if (differs := order.rows != other.rows).any():
                 cause = _("the day and the month can be read either way round.")
-                raise self.sheet.error(order.rows[differs].min(), f"{cause} {_write_dates()}")
+                raise self.raw.error(order.rows[differs].min(), f"{cause} {_write_dates()}")
         if name == "step":
             self._require_every_step(order, readings)
         return order
 
     def as_typed(self, dated: bool) -> Order:
         """From the top, unless `dated`, and dates in some other column say otherwise."""
-        sheet, down, up = self.sheet, self._of(self.downwards), self._of(self.upwards)
+        raw, down, up = self.raw, self._of(self.downwards), self._of(self.upwards)
         if not dated or self._is_broken(up) > self._is_broken(down):
             return down
-        columns = [(name, dates.in_any_column(name, cells)) for name, cells in sheet.others()]
+        columns = [(name, dates.in_any_column(name, cells)) for name, cells in raw.others()]
         ways = [{self._way(keys) for keys in readings} for _name, readings in columns]
         if any(FORWARDS in each and BACKWARDS not in each for each in ways):
             return down
         for (heading, readings), each in zip(columns, ways, strict=True):
-            gaps = {"source": sheet.source, "heading": heading, "argument": left_out("sort_by")}
+            gaps = {"source": raw.source, "heading": heading, "argument": left_out("sort_by")}
             if BACKWARDS in each and FORWARDS not in each:
-                sheet.warn(
+                raw.warn(
                     _(
                         "{source} is read from the bottom, since the dates under {heading!r:.40} "
                         "run backwards. To take the rows as they come, pass {argument}.",
@@ -66,12 +66,12 @@ class Ordering:
                     depth=2,
                 )
                 return up
-            if not sheet.empty("next_state").any():  # `chain` checks the order
+            if not raw.empty("next_state").any():  # `chain` checks the order
                 continue
             if BACKWARDS in each or each == {BOTH}:
                 raise self._goes_back(heading, readings)
             if not each and dates.HEADING.fullmatch(str(heading).strip()):
-                sheet.warn(
+                raw.warn(
                     _(
                         "{source}: the dates under {heading!r:.40} cannot be read, so the top row "
                         "is taken for the oldest. If it is, pass {argument}.",
@@ -84,7 +84,7 @@ class Ordering:
     def _is_broken(self, order: Order) -> bool:
         """Whether a step would follow an ending, or start elsewhere than the last one led."""
         before, after = order.rows[:-1][~order.last[:-1]], order.rows[1:][~order.last[:-1]]
-        led, state = (self.sheet.texts(name) for name in ("next_state", "state"))
+        led, state = (self.raw.texts(name) for name in ("next_state", "state"))
         elsewhere = (led[before] != state[after]) & (led[before] != "")
         return bool((elsewhere | self.ends[before] & ~self.closing[after]).any())
 
@@ -108,7 +108,7 @@ class Ordering:
             cause += " " + own_label()
         changes = readings[0][1:] != readings[0][:-1]
         row = self.downwards[1:][falls.argmax()] if falls.any() else changes.argmax() + 1
-        return self.sheet.error(row, cause)
+        return self.raw.error(row, cause)
 
     def _of(self, rows: np.ndarray) -> Order:
         if self.labelled:
@@ -135,7 +135,7 @@ class Ordering:
                 before, row = self._pair(rows, wrong)
                 cause = _("the step neither rises from row {row} nor starts again.", row=before)
                 advice = self._only_sort(keys) if counts else own_label()
-                raise self.sheet.error(row, f"{cause} {advice}")
+                raise self.raw.error(row, f"{cause} {advice}")
         return self._of(rows[np.lexsort((keys[rows], self.episodes[rows]))])
 
     def _require_every_step(self, order: Order, readings: list[np.ndarray]) -> None:
@@ -143,7 +143,7 @@ class Ordering:
         if (twice := inside & (np.diff(readings[0][rows]).astype(float) == 0)).any():
             before, row = self._pair(rows, twice)
             cause = _("row {row} has the same episode and step.", row=before)
-            raise self.sheet.error(row, f"{cause} {self._only_sort(readings[0])}")
+            raise self.raw.error(row, f"{cause} {self._only_sort(readings[0])}")
         gaps = [_gaps(keys[rows], inside) for keys in readings]
         if all(map(np.any, gaps)):
             before, row = self._pair(rows, gaps[0])
@@ -151,28 +151,28 @@ class Ordering:
                 "a step is missing between row {row} and this one. Add it, or start a new episode.",
                 row=before,
             )
-            raise self.sheet.error(row, f"{cause} {self._only_sort(readings[0])}")
+            raise self.raw.error(row, f"{cause} {self._only_sort(readings[0])}")
 
     def _pair(self, rows: np.ndarray, wrong: np.ndarray) -> tuple[object, int]:
-        return self.sheet.row(rows[wrong.argmax()]), rows[wrong.argmax() + 1]
+        return self.raw.row(rows[wrong.argmax()]), rows[wrong.argmax() + 1]
 
     def _only_sort(self, keys: np.ndarray) -> str:
         if not (self.labelled or _newest_first(keys) or _newest_first(keys[::-1])):
             return doing_without("step")  # sorting would shuffle the episodes together
-        argument = given_as("sort_by", self.sheet.headings[self.sheet.places["step"]])
+        argument = given_as("sort_by", self.raw.headings[self.raw.places["step"]])
         return _("If the column only orders the rows, pass {argument}.", argument=argument)
 
 
-def _episodes(sheet: Sheet) -> np.ndarray:
+def _episodes(raw: RawLog) -> np.ndarray:
     """A number for each row, which rises with its episode's label."""
-    require_unrounded(sheet, "episode")
-    cells = sheet.cells("episode")
+    require_unrounded(raw, "episode")
+    cells = raw.cells("episode")
     labels = [
         str(int(whole[1])) if (whole := _WHOLE.fullmatch(text)) else text
         for text in map(tidy, cells.texts)
     ]
     if not all(map(str.isdecimal, labels)):
-        require_one_spelling(sheet, {"episode": labels})
+        require_one_spelling(raw, {"episode": labels})
     ranks = {label: i for i, label in enumerate(sorted(dict.fromkeys(labels), key=natural))}
     return cells.spread([ranks[label] for label in labels], -1)
 
@@ -189,27 +189,27 @@ def _write_dates() -> str:
     return _("Write dates with the year first, as in {date}.", date="2026-01-30")
 
 
-def _readings(sheet: Sheet, name: str) -> list[np.ndarray]:
+def _readings(raw: RawLog, name: str) -> list[np.ndarray]:
     """A column as numbers, or in each way that it can be read as dates."""
-    found = dates.readings(sheet.column(name))
+    found = dates.readings(raw.column(name))
     if found and not np.isnat(found[0]).any():
         return found
     advice = _("If the rows are in order, oldest first, pass {argument}.", argument=left_out(name))
-    sheet.refuse(sheet.empty(name), _("the {name} is empty.", name=name) + " " + advice)
+    raw.refuse(raw.empty(name), _("the {name} is empty.", name=name) + " " + advice)
     advice = f"{_write_dates()} {advice}"
-    if found and not sheet.typed(name, 0).strip("'").isdecimal():
+    if found and not raw.typed(name, 0).strip("'").isdecimal():
         cause = _(
-            "the {name} is not a date like the first, {date}.", name=name, date=sheet.typed(name, 0)
+            "the {name} is not a date like the first, {date}.", name=name, date=raw.typed(name, 0)
         )
-        sheet.refuse(np.isnat(found[0]), f"{cause} {advice}")
-    if all(_NO_YEAR.fullmatch(tidy(text)) for text in sheet.cells(name).texts):
+        raw.refuse(np.isnat(found[0]), f"{cause} {advice}")
+    if all(_NO_YEAR.fullmatch(tidy(text)) for text in raw.cells(name).texts):
         cause = _(
             "the {name} {text} looks like a date with no year.",
             name=name,
-            text=sheet.typed(name, 0),
+            text=raw.typed(name, 0),
         )
-        raise sheet.error(0, f"{cause} {advice}")
-    return [numbers(sheet, name, -np.inf, np.inf, advice)]
+        raise raw.error(0, f"{cause} {advice}")
+    return [numbers(raw, name, -np.inf, np.inf, advice)]
 
 
 def _gaps(keys: np.ndarray, inside: np.ndarray) -> np.ndarray:

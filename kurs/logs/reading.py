@@ -11,7 +11,7 @@ from kurs.base import checks
 from kurs.base.layout import Layout
 from kurs.base.tracebacks import told_briefly
 from kurs.logs import episodes, headings, numbering, saving, values
-from kurs.logs.cells import Sheet
+from kurs.logs.cells import RawLog
 from kurs.logs.csv_file import read_file
 from kurs.logs.order import Order, Ordering
 from kurs.words import _
@@ -60,22 +60,20 @@ def read_log(
     if decimal is not None:
         checks.option("decimal", decimal, (",", "."))
     given = headings.wanted(columns, one_step)
-    sheet = _sheet(source, given, encoding)
-    if "state" not in sheet:
-        sheet.fill(
-            "state", layout.name(0) if layout and layout.acting.sum() == 1 else numbering.ALL
-        )
-    saved = saving.description(sheet)
-    values.settle_decimal(sheet, decimal)
-    rewards, closing = _rewards(sheet, reward_range)
-    terminated = values.flags(sheet, "terminated", closing) | one_step
-    truncated = values.flags(sheet, "truncated", closing)
-    order = _order(sheet, given, terminated | truncated, closing)
+    raw = _raw(source, given, encoding)
+    if "state" not in raw:
+        raw.fill("state", layout.name(0) if layout and layout.acting.sum() == 1 else numbering.ALL)
+    saved = saving.description(raw)
+    values.settle_decimal(raw, decimal)
+    rewards, closing = _rewards(raw, reward_range)
+    terminated = values.flags(raw, "terminated", closing) | one_step
+    truncated = values.flags(raw, "truncated", closing)
+    order = _order(raw, given, terminated | truncated, closing)
 
-    known = numbering.by_layout(sheet, layout) if layout else _as_saved(sheet, saved.layout)
-    numbered = known or numbering.by_labels(sheet)
-    layout, steps = numbered.layout, episodes.chain(sheet, order, numbered, terminated, truncated)
-    _require_one_reading(sheet, steps)
+    known = numbering.by_layout(raw, layout) if layout else _as_saved(raw, saved.layout)
+    numbered = known or numbering.by_labels(raw)
+    layout, steps = numbered.layout, episodes.chain(raw, order, numbered, terminated, truncated)
+    _require_one_reading(raw, steps)
 
     # Nothing after a terminated step counts, so any state can stand for its next one.
     unsaid = steps.next_states < 0
@@ -91,26 +89,26 @@ def read_log(
         steps.actions,
         rewards.take(steps.rows),
         next_states,
-        _discounts(sheet, steps) if discount is None else discount,
+        _discounts(raw, steps) if discount is None else discount,
         steps.episode_starts,
         terminated=steps.terminated,
         terminal=saved.terminal if layout == saved.layout else None,
         reward_range=saved.reward_range if reward_range is None else reward_range,
-        probabilities=_probabilities(sheet, steps),
+        probabilities=_probabilities(raw, steps),
         horizon=saved.horizon and max(saved.horizon, longest),  # rows may have been added
         unrecorded=unsaid,
     )
-    return _with_cut_offs(sheet, trace) if guess_cut_offs and not sheet.saved else trace
+    return _with_cut_offs(raw, trace) if guess_cut_offs and not raw.saved else trace
 
 
-def _with_cut_offs(sheet: Sheet, trace: Trace) -> Trace:
+def _with_cut_offs(raw: RawLog, trace: Trace) -> Trace:
     if (guessed := trace.with_cut_offs()) is not trace:
-        sheet.warn(
+        raw.warn(
             _(
                 "{source}: episodes end only near step {longest:,}, whatever the state and action. "
                 "So these endings are read as cut-offs, where the recording stopped. If nothing "
                 "could follow them, pass {argument}.",
-                source=sheet.source,
+                source=raw.source,
                 longest=guessed.reach,
                 argument="guess_cut_offs=False",
             )
@@ -118,7 +116,7 @@ def _with_cut_offs(sheet: Sheet, trace: Trace) -> Trace:
     return guessed
 
 
-def _sheet(source: Any, given: headings.Wanted, encoding: str) -> Sheet:
+def _raw(source: Any, given: headings.Wanted, encoding: str) -> RawLog:
     import pandas as pd
 
     if isinstance(source, str | os.PathLike):
@@ -129,92 +127,90 @@ def _sheet(source: Any, given: headings.Wanted, encoding: str) -> Sheet:
         )
     name = _("The data frame")
     theirs = list(source.columns)
-    return Sheet(source, theirs, headings.places(theirs, given, name), name)
+    return RawLog(source, theirs, headings.places(theirs, given, name), name)
 
 
-def _order(sheet: Sheet, given: headings.Wanted, ends: np.ndarray, closing: np.ndarray) -> Order:
-    ordering = Ordering(sheet, ends, closing)
+def _order(raw: RawLog, given: headings.Wanted, ends: np.ndarray, closing: np.ndarray) -> Order:
+    ordering = Ordering(raw, ends, closing)
     for name in "sort_by", "step":
-        if name in sheet:
+        if name in raw:
             return ordering.by_column(name)
     return ordering.as_typed(dated="sort_by" not in given)
 
 
-def _require_one_reading(sheet: Sheet, steps: episodes.Steps) -> None:
+def _require_one_reading(raw: RawLog, steps: episodes.Steps) -> None:
     """Rows that nothing joins may be separate decisions, or one long run."""
-    if sheet.saved or steps.terminated.any():
+    if raw.saved or steps.terminated.any():
         return
     if (steps.next_states < 0).all():
         cause = _("each episode has one row, which is not terminated and has no next state.")
-        raise sheet.error(steps.rows[0], f"{cause} {headings.each_alone()}")
-    if "episode" not in sheet and len(steps.episode_starts) == 1 and steps.next_states[-1] < 0:
+        raise raw.error(steps.rows[0], f"{cause} {headings.each_alone()}")
+    if "episode" not in raw and len(steps.episode_starts) == 1 and steps.next_states[-1] < 0:
         taken = _(
             "{source} is read as one long episode, in which each row leads to the next.",
-            source=sheet.source,
+            source=raw.source,
         )
-        sheet.warn(f"{taken} {headings.each_alone()}")
+        raw.warn(f"{taken} {headings.each_alone()}")
 
 
-def _rewards(sheet: Sheet, limits: Any) -> tuple[np.ndarray, np.ndarray]:
+def _rewards(raw: RawLog, limits: Any) -> tuple[np.ndarray, np.ndarray]:
     """Each row's reward, and whether the row has neither that nor an action."""
-    no_action = sheet.empty("action")
+    no_action = raw.empty("action")
     for name in "state", "episode":
-        if name in sheet:
+        if name in raw:
             # Translators: {name} is the English heading of a column, such as reward.
             cause = _(
                 "the {name} is empty. Fill it in, or delete the row if it is a total or a note.",
                 name=name,
             )
-            sheet.refuse(sheet.empty(name), cause)
+            raw.refuse(raw.empty(name), cause)
     low, high = (-checks.LARGEST_NUMBER, checks.LARGEST_NUMBER) if limits is None else limits
-    rewards = values.numbers(sheet, "reward", low, high)
+    rewards = values.numbers(raw, "reward", low, high)
     no_reward = np.isnan(rewards)
-    sheet.refuse(no_reward & ~no_action, _("the reward is empty. If nothing was earned, type 0."))
-    sheet.refuse(no_action & ~no_reward, _("the action is empty."))
+    raw.refuse(no_reward & ~no_action, _("the reward is empty. If nothing was earned, type 0."))
+    raw.refuse(no_action & ~no_reward, _("the action is empty."))
     return rewards, no_action
 
 
-def _as_saved(sheet: Sheet, layout: Layout | None) -> numbering.Numbered | None:
+def _as_saved(raw: RawLog, layout: Layout | None) -> numbering.Numbered | None:
     """A file that was edited since it was saved may have outgrown its layout."""
     try:
-        return numbering.by_layout(sheet, layout) if layout else None
+        return numbering.by_layout(raw, layout) if layout else None
     except ValueError as error:
-        sheet.warn(
+        raw.warn(
             f"{error} " + _("So the saved layout is not used, and all labels are numbered afresh.")
         )
         return None
 
 
-def _refuse(sheet: Sheet, steps: episodes.Steps, wrong: np.ndarray, cause: str) -> None:
+def _refuse(raw: RawLog, steps: episodes.Steps, wrong: np.ndarray, cause: str) -> None:
     if wrong.any():
-        sheet.refuse(np.isin(np.arange(len(sheet)), steps.rows[wrong]), cause)
+        raw.refuse(np.isin(np.arange(len(raw)), steps.rows[wrong]), cause)
 
 
-def _discounts(sheet: Sheet, steps: episodes.Steps) -> Any:
-    if "discount" not in sheet:
+def _discounts(raw: RawLog, steps: episodes.Steps) -> Any:
+    if "discount" not in raw:
         return DISCOUNT
-    discounts = values.numbers(sheet, "discount", 0, 1, values.doing_without("discount"))
+    discounts = values.numbers(raw, "discount", 0, 1, values.doing_without("discount"))
     discounts, going = discounts[steps.rows], ~steps.terminated
     empty = np.isnan(discounts)
     known = discounts[going & ~empty]
     if not len(known) or known.min() == known.max():
         return known[0] if len(known) else DISCOUNT
-    _refuse(sheet, steps, going & empty, _("the discount is empty, and the other rows' differ."))
+    _refuse(raw, steps, going & empty, _("the discount is empty, and the other rows' differ."))
     _refuse(
-        sheet, steps, going & (discounts == 0), _("the discount is 0, but terminated is not set.")
+        raw, steps, going & (discounts == 0), _("the discount is 0, but terminated is not set.")
     )
     return np.where(going, discounts, 0)
 
 
-def _probabilities(sheet: Sheet, steps: episodes.Steps) -> np.ndarray | None:
-    if "probability" not in sheet:
+def _probabilities(raw: RawLog, steps: episodes.Steps) -> np.ndarray | None:
+    if "probability" not in raw:
         return None
     unused = " " + values.doing_without("probability")
-    chances = values.numbers(sheet, "probability", 0, 1, unused.strip())[steps.rows]
+    chances = values.numbers(raw, "probability", 0, 1, unused.strip())[steps.rows]
     if np.isnan(chances).all():
         return None
-    _refuse(sheet, steps, np.isnan(chances), _("the probability is empty.") + unused)
-    _refuse(
-        sheet, steps, chances == 0, _("the probability is 0, yet the action was taken.") + unused
-    )
+    _refuse(raw, steps, np.isnan(chances), _("the probability is empty.") + unused)
+    _refuse(raw, steps, chances == 0, _("the probability is 0, yet the action was taken.") + unused)
     return chances

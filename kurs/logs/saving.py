@@ -18,7 +18,7 @@ import numpy as np
 from kurs.base import checks, files
 from kurs.base.board import Board
 from kurs.base.layout import Layout
-from kurs.logs.cells import Sheet, tidy
+from kurs.logs.cells import RawLog, tidy
 from kurs.logs.headings import SAVED
 from kurs.words import _
 from kurs.worlds.trace import Trace
@@ -83,10 +83,10 @@ def _restored(facts: dict[str, Any]) -> Description:
     return Description(layout, terminal, facts["reward_range"], facts["horizon"])
 
 
-def description(sheet: Sheet) -> Description:
+def description(raw: RawLog) -> Description:
     """What a saved file says of itself. Nothing, if it is not one or that part is damaged."""
-    cells = [x for name in sheet.places if name.startswith(SAVED) for x in sheet.cells(name).texts]
-    if not sheet.saved:
+    cells = [x for name in raw.places if name.startswith(SAVED) for x in raw.cells(name).texts]
+    if not raw.saved:
         return Description()
     found = filter(None, (_PART.fullmatch(cell.strip()) for cell in cells))
     parts = sorted({(int(part[1]), int(part[2]), part[3]) for part in found})
@@ -97,17 +97,17 @@ def description(sheet: Sheet) -> Description:
         if facts["format"] <= FORMAT:
             return _restored(facts)
     except (ValueError, TypeError, KeyError):
-        sheet.warn(
+        raw.warn(
             _(
                 "{source}: the column {column!r} no longer holds the layout as it was saved, so "
                 "it is not used. States and actions may have other numbers than before.",
-                source=sheet.source,
+                source=raw.source,
                 column=SAVED,
             )
         )
         return Description()
     raise ValueError(
-        _("{source} was saved by a newer kurs. Upgrade kurs to read it.", source=sheet.source)
+        _("{source} was saved by a newer kurs. Upgrade kurs to read it.", source=raw.source)
     )
 
 

@@ -7,7 +7,7 @@ from contextlib import suppress
 import numpy as np
 
 from kurs.language.numerals import read_number
-from kurs.logs.cells import Sheet, tidy
+from kurs.logs.cells import RawLog, tidy
 from kurs.logs.headings import left_out, plain
 from kurs.words import _
 
@@ -34,19 +34,19 @@ def marks_shown(texts: Iterable[str]) -> set[str]:
     return shown
 
 
-def settle_decimal(sheet: Sheet, given: str | None) -> None:
+def settle_decimal(raw: RawLog, given: str | None) -> None:
     """Take the decimal mark from all the numbers. If they show both, it stays unknown."""
-    sheet.decimal = given
+    raw.decimal = given
     if given is None:
-        typed = [name for name in NUMBERS if not sheet.is_numeric(name)]
-        shown = marks_shown(text for name in typed for text in sheet.cells(name).texts)
-        sheet.decimal = shown.pop() if len(shown) == 1 else None
-        if shown or sheet.decimal:
-            sheet.usual_decimal = sheet.decimal
+        typed = [name for name in NUMBERS if not raw.is_numeric(name)]
+        shown = marks_shown(text for name in typed for text in raw.cells(name).texts)
+        raw.decimal = shown.pop() if len(shown) == 1 else None
+        if shown or raw.decimal:
+            raw.usual_decimal = raw.decimal
 
 
-def number(sheet: Sheet, text: str) -> float:
-    """As `read_number`, but by the sheet's decimal mark, and also as money is shown: ($5)."""
+def number(raw: RawLog, text: str) -> float:
+    """As `read_number`, but by the raw log's decimal mark, and also as money is shown: ($5)."""
     text = _CURRENCY.sub("", tidy(text)).strip()
     if text.startswith("(") and text.endswith(")"):
         text = f"-{text[1:-1]}"
@@ -54,7 +54,7 @@ def number(sheet: Sheet, text: str) -> float:
         mark, at = doubt[1], doubt.start(1)
         large = text[:at] + text[at + 1 :]
         small = f"{text[:at]}.{text[at + 1 : doubt.end()]}0{text[doubt.end() :]}"
-        if sheet.decimal is None and mark != sheet.usual_decimal:
+        if raw.decimal is None and mark != raw.usual_decimal:
             raise ValueError(
                 _(
                     "“{text}” can be {large:g} or {small:g}, and the other numbers do not show "
@@ -64,7 +64,7 @@ def number(sheet: Sheet, text: str) -> float:
                     small=read_number(small),
                 )
             )
-        text = small if sheet.decimal in (mark, None) else large
+        text = small if raw.decimal in (mark, None) else large
     return float(text.replace(",", ".")) if _SIMPLE.fullmatch(text) else read_number(text)
 
 
@@ -72,22 +72,22 @@ def doing_without(name: str) -> str:
     return _("To do without this column, pass {argument}.", argument=left_out(name))
 
 
-def numbers(sheet: Sheet, name: str, low: float, high: float, advice: str = "") -> np.ndarray:
+def numbers(raw: RawLog, name: str, low: float, high: float, advice: str = "") -> np.ndarray:
     """A column of numbers, with NaN for an empty cell."""
-    if sheet.is_numeric(name):
-        values = sheet.column(name).to_numpy(float, na_value=np.nan)
+    if raw.is_numeric(name):
+        values = raw.column(name).to_numpy(float, na_value=np.nan)
     else:
-        cells, read = sheet.cells(name), []
+        cells, read = raw.cells(name), []
         try:
             for text in cells.texts:
-                read.append(number(sheet, text))
+                read.append(number(raw, text))
         except ValueError as error:
-            refusal = sheet.unreadable(name, len(read), error)
+            refusal = raw.unreadable(name, len(read), error)
             raise ValueError(f"{refusal} {advice}".strip()) from None
         values = cells.spread(read, np.nan)
     if (wrong := (values < low) | (values > high)).any():
         value = values[wrong.argmax()]
-        sheet.refuse(
+        raw.refuse(
             wrong,
             _(
                 "the {name} must be from {low:g} to {high:g}, not {value:g}.",
@@ -100,15 +100,15 @@ def numbers(sheet: Sheet, name: str, low: float, high: float, advice: str = "") 
     return values
 
 
-def flags(sheet: Sheet, name: str, closing: np.ndarray) -> np.ndarray:
+def flags(raw: RawLog, name: str, closing: np.ndarray) -> np.ndarray:
     """A column of yes and no. An empty cell is a no, in a column that marks only the yeses."""
-    cells, read = sheet.cells(name), []
+    cells, read = raw.cells(name), []
     for code, text in enumerate(cells.texts):
         answer = _ANSWERS.get(plain(text))
         with suppress(ValueError):
             answer = read_number(text)
         if answer not in (0, 1):
-            raise sheet.error(
+            raise raw.error(
                 cells.first(code),
                 _(
                     "{name} must be TRUE or FALSE, 1 or 0, or yes or no, not {text!r:.60}.",
@@ -117,8 +117,8 @@ def flags(sheet: Sheet, name: str, closing: np.ndarray) -> np.ndarray:
                 ),
             )
         read.append(answer)
-    if name in sheet and set(read) != {1}:
-        sheet.refuse(
+    if name in raw and set(read) != {1}:
+        raw.refuse(
             (cells.codes < 0) & ~closing, _("{name} is empty. Type TRUE or FALSE.", name=name)
         )
     return cells.spread(read, False)

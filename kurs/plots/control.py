@@ -49,20 +49,20 @@ def _short_of(entrants: Sequence[Entrant], run: int) -> list[str]:
 def routes(layout: Layout, entrants: Sequence[Entrant], run: int, state: int) -> Maps:
     """Colours for the routes of all the runs, and arrows for the route of one."""
 
-    def sheet(entrant: Entrant) -> Any:
+    def tile_map(entrant: Entrant) -> Any:
         (runs, place), shares = entrant.find(run), 100 * entrant.runs.passing / len(entrant.runs)
         common = np.where(shares >= RARE, shares, np.nan)
         marks: Any = {"arrows": runs.taken[place], "picked": state}
-        drawn = maps.sheet(
+        drawn = maps.tile_map(
             entrant.name, tilings.of_states(layout), common, lambda _tile: (), **marks
         )
         return replace(drawn, values=shares, dotted=(shares > 0) & (shares < RARE))
 
     count = len(entrants[0].runs)
     title = ngettext("The greedy route of {n} run", "The greedy routes of {n} runs", count)
-    scale, sheets = Scale([0, 25, 50, 75, 100]), list(map(sheet, entrants))
+    scale, tile_maps = Scale([0, 25, 50, 75, 100]), list(map(tile_map, entrants))
     panel = maps.panel(
-        title, sheets, scale, sampled=False, across=len(sheets), height=10.5, width=17
+        title, tile_maps, scale, sampled=False, across=len(tile_maps), height=10.5, width=17
     )
     key = [
         Key("■", PALETTE[-1], _("% of routes that pass")),
@@ -140,17 +140,19 @@ def scores(
 
 def tables(layout: Layout, entrants: Sequence[Entrant], run: int, state: int, scale: Scale) -> Maps:
     """A column of maps for each method, with a map for each action."""
-    tiling, sheets = replace(tilings.of_states(layout, 17), row_labels=()), []
+    tiling, tile_maps = replace(tilings.of_states(layout, 17), row_labels=()), []
     for action, move in enumerate(tilings.action_codes(layout, tiling.columns)):
         for entrant in entrants:
             runs, place = entrant.find(run)
             title = f"{entrant.name} {move}"
             shown = runs.values[place, :, action], lambda _tile: (), runs.counts[place, :, action]
-            sheets.append(maps.sheet(title, tiling, *shown, runs.possible[:, action], picked=state))
+            tile_maps.append(
+                maps.tile_map(title, tiling, *shown, runs.possible[:, action], picked=state)
+            )
     title = _("The Q tables of run {run}, a map for each move", run=run)
     height = 24 / layout.n_actions
     notes = _short_of(entrants, run)
-    return maps.panel(title, sheets, scale, notes, across=len(entrants), height=height)
+    return maps.panel(title, tile_maps, scale, notes, across=len(entrants), height=height)
 
 
 def state_rows(

@@ -14,7 +14,7 @@ from kurs.plots.digits import brief
 from kurs.plots.moments import WALKED
 from kurs.plots.panels import Card, Cards, Column, Phrase, Rows, figure
 from kurs.plots.picture import Picture
-from kurs.plots.tiles import Maps, Sheet
+from kurs.plots.tiles import Maps, TileMap
 from kurs.words import _, said
 from kurs.worlds.mdp import MDP
 
@@ -23,12 +23,12 @@ def paths(world: MDP, policies: Mapping[str, Any]) -> Picture:
     """For each policy, the squares and moves that it can come to from the start."""
     layout, tiling = world.layout, tilings.of_states(world.layout)
     taken = routes(world, np.array([layout.probabilities(p) for p in policies.values()])).taken
-    sheets = [
-        Sheet(name, tiling, np.zeros(len(used), int), used.any(axis=1), arrows=used)
+    tile_maps = [
+        TileMap(name, tiling, np.zeros(len(used), int), used.any(axis=1), arrows=used)
         for name, used in zip(policies, taken, strict=True)
     ]
-    room: Any = {"across": min(3, len(sheets)), "height": 8}
-    return Picture([Maps("", sheets, colours=[WALKED], **room)], 25 * room["across"])
+    room: Any = {"across": min(3, len(tile_maps)), "height": 8}
+    return Picture([Maps("", tile_maps, colours=[WALKED], **room)], 25 * room["across"])
 
 
 def three_targets(

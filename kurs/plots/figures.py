@@ -84,14 +84,14 @@ def grid_values(
     def texts(values: np.ndarray) -> list[list[str]]:
         return [[layout.name(s) if np.isnan(v) else number(v)] for s, v in enumerate(values)]
 
-    sheets = [
-        maps.sheet(title, tiling, values, texts(values).__getitem__, arrows=arrows)
+    tile_maps = [
+        maps.tile_map(title, tiling, values, texts(values).__getitem__, arrows=arrows)
         for title, values in zip(panels, tables, strict=True)
     ]
-    room: Any = {"across": min(len(sheets), 5), "height": 13, "width": 12.5}
+    room: Any = {"across": min(len(tile_maps), 5), "height": 13, "width": 12.5}
     if np.isnan(tables[:, free]).all():
-        return Picture([Maps("", sheets, **room)], 18 * room["across"])
-    drawn = maps.panel("", sheets, Scale.of(tables[:, free]), sampled=False, **room)
+        return Picture([Maps("", tile_maps, **room)], 18 * room["across"])
+    drawn = maps.panel("", tile_maps, Scale.of(tables[:, free]), sampled=False, **room)
     return Picture([drawn], min(70, 18 * room["across"]))
 
 

@@ -13,13 +13,13 @@ from kurs.plots.colours import GREY, INK, OVERFLOWED, PALETTE, PIT, SURE, UNSURE
 from kurs.plots.digits import Format, brief
 from kurs.plots.panels import Key, Words
 from kurs.plots.scales import Scale
-from kurs.plots.tiles import MOST_BADGES, MOST_TO_WRITE_ON, Maps, Sheet, Tiling
+from kurs.plots.tiles import MOST_BADGES, MOST_TO_WRITE_ON, Maps, TileMap, Tiling
 from kurs.words import _, ngettext
 
 MOST_NUMBERED = 160  # tiles
 
 
-def sheet(
+def tile_map(
     title: str,
     tiling: Tiling,
     values: np.ndarray,
@@ -27,7 +27,7 @@ def sheet(
     counts: np.ndarray | None = None,
     possible: np.ndarray | None = None,
     **marks: Any,
-) -> Sheet:
+) -> TileMap:
     """`lines(tile)` is written on a tile. With no `counts`, all but NaN is filled in."""
     if possible is None:
         possible = np.ones(len(values), bool)
@@ -37,7 +37,7 @@ def sheet(
     full = known if counts is None else known & (counts >= WELL_SAMPLED)
     numbered = np.flatnonzero(possible).tolist() if len(values) <= MOST_NUMBERED else []
     texts = {tile: text for tile in numbered if (text := lines(tile))}
-    return Sheet(
+    return TileMap(
         title, tiling, values, full, dotted=known & ~full, absent=~possible, texts=texts, **marks
     )
 
@@ -55,9 +55,9 @@ def _within(layout: Layout, *arrays: Any) -> list[np.ndarray]:
     return [array[: layout.n_states] for array in arrays]
 
 
-def _board_key(sheets: Sequence[Sheet]) -> list[Key]:
+def _board_key(tile_maps: Sequence[TileMap]) -> list[Key]:
     key = []
-    if board := sheets[0].tiling.board:
+    if board := tile_maps[0].tiling.board:
         for symbol in "GP":
             prizes = np.unique(board.prizes[board.symbols == symbol])
             listed = " ".join(brief(p, sign="+") for p in prizes[:MOST_BADGES]) + " …" * (
@@ -74,48 +74,48 @@ def _board_key(sheets: Sequence[Sheet]) -> list[Key]:
                 key.append(Key("▣", PIT, text) if symbol == "P" else Key("▢", INK, text))
         if (board.symbols == "#").any():
             key.append(Key("▧", GREY, _("wall")))
-    elif any(s.absent is not None and s.absent.any() for s in sheets):
+    elif any(s.absent is not None and s.absent.any() for s in tile_maps):
         key.append(Key("▧", GREY, _("cannot be tried")))
     return key
 
 
 def panel(
     title: str,
-    sheets: Sequence[Sheet],
+    tile_maps: Sequence[TileMap],
     scale: Scale,
     notes: Sequence[Words] = (),
     sampled: bool = True,
     **room: Any,
 ) -> Maps:
-    """Sheets under one colour scale, which is stretched to hold all their values."""
-    shown, middle = np.concatenate([s.coloured for s in sheets]), PALETTE[len(PALETTE) // 2]
+    """Tile maps under one colour scale, which is stretched to hold all their values."""
+    shown, middle = np.concatenate([s.coloured for s in tile_maps]), PALETTE[len(PALETTE) // 2]
     key = [
         Key("□", INK, _("untried")),
         Key("●", middle, _("1–4 samples")),
         Key("■", middle, _("5 or more")),
-    ] * sampled + _board_key(sheets)
+    ] * sampled + _board_key(tile_maps)
     if lost := np.count_nonzero(~np.isfinite(shown)):
         key.append(
             Key(
                 "■", OVERFLOWED, ngettext("{n:,} value overflowed", "{n:,} values overflowed", lost)
             )
         )
-    return Maps(title, sheets, scale.covering(shown), legend=key, notes=notes, **room)
+    return Maps(title, tile_maps, scale.covering(shown), legend=key, notes=notes, **room)
 
 
-def table_sheet(
+def table_tile_map(
     layout: Layout,
     values: np.ndarray,
     counts: np.ndarray,
     possible: np.ndarray,
     number: Format,
     picked: int | None = None,
-) -> Sheet:
-    """A whole table, [state, action], on one sheet."""
+) -> TileMap:
+    """A whole table, [state, action], on one tile map."""
     tiling = tilings.of_cells(layout)
     order: Any = "C" if tiling.steps[0] else "F"
     values, counts, possible = (array.ravel(order) for array in (values, counts, possible))
-    return sheet(
+    return tile_map(
         "", tiling, values, numbers(values, counts, number), counts, possible, picked=picked
     )
 
@@ -136,13 +136,13 @@ def of_states(
     tiling = tilings.of_states(layout, min(34, 68 / across))
     if each < 4:
         tiling = replace(tiling, row_labels=())
-    sheets = []
+    tile_maps = []
     for name, *arrays in tables:
         values, counts, possible = _within(layout, *arrays)
         lines = numbers(values, counts, number)
-        sheets.append(sheet(name, tiling, values, lines, counts, possible, picked=picked))
+        tile_maps.append(tile_map(name, tiling, values, lines, counts, possible, picked=picked))
     return panel(
-        title, sheets, scale, [*tilings.how_to_read(layout), *notes], across=across, height=each
+        title, tile_maps, scale, [*tilings.how_to_read(layout), *notes], across=across, height=each
     )
 
 
@@ -160,8 +160,8 @@ def of_actions(
     """A table, [state, action], as the layout suits."""
     layout = tilings.drawn(layout)
     values, counts, possible = _within(layout, values, counts, possible)
-    if tilings.fits_one_sheet(layout):
-        whole = table_sheet(layout, values, counts, possible, number, picked)
+    if tilings.fits_one_tile_map(layout):
+        whole = table_tile_map(layout, values, counts, possible, number, picked)
         notes = [_("A row is an action, and a column is a state.")] * whole.tiling.steps[1]
         return panel(title, [whole], scale, notes, height=height - 1)
     tables = list(zip(tilings.action_labels(layout), values.T, counts.T, possible.T, strict=True))
@@ -184,18 +184,18 @@ def of_decisions(
     codes, names = tilings.action_codes(layout, tiling.columns), tilings.action_labels(layout)
     written = np.flatnonzero(acting & (policy >= 0)).tolist() * (len(policy) <= MOST_TO_WRITE_ON)
     texts = {state: [codes[policy[state]]] for state in written}
-    sheets = [Sheet("", tiling, kinds, acting, absent=~acting, texts=texts, picked=picked)]
+    tile_maps = [TileMap("", tiling, kinds, acting, absent=~acting, texts=texts, picked=picked)]
 
     none, few, many = np.bincount(kinds[acting], minlength=3).tolist()
     key = [
         Key("□", INK, ngettext("no samples: {n:,} state", "no samples: {n:,} states", none)),
         Key("■", UNSURE, ngettext("1–4 samples: {n:,} state", "1–4 samples: {n:,} states", few)),
         Key("■", SURE, ngettext("5 or more: {n:,} state", "5 or more: {n:,} states", many)),
-        *_board_key(sheets),
+        *_board_key(tile_maps),
     ]
     meanings = " · ".join(f"{code}: {name}" for code, name in zip(codes, names, strict=True))
     notes = [meanings] * (codes != names and not layout.board) + tilings.how_to_read(layout)
     title = _("The greedy choice, and its samples")
     return Maps(
-        title, sheets, colours=[WHITE, UNSURE, SURE], legend=key, notes=notes, height=height - 1
+        title, tile_maps, colours=[WHITE, UNSURE, SURE], legend=key, notes=notes, height=height - 1
     )

@@ -8,7 +8,7 @@ from kurs.plots import maps, tilings
 from kurs.plots.digits import brief
 from kurs.plots.picture import Picture
 from kurs.plots.scales import Scale
-from kurs.plots.tiles import Sheet
+from kurs.plots.tiles import TileMap
 from kurs.words import _
 from kurs.worlds.mdp import MDP
 from kurs.worlds.trace import Trace
@@ -16,12 +16,12 @@ from kurs.worlds.trace import Trace
 SPREADING = Scale([0, 1e-9, 0.001, 0.1, 0.4, 0.6, 0.8, 1])  # a value is tiny when it first arrives
 
 
-def values_sheet(
+def values_tile_map(
     name: str, maze: MDP, q: np.ndarray, trace: Trace | None = None, picked: int | None = None
-) -> Sheet:
+) -> TileMap:
     """Each square's best cell. A row of zeros gets no arrow. By default the start is outlined."""
     values, start = q.max(axis=1), int(maze.start.argmax())
-    return maps.sheet(
+    return maps.tile_map(
         _("{name}: start value {value}", name=name, value=brief(values[start], 2)),
         tilings.of_states(maze.layout),
         values,
@@ -36,7 +36,7 @@ def maze_values(
     maze: MDP, trace: Trace, tables: Mapping[str, np.ndarray], exact: np.ndarray
 ) -> Picture:
     """Tables that rest on one trace, beside the exact one."""
-    sheets = [values_sheet(name, maze, q, trace) for name, q in tables.items()]
-    sheets.append(values_sheet(_("Exact"), maze, exact))
+    tile_maps = [values_tile_map(name, maze, q, trace) for name, q in tables.items()]
+    tile_maps.append(values_tile_map(_("Exact"), maze, exact))
     title = _("Each square's best cell")
-    return Picture([maps.panel(title, sheets, SPREADING, across=len(sheets), height=13)])
+    return Picture([maps.panel(title, tile_maps, SPREADING, across=len(tile_maps), height=13)])

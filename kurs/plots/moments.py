@@ -11,7 +11,7 @@ from kurs.plots.colours import BLUE, GREY, INK, ORANGE
 from kurs.plots.digits import brief, shown, term
 from kurs.plots.panels import Card, Cards, Key, Panel, Phrase, Rows, Text, Words, figure
 from kurs.plots.scales import Scale
-from kurs.plots.tiles import Maps, Sheet
+from kurs.plots.tiles import Maps, TileMap
 from kurs.words import _, number, said
 
 WALKED = "#c9e0f7"
@@ -23,12 +23,12 @@ def path(moment: Moment, title: str) -> Maps:
     arrows = np.zeros(layout.allowed.shape, bool)
     arrows[moment.states, moment.actions] = True
     ahead = np.arange(layout.n_states) == moment.next_state
-    sheet = Sheet(
+    tile_map = TileMap(
         "", tilings.of_states(layout), ahead.astype(int), arrows.any(axis=1) & ~ahead,
         dotted=ahead, arrows=arrows, picked=moment.state,
     )  # fmt: skip
     key = [Key("▲", INK, _("moves so far")), Key("▣", INK, "s"), Key("●", ORANGE, "s′")]
-    return Maps(title, [sheet], colours=[WALKED, ORANGE], legend=key, height=HEIGHT)
+    return Maps(title, [tile_map], colours=[WALKED, ORANGE], legend=key, height=HEIGHT)
 
 
 def best_cells(moment: Moment, scale: Scale) -> Maps:
@@ -36,10 +36,10 @@ def best_cells(moment: Moment, scale: Scale) -> Maps:
     best = np.arange(len(table.values)), table.greedy()
     values, counts = table.values[best], table.counts[best]
     lines = maps.numbers(values, counts, partial(shown, digits=0))
-    sheet = maps.sheet(
+    tile_map = maps.tile_map(
         "", tilings.of_states(table.layout), values, lines, counts, picked=moment.state
     )
-    return maps.panel(_("Each state's best value"), [sheet], scale, height=HEIGHT)
+    return maps.panel(_("Each state's best value"), [tile_map], scale, height=HEIGHT)
 
 
 def move(moment: Moment) -> Text:

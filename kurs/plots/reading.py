@@ -8,7 +8,7 @@ import numpy as np
 from kurs.base.board import MOVES
 from kurs.plots.digits import brief
 from kurs.plots.panels import Bars, Cards, Curves, Intervals, Panel, Rows, Text, Words, phrase
-from kurs.plots.tiles import Maps, Sheet
+from kurs.plots.tiles import Maps, TileMap
 from kurs.words import _, listed, ngettext, said
 
 MOST_TO_LIST = 30  # tiles
@@ -35,21 +35,23 @@ def curves_text(panel: Curves) -> Iterator[str]:
             )
 
 
-def _marks(sheet: Sheet) -> list[str]:
+def _marks(tile_map: TileMap) -> list[str]:
     """What is written on the tiles, or else which way their arrows point."""
-    if sheet.texts or sheet.arrows is None or not (board := sheet.tiling.board):
-        return [lines[0] for lines in sheet.texts.values()]
+    if tile_map.texts or tile_map.arrows is None or not (board := tile_map.tiling.board):
+        return [lines[0] for lines in tile_map.texts.values()]
     ways = {move: said(word) for word, move in MOVES.items()}
-    return [ways.get(board.moves[move], str(move)) for move in sheet.arrows.nonzero()[1]]
+    return [ways.get(board.moves[move], str(move)) for move in tile_map.arrows.nonzero()[1]]
 
 
-def sheet_text(panel: Maps, sheet: Sheet) -> str:
-    name, values = sheet.title or panel.title, sheet.coloured
-    if 0 < len(sheet.texts) <= MOST_TO_LIST:
-        tiles = (f"{sheet.tiling.name(t)}: {' '.join(lines)}" for t, lines in sheet.texts.items())
+def tile_map_text(panel: Maps, tile_map: TileMap) -> str:
+    name, values = tile_map.title or panel.title, tile_map.coloured
+    if 0 < len(tile_map.texts) <= MOST_TO_LIST:
+        tiles = (
+            f"{tile_map.tiling.name(t)}: {' '.join(lines)}" for t, lines in tile_map.texts.items()
+        )
         return f"{name}. {listed(tiles, ';')}."
     if not panel.scale:
-        tally = Counter(_marks(sheet)).most_common()
+        tally = Counter(_marks(tile_map)).most_common()
         parts = (
             ngettext("{mark} in {n:,} state", "{mark} in {n:,} states", n, mark=m) for m, n in tally
         )
@@ -69,7 +71,7 @@ def _body(panel: Panel) -> Iterator[str]:
         case Curves():
             yield from curves_text(panel)
         case Maps():
-            yield from (sheet_text(panel, sheet) for sheet in panel.sheets)
+            yield from (tile_map_text(panel, tile_map) for tile_map in panel.tile_maps)
         case Bars():
             yield from (_joined([bar.label, bar.text]) for bar in panel.bars)
         case Intervals():

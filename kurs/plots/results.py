@@ -15,8 +15,7 @@ from kurs.measures.search import Climb
 from kurs.plots import maps, tilings
 from kurs.plots.colours import BLUE, GREY, INK, SURE, UNSURE, WHITE
 from kurs.plots.digits import suited_to
-from kurs.plots.paper import axes
-from kurs.plots.paper import tile_maps as sheets
+from kurs.plots.paper import axes, tile_maps
 from kurs.plots.runs import mean_and_spread
 from kurs.plots.scales import Scale
 from kurs.words import N_, _, said
@@ -31,19 +30,19 @@ def _values(ax: Axes, result: Values) -> None:
     counts = getattr(result, "counts", np.where(np.isfinite(values), WELL_SAMPLED, 0))
     number = suited_to(values[counts > 0])
     if values.ndim == 2:
-        sheet = maps.table_sheet(layout, values, counts, layout.allowed, number)
-        down, across = (_("state"), _("action"))[:: 1 if sheet.tiling.steps[0] else -1]
+        tile_map = maps.table_tile_map(layout, values, counts, layout.allowed, number)
+        down, across = (_("state"), _("action"))[:: 1 if tile_map.tiling.steps[0] else -1]
         ax.set(xlabel=across, ylabel=down)
     else:
         lines, best = maps.numbers(values, counts, number), getattr(result, "best", None)
         if best is not None:
             best = best & (np.isfinite(values) & layout.acting)[:, None]
-        sheet = maps.sheet("", tilings.of_states(layout), values, lines, counts, arrows=best)
+        tile_map = maps.tile_map("", tilings.of_states(layout), values, lines, counts, arrows=best)
         ax.set_xlabel(" ".join(tilings.how_to_read(layout)), **axes.PLAIN)
-    panel = maps.panel("", [sheet], Scale.of(sheet.coloured))
+    panel = maps.panel("", [tile_map], Scale.of(tile_map.coloured))
     assert panel.scale
-    sheets.colour_bar(ax, panel.scale, said(getattr(result, "quantity", _("value"))))
-    sheets.draw(ax, panel.marks(sheet), 9)
+    tile_maps.colour_bar(ax, panel.scale, said(getattr(result, "quantity", _("value"))))
+    tile_maps.draw(ax, panel.marks(tile_map), 9)
 
 
 def plot(result: Any, ax: Axes | None) -> Axes:

@@ -1,4 +1,4 @@
-"""Heatmaps and grids: sheets of tiles, and the marks on them.
+"""Heatmaps and grids: tile maps of tiles, and the marks on them.
 
 Places are counted in tiles from the top left corner. Tiles are numbered row by row.
 """
@@ -70,7 +70,7 @@ class Label(NamedTuple):
 
 
 @dataclass(frozen=True, eq=False)
-class Sheet:
+class TileMap:
     """Each array has an entry for each tile.
 
     Parameters
@@ -101,18 +101,18 @@ class Sheet:
 
 
 class Marks:
-    """What a renderer draws on a sheet."""
+    """What a renderer draws on a tile map."""
 
-    def __init__(self, sheet: Sheet, shades: np.ndarray, colours: Sequence[str]) -> None:
-        self.sheet, self.shades, self.colours = sheet, shades, colours
-        self.tiling, self.board = sheet.tiling, sheet.tiling.board
+    def __init__(self, tile_map: TileMap, shades: np.ndarray, colours: Sequence[str]) -> None:
+        self.tile_map, self.shades, self.colours = tile_map, shades, colours
+        self.tiling, self.board = tile_map.tiling, tile_map.tiling.board
         self.symbols = self.board.symbols.ravel() if self.board else np.zeros(0, str)
         self.moves = self.board.moves if self.board else ()
         ended = (self.symbols == "G") | (self.symbols == "P")
         self.ends = np.flatnonzero(ended)
         self.crossed = np.flatnonzero(self.symbols == "#")
-        if sheet.absent is not None:
-            self.crossed = np.flatnonzero(sheet.absent & (~ended if self.board else True))
+        if tile_map.absent is not None:
+            self.crossed = np.flatnonzero(tile_map.absent & (~ended if self.board else True))
 
     def _by_colour(self, mask: np.ndarray | None) -> Iterator[tuple[str, list[int]]]:
         groups: dict[int, list[int]] = {}
@@ -127,16 +127,16 @@ class Marks:
         spare = range(len(self.shades), self.tiling.rows * self.tiling.columns)
         pits = np.flatnonzero(self.symbols == "P").tolist()
         return [
-            *self._by_colour(self.sheet.full),
+            *self._by_colour(self.tile_map.full),
             (ABSENT, [*self.crossed.tolist(), *spare]),
             (PIT, pits),
         ]
 
     def dots(self) -> list[tuple[str, list[int]]]:
-        return list(self._by_colour(self.sheet.dotted))
+        return list(self._by_colour(self.tile_map.dotted))
 
     def _ink(self, tile: int) -> str:
-        return ink_on(self.colours[self.shades[tile]]) if self.sheet.full[tile] else BLACK
+        return ink_on(self.colours[self.shades[tile]]) if self.tile_map.full[tile] else BLACK
 
     def _middle(self, tile: int) -> tuple[float, float]:
         row, column = divmod(tile, self.tiling.columns)
@@ -145,9 +145,9 @@ class Marks:
     def triangles(self) -> dict[str, list[list[tuple[float, float]]]]:
         """For each ink, the corners of its triangles, tip first."""
         found: dict[str, list[list[tuple[float, float]]]] = {BLACK: [], WHITE: []}
-        if self.board and self.sheet.arrows is not None and len(self.shades) <= MOST_FOR_ARROWS:
-            head = 0.07 if self.sheet.sides else HEAD if self.sheet.texts else 0.24
-            for tile, move in np.argwhere(self.sheet.arrows).tolist():
+        if self.board and self.tile_map.arrows is not None and len(self.shades) <= MOST_FOR_ARROWS:
+            head = 0.07 if self.tile_map.sides else HEAD if self.tile_map.texts else 0.24
+            for tile, move in np.argwhere(self.tile_map.arrows).tolist():
                 (x, y), (down, right) = self._middle(tile), self.moves[move]
                 x, y = x + 0.48 * right, y + 0.48 * down
                 back = x - head * right, y - head * down
@@ -172,12 +172,12 @@ class Marks:
     def labels(self) -> Iterator[Label]:
         if len(self.shades) > MOST_TO_WRITE_ON:
             return
-        texts, sides, badged = dict(self.sheet.texts), self.sheet.sides, dict(self.badges())
+        texts, sides, badged = dict(self.tile_map.texts), self.tile_map.sides, dict(self.badges())
         texts |= {tile: [self._prize(tile)] for tile in self.ends.tolist() if tile not in badged}
         high = LINE * max(map(len, texts.values()), default=0) - 0.25
         strong = any(len(lines[0]) > 1 for lines in texts.values())  # single letters stand close
         first = _longest((lines[0] for lines in texts.values()), strong) - 0.1 * (not strong)
-        first /= 1 if self.sheet.arrows is None else 1 - 2 * HEAD
+        first /= 1 if self.tile_map.arrows is None else 1 - 2 * HEAD
         rest = max(first, _longest(line for lines in texts.values() for line in lines[1:]))
         for tile, lines in texts.items():
             (x, y), ink = self._middle(tile), self._ink(tile)
@@ -204,27 +204,27 @@ def _longest(texts: Iterable[str], strong: bool = False) -> float:
 
 @dataclass(frozen=True, eq=False)
 class Maps(Panel):
-    """Sheets that share their colours, `across` in a line while there is room."""
+    """Tile maps that share their colours, `across` in a line while there is room."""
 
-    sheets: Sequence[Sheet]
+    tile_maps: Sequence[TileMap]
     scale: Scale | None = None
     _: KW_ONLY
     colours: Sequence[str] = ()
     legend: Sequence[Key] = ()
     across: int = 1
-    height: float = 20  # of each sheet, at most
-    width: float | None = None  # of each sheet, below which fewer go in a line
+    height: float = 20  # of each tile map, at most
+    width: float | None = None  # of each tile map, below which fewer go in a line
 
     @property
     def key(self) -> Sequence[Key]:
         return self.legend
 
     @property
-    def sheet_height(self) -> float:
-        tiling = self.sheets[0].tiling
+    def tile_map_height(self) -> float:
+        tiling = self.tile_maps[0].tiling
         return min(self.height, tiling.rows * (10.5 if tiling.board else 4.5))
 
-    def marks(self, sheet: Sheet) -> Marks:
+    def marks(self, tile_map: TileMap) -> Marks:
         if self.scale:
-            return Marks(sheet, self.scale.shades(sheet.values), SHADES)
-        return Marks(sheet, sheet.values, self.colours)
+            return Marks(tile_map, self.scale.shades(tile_map.values), SHADES)
+        return Marks(tile_map, tile_map.values, self.colours)

@@ -129,8 +129,8 @@ def of_cells(layout: Layout) -> Tiling:
     )  # fmt: skip
 
 
-def fits_one_sheet(layout: Layout) -> bool:
-    """Whether a whole Q-table reads better as one sheet than as a map for each action."""
+def fits_one_tile_map(layout: Layout) -> bool:
+    """Whether a whole Q-table reads better as one tile map than as a map for each action."""
     plain = len(layout.state_shape) == 1 and not layout.board
     return plain and layout.n_states <= max(STATES_IN_A_LINE, 4 * layout.n_actions)
 

@@ -23,8 +23,7 @@ from kurs.plots.panels import (
     Text,
     phrase,
 )
-from kurs.plots.paper import axes
-from kurs.plots.paper import tile_maps as sheets
+from kurs.plots.paper import axes, tile_maps
 from kurs.plots.paper.canvas import EM, LINE, Canvas, lines_of
 from kurs.plots.tiles import Maps
 
@@ -144,23 +143,23 @@ class Page(Canvas):
         return y
 
     def maps(self, x: float, y: float, width: float, panel: Maps) -> float:
-        tiling, room = panel.sheets[0].tiling, width / panel.across
+        tiling, room = panel.tile_maps[0].tiling, width / panel.across
         left = _widest(tiling.row_labels) + 0.5 * bool(tiling.row_labels)
-        wide, high = room - left - 0.6, panel.sheet_height
+        wide, high = room - left - 0.6, panel.tile_map_height
         if tiling.board:
             high = min(high, wide * tiling.rows / tiling.columns)
             wide = high * tiling.columns / tiling.rows
-        for line in range(ceil(len(panel.sheets) / panel.across)):
-            here = list(enumerate(panel.sheets))[line * panel.across :][: panel.across]
+        for line in range(ceil(len(panel.tile_maps) / panel.across)):
+            here = list(enumerate(panel.tile_maps))[line * panel.across :][: panel.across]
             margin = 0 if self.mirrored else left  # rows are named on their left
             starts = [x + margin + room * place for place in range(len(here))]
             y = max(
                 self.write(at, y, room - left, Phrase(s.title, strong=True))
                 for at, (_, s) in zip(starts, here, strict=True)
             )
-            last = here[-1][0] == len(panel.sheets) - 1
-            for at, (_, sheet) in zip(starts, here, strict=True):
-                sheets.draw(self.axes(at, y, wide, high), panel.marks(sheet), EM, last)
+            last = here[-1][0] == len(panel.tile_maps) - 1
+            for at, (_, tile_map) in zip(starts, here, strict=True):
+                tile_maps.draw(self.axes(at, y, wide, high), panel.marks(tile_map), EM, last)
             y += high + 0.4 + LINE * bool(last and tiling.column_labels)
         if panel.scale:
             each = min(width, 46) / len(key := panel.scale.key)

@@ -1,4 +1,4 @@
-"""A sheet on one matplotlib Axes. The middle of a tile is at (column, row), as with `imshow`."""
+"""A tile map on one matplotlib Axes. The middle of a tile is at (column, row), as with `imshow`."""
 
 from typing import Any
 
@@ -48,8 +48,8 @@ def _drawing(ax: Axes, marks: Marks, points: float) -> None:
     ax.add_collection(LineCollection(list(rules), colors=GREY, linewidths=0.7), autolim=False)
     for ink, triangles in marks.triangles().items():
         polygons(triangles, facecolors=ink, linewidths=0)
-    if marks.sheet.picked is not None:
-        left, top, *size = marks.tiling.outline_of(marks.sheet.picked)
+    if marks.tile_map.picked is not None:
+        left, top, *size = marks.tiling.outline_of(marks.tile_map.picked)
         for ink, width in (WHITE, 4), (BLACK, 1.7):
             outline = [SQUARE * size + (left, top)]
             polygons(outline, facecolors="none", edgecolors=ink, linewidths=width, clip_on=False)

@@ -7,10 +7,9 @@ from kurs import words
 from kurs.plots.colours import INK
 from kurs.plots.panels import Bars, Cards, Column, Curves, Intervals, Key, Panel, Part, Rows, Text
 from kurs.plots.tiles import Maps
-from kurs.plots.web import boxes, charts
-from kurs.plots.web import tile_maps as sheets
+from kurs.plots.web import boxes, charts, tile_maps
 
-STYLE = Path(__file__).with_name("panels.css").read_text("utf-8") + sheets.ROOM_RULES
+STYLE = Path(__file__).with_name("panels.css").read_text("utf-8") + tile_maps.ROOM_RULES
 COLUMN = 20  # ems that a column needs for each share, or else it wraps
 
 
@@ -23,7 +22,7 @@ def _body(panel: Panel) -> str:
         case Intervals():
             return charts.intervals(panel)
         case Maps():
-            return sheets.maps(panel)
+            return tile_maps.maps(panel)
         case Rows():
             return boxes.rows(panel)
         case Cards():

@@ -9,12 +9,12 @@ from html import escape
 from kurs.plots import reading
 from kurs.plots.lettering import directed
 from kurs.plots.scales import Scale
-from kurs.plots.tiles import Maps, Marks, Sheet, Tiling
+from kurs.plots.tiles import Maps, Marks, TileMap, Tiling
 
-# Only the browser knows how wide a sheet is. It hides the labels that need more ems than that.
+# Only the browser knows how wide a tile map is. It hides the labels that need more ems than that.
 ROOMS = [round(3 * 1.04**step, 1) for step in range(100)]
 ROOM_RULES = "".join(
-    f"@container sheet (width < {ems}em) {{ .k-room-{step} {{ display: none; }} }}\n"
+    f"@container tile-map (width < {ems}em) {{ .k-room-{step} {{ display: none; }} }}\n"
     for step, ems in enumerate(ROOMS)
 )
 
@@ -35,7 +35,7 @@ def _paths(tiling: Tiling, kind: str, shape: str, groups: Iterable[tuple[str, li
 
 
 def _drawing(marks: Marks) -> str:
-    tiling, picked = marks.tiling, marks.sheet.picked
+    tiling, picked = marks.tiling, marks.tile_map.picked
     parts = [
         _paths(tiling, "full", "M{x} {y}.5h1", marks.fills()),
         _paths(tiling, "thin", "M{x}.5 {y}.5h0", marks.dots()),
@@ -58,7 +58,7 @@ def _drawing(marks: Marks) -> str:
 
 
 def _writing(marks: Marks, height: float) -> str:
-    if not (marks.board or marks.sheet.texts):
+    if not (marks.board or marks.tile_map.texts):
         return ""
     tiling, groups = marks.tiling, defaultdict(list)
     for x, y, drop, text, ink, strong, (across, down) in marks.labels():
@@ -74,7 +74,7 @@ def _writing(marks: Marks, height: float) -> str:
     )
     badges = ""
     for tile, text in marks.badges():
-        # Moved back by the share that it is along, a badge covers its tile and stays on the sheet.
+        # Moved back by the share that it is along, a badge covers its tile and stays on the tile map.
         row, column = divmod(tile, tiling.columns)
         x, y = column / max(tiling.columns - 1, 1), row / max(tiling.rows - 1, 1)
         badges += (
@@ -84,8 +84,8 @@ def _writing(marks: Marks, height: float) -> str:
     return (f'<svg class="k-labels">{labels}</svg>' if labels else "") + badges
 
 
-def _sheet(panel: Maps, sheet: Sheet, at_the_bottom: bool) -> str:
-    tiling, marks, height = sheet.tiling, panel.marks(sheet), panel.sheet_height
+def _tile_map(panel: Maps, tile_map: TileMap, at_the_bottom: bool) -> str:
+    tiling, marks, height = tile_map.tiling, panel.marks(tile_map), panel.tile_map_height
     rows, columns, every = tiling.rows, tiling.columns, tiling.columns_per_label
     size, widest = f"height:{height:.2f}em", ""
     if tiling.board:
@@ -101,12 +101,12 @@ def _sheet(panel: Maps, sheet: Sheet, at_the_bottom: bool) -> str:
     below = "".join(
         f"<span>{escape(directed(text))}</span>" for text in tiling.column_labels if at_the_bottom
     )
-    spoken, tiles = reading.sheet_text(panel, sheet), [rows, columns, *tiling.steps]
+    spoken, tiles = reading.tile_map_text(panel, tile_map), [rows, columns, *tiling.steps]
     return (
         f'<div class="k-map" dir="ltr"{widest}>'
-        f'<div class="k-name">{escape(directed(sheet.title))}</div>'
+        f'<div class="k-name">{escape(directed(tile_map.title))}</div>'
         f'<div class="k-left" aria-hidden="true">{left}</div>'
-        f'<div class="k-sheet" role="img" aria-label="{escape(spoken)}" data-tiles="{tiles}" '
+        f'<div class="k-tile-map" role="img" aria-label="{escape(spoken)}" data-tiles="{tiles}" '
         f'style="{size};--dot:{dot}">{_drawing(marks)}{_writing(marks, height)}</div>'
         f'<div class="k-columns{" k-spaced" * (every > 1)}" aria-hidden="true" '
         f'style="--each:{every / columns:.3%}">{below}</div></div>'
@@ -119,8 +119,10 @@ def _colour_key(scale: Scale) -> str:
 
 
 def maps(panel: Maps) -> str:
-    last_line = len(panel.sheets) - panel.across
-    sheets = "".join(_sheet(panel, sheet, i >= last_line) for i, sheet in enumerate(panel.sheets))
+    last_line = len(panel.tile_maps) - panel.across
+    tile_maps = "".join(
+        _tile_map(panel, tile_map, i >= last_line) for i, tile_map in enumerate(panel.tile_maps)
+    )
     look = f"--across:{panel.across};--least:{panel.width or min(18, 37 / panel.across):.1f}em"
     key = _colour_key(panel.scale) if panel.scale else ""
-    return f'<div class="k-maps" style="{look}">{sheets}</div>{key}'
+    return f'<div class="k-maps" style="{look}">{tile_maps}</div>{key}'
