@@ -12,6 +12,7 @@ from babel.messages.extract import extract_from_dir
 from babel.messages.pofile import write_po
 
 import kurs.words
+from kurs import contents
 
 PACKAGE = Path(kurs.words.__file__).parent
 # Hebrew letters, which are wider than joined Arabic ones, under Arabic's six plural forms.
@@ -33,7 +34,8 @@ def pseudo(message):
 @cache
 def messages():
     """Each message of the package, with its context. One with a plural is a pair."""
-    return frozenset((text, context) for _, _, text, _, context in extract_from_dir(PACKAGE))
+    found = [*extract_from_dir(PACKAGE), *extract_from_dir(contents.FOLDER)]
+    return frozenset((text, context) for _, _, text, _, context in found)
 
 
 @contextmanager

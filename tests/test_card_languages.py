@@ -9,9 +9,10 @@ from playwright.sync_api import expect
 import kurs
 from kurs import exercises
 from kurs.command.outputs import output
-from kurs.exercises import EXERCISES, experiments
+from kurs.exercises import EXERCISES
 from kurs.exercises.card import Card
 from kurs.exercises.kinds import Code, Number, Prediction
+from kurs_content.shared import experiments
 from tests.pseudo import pseudo, pseudo_language
 from tools.browser import jupyter, notebook, show_cell, write_notebook
 

@@ -8,7 +8,7 @@ from pytest import approx
 
 import kurs
 from kurs import exercises, labs
-from kurs.labs.many_data_sets import five_rows
+from kurs_content.lesson09_coverage.many_data_sets_lab import five_rows
 from tests.conftest import LESSONS, REFERENCE
 
 

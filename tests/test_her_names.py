@@ -2,16 +2,15 @@
 
 import re
 from functools import partial
-from pathlib import Path
 
 import pytest
 
-from kurs import exercises, homework
+from kurs import contents, exercises, homework
 from kurs.exercises import Code
 from kurs.homework import calls, sheets
 
 STUB = re.compile(r'^def (\w+)(\(.*\)):\n.*\n.*\n+exercises.check\("(.*)", \1\)', re.M)
-LESSONS = sorted((Path(__file__).parents[1] / "authoring").glob("*.md"))
+LESSONS = [lesson.text for lesson in contents.LESSONS]
 STUBS = [found for lesson in LESSONS for found in STUB.findall(lesson.read_text("utf-8"))]
 TASKS = [task.reference.__name__ for name in sheets.NAMES for task in sheets.module_of(name).TASKS]
 BODIES = "return -77777", "return 1 / 0"

@@ -9,9 +9,10 @@ from pytest import approx
 
 import kurs
 from kurs import exercises, labs
-from kurs.exercises import EXERCISES, lesson11
+from kurs.exercises import EXERCISES
 from kurs.measures.regret import shortfalls
 from kurs.plots import bandits as figures
+from kurs_content.lesson11_bandits import exercises as lesson11
 from tests.seen import Seen, number, seen
 from tests.test_claims import claim, clearly_above
 from tests.test_paper import misplaced

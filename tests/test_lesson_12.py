@@ -8,10 +8,10 @@ from numpy.testing import assert_allclose
 
 import kurs
 from kurs import book, labs
-from kurs.exercises.lesson12 import EXERCISES, whole_steps
-from kurs.measures.exploring import best_while_exploring
 from kurs.measures.routes import routes
 from kurs.plots import control_figures
+from kurs_content.lesson12_online_control.exercises import EXERCISES, whole_steps
+from kurs_content.lesson12_online_control.exploring import best_while_exploring
 from tests.seen import Seen, TileMap, number, numbers, ruler, seen, style
 
 CLIFF, START, GOAL = book.cliff(), 36, 47

@@ -7,8 +7,9 @@ import pytest
 
 import kurs
 from kurs import book, labs
-from kurs.exercises import EXERCISES, lesson13
+from kurs.exercises import EXERCISES
 from kurs.plots import targets
+from kurs_content.lesson13_n_step import exercises as lesson13
 from tests.pseudo import pseudo_language
 from tests.seen import Seen, number, seen
 from tests.test_lab_languages import english

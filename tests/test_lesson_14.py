@@ -2,6 +2,7 @@
 
 from functools import cache
 
+import nbformat
 import numpy as np
 import pytest
 from pytest import approx
@@ -13,11 +14,10 @@ from kurs.measures.routes import route_lengths
 from kurs.plots.mazes import maze_values
 from tests.conftest import ROOT
 from tests.seen import Seen, number, seen
-from tools import sources
 
 MAZE, WORLD, FRESH = book.dyna_maze(), kurs.FieldVisits(), 14_000
 MOVES = {"up": (-1, 0), "right": (0, 1), "down": (1, 0), "left": (0, -1)}
-CELLS = sources.read(ROOT / "authoring/14-dyna.md").cells
+CELLS = nbformat.read(ROOT / "lessons/14-dyna.ipynb", 4).cells
 PROSE = "\n".join(cell.source for cell in CELLS if cell.cell_type == "markdown")
 
 

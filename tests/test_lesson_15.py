@@ -5,6 +5,7 @@ from functools import cache
 from textwrap import dedent
 
 import gymnasium
+import nbformat
 import numpy as np
 import pytest
 from pytest import approx
@@ -12,19 +13,18 @@ from pytest import approx
 import kurs
 from kurs import book, exercises, labs
 from kurs.exercises import EXERCISES
-from kurs.exercises.lesson15 import tried_update
 from kurs.labs.safe_improvement import world_and_rule
 from kurs.learners.pessimism import pessimistic_q
 from kurs.learners.safe import hand_over
 from kurs.measures.risk import risk
 from kurs.plots import many_logs
 from kurs.worlds.examples import SHOP_RULE, inventory
+from kurs_content.lesson15_safe_improvement.exercises import tried_update
 from tests.conftest import ROOT
 from tests.pseudo import pseudo_language
 from tests.seen import Seen, number, seen
 from tests.test_lab_languages import english
 from tests.test_student_plots import plot_of
-from tools import sources
 
 CREW, CLIFF = kurs.FieldVisits(), book.cliff(discount=0.99)
 LAKE = kurs.MDP.from_gymnasium(gymnasium.make("FrozenLake-v1"))
@@ -35,7 +35,7 @@ WORLDS = {
     "frozen_lake": (LAKE, kurs.value_iteration(LAKE).policy),
     "inventory": (inventory(), SHOP_RULE),
 }
-CELLS = sources.read(ROOT / "authoring/15-safe-improvement.md").cells
+CELLS = nbformat.read(ROOT / "lessons/15-safe-improvement.ipynb", 4).cells
 PROSE = "\n".join(cell.source for cell in CELLS if cell.cell_type == "markdown")
 METHODS = {
     "plain": lambda log: kurs.q_learning(log).greedy(),

@@ -5,18 +5,20 @@ from dataclasses import replace
 from functools import cache
 from math import inf, nan
 
+import nbformat
 import numpy as np
 import pytest
 
 import kurs
 from kurs import book, labs
 from kurs.engine.counted import Counted
-from kurs.exercises import EXERCISES, lesson16
+from kurs.exercises import EXERCISES
 from kurs.measures import weighting
 from kurs.plots import Axis, Interval, Intervals
 from kurs.plots.picture import Picture
 from kurs.plots.weights import weighed_episodes
 from kurs.worlds.examples import SHOP_RULE, inventory
+from kurs_content.lesson16_off_policy_evaluation import exercises as lesson16
 from tests.conftest import ROOT
 from tests.pseudo import pseudo_language
 from tests.seen import Seen, number, ruler, seen, share
@@ -316,7 +318,8 @@ def test_weighted_returns_as_students_write_them():
 
 def test_a_range_mends_both_results_on_other_logs():
     cells = [
-        cell.source for cell in sources.read(ROOT / "authoring/16-off-policy-evaluation.md").cells
+        cell.source
+        for cell in nbformat.read(ROOT / "lessons/16-off-policy-evaluation.ipynb", 4).cells
     ]
     code = [
         next(c for c in cells if mark in c) for mark in ("import kurs", "sales =", "def with_range")

@@ -4,6 +4,7 @@ from functools import cache
 from io import StringIO
 
 import matplotlib.pyplot as plt
+import nbformat
 import numpy as np
 import pandas as pd
 import pytest
@@ -12,17 +13,16 @@ from pytest import approx
 import kurs
 from kurs import labs
 from kurs.exercises import EXERCISES
-from kurs.exercises.lesson17 import gain_from_small_steps
 from kurs.logs.judging.modelled import MEMORY, UNTRIED
 from kurs.worlds.examples import DEMAND, SHOP_RULE, inventory
+from kurs_content.lesson17_your_own_problem.exercises import gain_from_small_steps
 from tests.conftest import EXAMPLE_LOG, ROOT
 from tests.seen import seen
 from tests.student import contents
-from tools import sources
 from tools.shop_log import shop_log
 
 SHOP, FRESH = inventory(), range(170_000, 170_060)
-CELLS = sources.read(ROOT / "authoring/17-your-own-problem.md").cells
+CELLS = nbformat.read(ROOT / "lessons/17-your-own-problem.ipynb", 4).cells
 CODE = [cell.source for cell in CELLS if cell.cell_type == "code"]
 PROSE = "\n".join(cell.source for cell in CELLS if cell.cell_type == "markdown")
 

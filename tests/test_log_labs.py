@@ -9,7 +9,8 @@ from pytest import approx
 
 import kurs
 from kurs import labs
-from kurs.exercises import lesson07, lesson08
+from kurs_content.lesson07_temporal_difference import exercises as lesson07
+from kurs_content.lesson08_action_values import exercises as lesson08
 from tests.seen import number, seen
 from tests.test_labs import corners
 

@@ -10,11 +10,12 @@ from pytest import approx
 
 import kurs
 from kurs import labs
-from kurs.exercises import lesson07, lesson08
 from kurs.labs import controls
 from kurs.labs.lab import Lab
 from kurs.plots import Axis, Curves, Series, figures
 from kurs.plots.colours import PALETTE
+from kurs_content.lesson07_temporal_difference import exercises as lesson07
+from kurs_content.lesson08_action_values import exercises as lesson08
 from tests.conftest import REFERENCE
 from tests.seen import Seen, number, seen, share, style
 from tools import plain

@@ -6,7 +6,6 @@ import kurs
 from kurs import book, labs, words
 from kurs.exercises import Number
 from kurs.labs import controls
-from kurs.labs.bandits import StepOrAverage
 from kurs.labs.moves import read_moves
 from kurs.labs.saving import save_beside_the_notebook
 from kurs.language.numerals import INVISIBLE, read_number
@@ -14,6 +13,7 @@ from kurs.plots.bandits import percent_axis
 from kurs.plots.digits import brief, shown
 from kurs.plots.tilings import action_codes
 from kurs.words import N_, speaking
+from kurs_content.lesson11_bandits.bandits_lab import StepOrAverage
 
 HEADER = "episode,state,action,reward,next_state,terminated\n"
 

@@ -9,8 +9,8 @@ from pytest import approx
 import kurs
 from kurs.homework import sheets
 from kurs.homework.notebooks import listing, source_notebook
-from kurs.homework.sheets import sheet1
-from kurs.homework.sheets.sheet1 import answers
+from kurs_content import sheet1_planning as sheet1
+from kurs_content.sheet1_planning import answers
 from tests.sheets import SEEDS, Desk, assess, written_by_her
 
 SHEET = "1-planning"

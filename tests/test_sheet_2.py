@@ -8,8 +8,8 @@ from pytest import approx
 import kurs
 from kurs.homework import sheets
 from kurs.homework.notebooks import source_notebook
-from kurs.homework.sheets import sheet2
-from kurs.homework.sheets.sheet2 import answers
+from kurs_content import sheet2_monte_carlo as sheet2
+from kurs_content.sheet2_monte_carlo import answers
 from tests.sheets import SEEDS, Desk, assess, written_by_her
 
 SHEET = "2-monte-carlo"

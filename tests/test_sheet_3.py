@@ -9,8 +9,9 @@ from pytest import approx
 import kurs
 from kurs.homework import sheets
 from kurs.homework.notebooks import source_notebook
-from kurs.homework.sheets import sheet3, slips
-from kurs.homework.sheets.sheet3 import answers as model
+from kurs_content import sheet3_temporal_difference as sheet3
+from kurs_content.shared import slips
+from kurs_content.sheet3_temporal_difference import answers as model
 from tests.sheets import SEEDS, Desk, as_if_hers, assess
 
 SHEET = "3-temporal-difference"

@@ -11,7 +11,7 @@ from pytest import approx
 import kurs
 from kurs.homework import sheets
 from kurs.homework.notebooks import listing, source_notebook
-from kurs.homework.sheets.sheet4 import answers as model
+from kurs_content.sheet4_q_learning import answers as model
 from tests.sheets import SEEDS, Desk, assess, written_by_her
 from tests.test_sheet_3 import trace_of
 

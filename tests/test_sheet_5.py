@@ -16,11 +16,11 @@ from kurs.exercises.agent import my_agent
 from kurs.exercises.agent_updates import expected_value
 from kurs.homework import calls, sheets
 from kurs.homework.notebooks import source_notebook
-from kurs.homework.sheets import sheet5
-from kurs.homework.sheets.sheet5.agent import AGENT, expected_sarsa_agent
-from kurs.homework.sheets.sheet5.bandits import regret_by_run, try_then_stick, ucb_pulls
-from kurs.homework.sheets.sheet5.double import double_q_pass
 from kurs.labs.own_agent import run_agent
+from kurs_content import sheet5_acting as sheet5
+from kurs_content.sheet5_acting.agent import AGENT, expected_sarsa_agent
+from kurs_content.sheet5_acting.bandits import regret_by_run, try_then_stick, ucb_pulls
+from kurs_content.sheet5_acting.double import double_q_pass
 from tests import test_own_agent as lesson
 from tests.sheets import SEEDS, Desk, assess, written_by_her
 from tests.test_own_agent import AHEAD, CHOOSING_AHEAD, EXPLORE, GREEDY

@@ -10,8 +10,8 @@ import kurs
 from kurs import book
 from kurs.homework import sheets
 from kurs.homework.notebooks import source_notebook
-from kurs.homework.sheets import sheet6
-from kurs.homework.sheets.sheet6 import answers
+from kurs_content import sheet6_n_step_and_dyna as sheet6
+from kurs_content.sheet6_n_step_and_dyna import answers
 from tests.sheets import SEEDS, Desk, as_if_hers, assess
 
 SHEET = "6-n-step-and-dyna"

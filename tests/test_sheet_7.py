@@ -12,10 +12,10 @@ import pytest
 import kurs
 from kurs.homework import sheets
 from kurs.homework.notebooks import source_notebook
-from kurs.homework.sheets import sheet7
-from kurs.homework.sheets.sheet7 import answers
-from kurs.homework.sheets.sheet7.tasks import first_number
 from kurs.measures.risk import risk
+from kurs_content import sheet7_logs as sheet7
+from kurs_content.sheet7_logs import answers
+from kurs_content.sheet7_logs.tasks import first_number
 from tests.sheets import SEEDS, Desk, as_if_hers, assess
 
 SHEET = "7-logs"

@@ -7,8 +7,8 @@ import numpy as np
 import pytest
 
 from kurs import labs
-from kurs.labs.bellman import LAST_STEPS, MISTAKES, POLICIES
 from kurs.plots import figures, targets
+from kurs_content.lesson04_bellman.bellman_lab import LAST_STEPS, MISTAKES, POLICIES
 from tests.seen import Panel, seen
 from tests.worked import agree, decimals, equations
 

@@ -9,6 +9,7 @@ from pathlib import Path
 from types import TracebackType
 from typing import TypeVar
 
+from kurs import contents
 from kurs.words import _
 
 PACKAGE, STANDARD_LIBRARY = Path(__file__).parents[1], sysconfig.get_path("stdlib")
@@ -26,7 +27,7 @@ def describe(error: BaseException) -> str:
     """The error, with the last lines of its traceback that lie in the student's own code."""
     steps = list(_steps(error))
     places = list(dict.fromkeys(_place(step) for step in steps if _is_the_students(step)))
-    from_kurs = bool(steps) and _file(steps[-1]).is_relative_to(PACKAGE)
+    from_kurs = bool(steps) and _is_ours(_file(steps[-1]))
     if isinstance(error, KeyboardInterrupt):
         advice = [_("If that line is in a loop, check that the loop can end.")] * bool(places)
         lines = [_("Stopped."), *places[-MOST_PLACES:], *advice]
@@ -58,10 +59,14 @@ def _file(step: TracebackType) -> Path:
     return Path(step.tb_frame.f_globals.get("__file__") or step.tb_frame.f_code.co_filename)
 
 
+def _is_ours(file: Path) -> bool:
+    return file.is_relative_to(PACKAGE) or file.is_relative_to(contents.FOLDER)
+
+
 def _is_the_students(step: TracebackType) -> bool:
     file = _file(step)
     installed = {"site-packages", "dist-packages"} & set(file.parts)
-    return not (installed or file.is_relative_to(PACKAGE) or file.is_relative_to(STANDARD_LIBRARY))
+    return not (installed or _is_ours(file) or file.is_relative_to(STANDARD_LIBRARY))
 
 
 def _place(step: TracebackType) -> str:

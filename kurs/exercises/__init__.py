@@ -1,14 +1,12 @@
-"""Exercises that name the mistake. The answers are in this folder, one file a lesson."""
+"""Exercises that name the mistake. The answers lie in each lesson's folder."""
 
 from collections.abc import Callable
 from functools import cache
 from hashlib import sha256
-from importlib import import_module
-from pkgutil import iter_modules
 from typing import TYPE_CHECKING, Any
 
+from kurs import contents
 from kurs.base.tracebacks import briefly
-from kurs.exercises.challenge import challenge
 from kurs.exercises.kinds import Code, Exercise, Number, Prediction
 from kurs.words import _, listed
 
@@ -22,18 +20,16 @@ EXERCISES: dict[str, Exercise]
 @cache
 def _of_the_course() -> dict[str, Exercise]:
     return {
-        f"{module.name.removeprefix('lesson')}-{name}": exercise
-        for module in iter_modules(__path__)
-        if module.name.startswith("lesson")
-        for name, exercise in import_module(f"{__name__}.{module.name}").EXERCISES.items()
+        f"{lesson.number}-{name}": exercise
+        for lesson in contents.LESSONS
+        if lesson.has("exercises")
+        for name, exercise in lesson.module("exercises").EXERCISES.items()
     }
 
 
 def __getattr__(name: str) -> Any:
     """The lessons' answers are worked out on first use. A homework sheet needs none of them."""
-    if name != "EXERCISES":
-        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    return _of_the_course()
+    return _of_the_course() if name == "EXERCISES" else contents.find("exercise", name)
 
 
 def ask(name: str | Prediction | Number) -> "Card":
@@ -85,4 +81,4 @@ def _find(name: str | Exercise, code: bool) -> tuple[str, Exercise]:
     return name, known[name]
 
 
-__all__ = ["EXERCISES", "Code", "Number", "Prediction", "ask", "challenge", "check", "progress"]
+__all__ = ["EXERCISES", "Code", "Number", "Prediction", "ask", "check", "progress"]

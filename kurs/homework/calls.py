@@ -13,6 +13,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from kurs import contents
 from kurs.base.own_code import Printed
 from kurs.base.tracebacks import PACKAGE, briefly, describe
 from kurs.exercises import trials
@@ -20,18 +21,8 @@ from kurs.exercises.kinds import Feedback, Verbatim
 from kurs.exercises.trials import Case, Trial
 from kurs.words import _
 
-NOT_HERS = tuple(
-    str(PACKAGE / part)
-    for part in (
-        "learners",
-        "engine",
-        "measures",
-        "logs/judging",
-        "exercises",
-        "labs",
-        "homework/sheets",
-    )
-)
+SOLVERS = "learners", "engine", "measures", "logs/judging", "exercises", "labs"
+NOT_HERS = (*(str(PACKAGE / part) for part in SOLVERS), str(contents.FOLDER))
 ENVIRONMENT = str(PACKAGE / "measures/recording.py")  # what an agent is given to step through
 REPLY = "application/x-kurs-reply"
 LONGEST_REPLY = 5_000_000  # characters

@@ -16,6 +16,7 @@ import nbformat
 from nbformat import NotebookNode
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 
+from kurs import contents
 from kurs.homework import sheets
 from kurs.homework.given import FIRST_LINE, defined_in
 from kurs.homework.sheets import Drawn, Key
@@ -52,7 +53,8 @@ def _all_cells(
     translate = catalogues(f"sheets/{sheet}")
 
     def page(name: str) -> str:
-        english = (sheets.FOLDER / name).read_text("utf-8")
+        shared = contents.FOLDER / "shared" / name
+        english = (shared if shared.is_file() else sheets.SHEETS[sheet].text).read_text("utf-8")
         catalogue = catalogues(f"sheets/{name.removesuffix('.md')}")
         return texts.markdown(english, keeping_gaps(catalogue))
 

@@ -13,6 +13,7 @@ from tempfile import TemporaryDirectory
 import matplotlib.font_manager
 from landlockpy import AccessFS, Ruleset, Scope, supported
 
+from kurs import contents
 from kurs.base.tracebacks import PACKAGE
 
 READ_A_FILE = AccessFS.READ_FILE | AccessFS.EXECUTE
@@ -34,7 +35,8 @@ def environment(home: Path) -> dict[str, str]:
     """None of the marker's own variables, which on a hub hold her token."""
     # A checkout's other files stay out of reach, so the package is found through a link.
     (home / "packages").mkdir()
-    (home / "packages/kurs").symlink_to(PACKAGE)
+    for package in PACKAGE, contents.FOLDER:
+        (home / "packages" / package.name).symlink_to(package)
     # Or matplotlib would search for fonts again, for each student.
     (fonts := home / ".cache/matplotlib").mkdir(parents=True)
     for known in Path(matplotlib.get_cachedir()).glob("fontlist-*.json"):
@@ -57,7 +59,7 @@ def confining(home: Path, megabytes: int) -> Iterator[Callable[[], None]]:
 
     prefixes = "/", "/usr", "/usr/local", sys.prefix, sys.base_prefix
     programs = [Path(prefix, name) for prefix in prefixes for name in PROGRAMS]
-    readable = [PACKAGE, *programs, *map(Path, [*_user_packages(), *SYSTEM])]
+    readable = [PACKAGE, contents.FOLDER, *programs, *map(Path, [*_user_packages(), *SYSTEM])]
     with Ruleset(scoped=Scope.SIGNAL | Scope.ABSTRACT_UNIX_SOCKET) as rules:
         for path in filter(Path.exists, readable):
             rules.allow_path(path, READ_A_FILE | AccessFS.READ_DIR * path.is_dir())

@@ -68,7 +68,7 @@ def code(source: str, translate: Translate) -> str:
 def source_of(function: Callable[..., Any]) -> str:
     """With its comments and docstring in the present language, if the catalogue has them."""
     source = inspect.getsource(getattr(function, "py_func", function))
-    ours = function.__module__.startswith("kurs.")
+    ours = function.__module__.startswith(("kurs.", "kurs_content."))
     return code(source, from_catalogue()) if ours else source
 
 

@@ -74,7 +74,7 @@ def _writing(marks: Marks, height: float) -> str:
     )
     badges = ""
     for tile, text in marks.badges():
-        # Moved back by the share that it is along, a badge covers its tile and stays on the tile map.
+        # Moved back by the share that it is along, a badge covers its tile and stays on the map.
         row, column = divmod(tile, tiling.columns)
         x, y = column / max(tiling.columns - 1, 1), row / max(tiling.rows - 1, 1)
         badges += (

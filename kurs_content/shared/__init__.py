@@ -1,0 +1,1 @@
+"""What several lessons or sheets use. No lesson or sheet imports from another."""
