@@ -13,10 +13,19 @@ if "PYTEST_XDIST_WORKER" not in os.environ:
     os.environ["NUMBA_CACHE_DIR"] = CACHE.name
 os.environ["KURS_ANSWERS"] = "off"  # or your own answers in lessons/ would change the outputs
 
-pytest_plugins = ["tests.student"]
+pytest_plugins = ["tests.helpers.student"]
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=40, database=None)
 settings.load_profile("seeded")
+
+
+def pytest_ignore_collect(collection_path):
+    """A lesson or a sheet that is not in course.toml takes its tests with it."""
+    from kurs import contents
+
+    listed = [unit.folder.name for unit in [contents.START, *contents.LESSONS, *contents.SHEETS]]
+    of_a_unit = collection_path.is_dir() and collection_path.match("tests/content/*")
+    return (of_a_unit and collection_path.name not in listed) or None
 
 
 def pytest_addoption(parser):

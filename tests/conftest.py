@@ -1,6 +1,3 @@
-import json
-from pathlib import Path
-
 import pytest
 from playwright.sync_api import expect
 
@@ -9,13 +6,6 @@ from tools.browser import chromium, find_chromium
 from tools.firefox import find_firefox, firefox
 
 expect.set_options(timeout=60_000)
-ROOT = Path(__file__).parents[1]
-LESSONS = sorted((ROOT / "lessons").glob("[0-9]*.ipynb"))
-EXAMPLE_LOG = ROOT / "lessons/shop-log.csv"
-COURSE_FILES = [*LESSONS, EXAMPLE_LOG]
-TRANSLATIONS = kurs.words.languages()[1:]
-IN_ALL_EDITIONS = len(COURSE_FILES) * (1 + len(TRANSLATIONS))
-REFERENCE = json.loads((ROOT / "tests/reference.json").read_text(encoding="utf-8"))
 
 
 @pytest.fixture(scope="session")

@@ -15,9 +15,9 @@ from kurs.exercises import EXERCISES
 from kurs.exercises.kinds import Code
 from kurs.homework import sheets
 from kurs.worlds.examples import SHOP_RULE, inventory
-from tests.conftest import COURSE_FILES, EXAMPLE_LOG, LESSONS, ROOT, TRANSLATIONS
-from tests.marking import Course
-from tests.seen import seen
+from tests.helpers.course import COURSE_FILES, EXAMPLE_LOG, LESSONS, ROOT, TRANSLATIONS
+from tests.helpers.marking import Course
+from tests.helpers.seen import seen
 
 PAGES = {p: p.read_text("utf-8") for p in [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]}
 GUIDE = PAGES[ROOT / "docs/instructors.md"]

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.conftest import ROOT
+from tests.helpers.course import ROOT
 
 HEAVY = "ipywidgets", "kurs.labs", "matplotlib"
 JUDGING = f"""

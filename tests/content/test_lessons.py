@@ -1,0 +1,96 @@
+"""What nbval does not check: how the notebooks are saved, and the numbers in their prose."""
+
+import re
+
+import nbformat
+import pytest
+
+from kurs.exercises import EXERCISES
+from kurs.exercises.kinds import Number
+from tests.helpers.course import LESSONS, TRANSLATIONS
+from tests.helpers.prose import cells, prose
+from tests.helpers.seen import Seen
+from tools.sources import METADATA
+
+every_lesson = pytest.mark.parametrize("path", LESSONS, ids=lambda path: path.stem)
+NUMBER = r"\d+(?:,\d{3})*(?:\.\d+)?"
+TERM = rf"\(*−?{NUMBER}\)*"
+SUM = re.compile(rf"({TERM}(?: [-+−×/] {TERM})+) = \**(−?{NUMBER})")
+
+# Figures that the prose states with neither an output nor a written-out sum beside them.
+STATED = {
+    "00": {"1.458": 1458 / 1000},
+    "05": {"0.09": 0.9 * 0.1},
+    "09": {"3,500": 7 * 500},
+}
+
+
+def value(text):
+    return eval(text.replace("−", "-").replace("×", "*").replace(",", ""), {})
+
+
+def decimals(text):
+    return len(text.partition(".")[2])
+
+
+def test_the_lessons_are_numbered_from_the_start_page():
+    assert [int(path.name[:2]) for path in LESSONS] == list(range(max(11, len(LESSONS))))
+
+
+@every_lesson
+def test_saved_run_in_order_with_pictures_and_no_widgets(path):
+    notebook, code = nbformat.read(path, 4), cells(path, "code")
+    nbformat.validate(notebook)
+    assert [cell.execution_count for cell in code] == list(range(1, len(code) + 1))
+    assert {k: v for k, v in notebook.metadata.items() if k != "kurs"} == METADATA
+    assert "jupyter.widget" not in path.read_text(encoding="utf-8")
+    for cell in code:
+        assert "NBVAL" not in cell.source and "tags" not in cell.metadata
+        assert all(o.output_type != "error" and o.get("name") != "stderr" for o in cell.outputs)
+        if re.fullmatch(r"labs\.(?!source)\w+\(.*\)", cell.source):
+            assert "image/png" in cell.outputs[0].data
+    assert {cell.metadata.slideshow.slide_type for cell in notebook.cells} <= {"slide", "fragment"}
+
+
+@every_lesson
+def test_links(path):
+    links, index = set(re.findall(r"\]\(([^)]+)\)", prose(path))), LESSONS.index(path)
+    near = LESSONS if index == 0 else [LESSONS[0], *LESSONS[index - 1 : index + 2]]
+    logs = {link for link in links if link.endswith(".csv") and (path.parent / link).is_file()}
+    editions = {f"{language}/{path.name}" for language in TRANSLATIONS if index == 0}
+    assert links - logs == editions | {lesson.name for lesson in near if lesson != path}
+
+
+@every_lesson
+def test_every_figure_in_the_prose_is_computed(path):
+    """A figure is a number with decimals or three digits. Outputs or written-out sums back it."""
+    known = set(STATED.get(path.name[:2], {}).values())
+    for lesson in LESSONS[: LESSONS.index(path) + 1] if path != LESSONS[0] else LESSONS:
+        for cell in cells(lesson, "code"):
+            shown = [o.get("text") or o.data["text/plain"] for o in cell.outputs]
+            known |= {
+                float(n.replace(",", ""))
+                for n in re.findall(NUMBER, " ".join([cell.source, *shown]))
+            }
+    for left, right in SUM.findall(prose(path)):
+        left = left.removeprefix("(" * (left.count("(") - left.count(")")))
+        assert round(value(left), decimals(right)) == value(right), f"{left} = {right}"
+        known.add(abs(value(right)))
+    without_states_and_sections = re.sub(r"\(\d(,\d)+\)|§[\d.]+", "", prose(path))
+    figures = {n for n in re.findall(NUMBER, without_states_and_sections) if len(n) > 2}
+    assert not {n for n in figures if all(round(k, decimals(n)) != value(n) for k in known)}
+
+
+def test_the_still_that_lesson_09_asks_about_has_its_blue_dots():
+    (cell,) = [c for c in cells(LESSONS[9], "code") if "many_data_sets" in c.source]
+    promised = int(re.search(r"on (\d+) data sets. Each blue dot", prose(LESSONS[9]))[1])
+    still = Seen(cell.outputs[0].metadata.kurs_html)["Exact return"]
+    assert len(still.series(f"{promised} of")[1]) == 5 * promised
+
+
+def test_worked_solutions_add_up():
+    workings = {name: e.solution for name, e in EXERCISES.items() if isinstance(e, Number)}
+    sums = [found for working in workings.values() for found in SUM.findall(working)]
+    assert len(sums) >= 15
+    for left, right in sums:
+        assert round(value(left), decimals(right)) == value(right), f"{left} = {right}"

@@ -1,0 +1,23 @@
+"""The plot that a lesson's own cell draws."""
+
+import symtable
+
+import matplotlib.pyplot as plt
+
+from tests.helpers.cells import code_cells, names_read, names_set
+from tests.helpers.course import LESSONS
+
+
+def plot_of(lesson, old="", new=""):
+    """The axes of the lesson's plot, after a change to its cell. Runs only the cells it needs."""
+    sources = [cell.source for cell in code_cells(LESSONS[lesson])]
+    (plot,) = [source for source in sources if "plt.show()" in source and "subplots" in source]
+    assert old in plot
+    needed, wanted = [plot.replace(old, new).replace("plt.show()", "")], set()
+    for source in reversed(sources[: sources.index(plot)]):
+        wanted |= names_read(symtable.symtable(needed[0], "cell", "exec")) - names_set(needed[0])
+        if wanted & names_set(source):
+            needed.insert(0, source)
+    exec("\n".join(needed), names := {})
+    plt.close(names["fig"])
+    return names["ax"]

@@ -1,0 +1,169 @@
+"""The real nbgrader on a right-to-left course: the same points, and no English."""
+
+import os
+import re
+import shutil
+from html import unescape
+from unittest.mock import patch
+
+import pytest
+from nbformat.v4 import new_code_cell
+
+from kurs import words
+from kurs.homework import sheets
+from kurs.homework.course import write_course
+from kurs.homework.feedback import LABELS
+from kurs.language.direction import MARKS
+from tests.helpers.made_up_sheets import write_made_up
+from tests.helpers.marking import FOLDER, Course
+from tests.helpers.pseudo import PACKAGE, messages
+from tests.helpers.sheets import SEEDS
+
+pytestmark = pytest.mark.slow
+RIGHT_TO_LEFT = [c for c in words.languages() if words.Language(c, words.CATALOGUES).right_to_left]
+SHEET = "1-planning"
+SLIP = "Take what is earned from the best value, not the reverse."
+WRONG = {
+    "look_ahead": "def look_ahead(P, R, terminal, values, discount):\n"
+    "    return (P * (R + discount * values)).sum(axis=2)",
+    "policy_values": "def policy_values(*given):\n    return 1 / 0",
+    "iterate_values": "def iterate_values(*given):\n    return kurs.value_iteration(None)",
+    "iterate_policies": "",
+    "promised_and_earned": "def promised_and_earned(*given):\n    __import__('os')._exit(0)",
+    "room_to_gain": "room_to_gain = 0,5",
+    "mean_promise": "mean_promise = None",
+}
+# What her own kernel says, what the marker says, what a hidden test holds, and the page's labels.
+TOLD = [
+    ("This calls {name} from kurs, so it earns nothing.", "value_iteration"),
+    ("Nothing is named {name}. Its cell may have failed.", "iterate_policies"),
+    *((each, "") for each in ("This crashed Python.", "Not answered yet.", SLIP)),
+    *((each, "") for each in ("Test cell", "Student's answer", "Written response")),
+]
+
+
+def marked(folder, language, **options):
+    """One round of sheet 1, with a right submission, and a wrong one that asks for English."""
+    folder.mkdir()
+    with (
+        patch("secrets.token_hex", lambda _size: SEEDS[0]),
+        patch.object(sheets, "NAMES", [SHEET]),
+        words.speaking(language),
+    ):
+        write_course(folder, written=True)
+    course = Course(folder)
+    course.run("nbgrader", "generate_assignment", SHEET, **options)
+    reverse = sheets.draw(SHEET, SEEDS[0]).keys["mean_loss"].mistakes[SLIP]
+    wrong = course.solved(SHEET, **WRONG, mean_loss=f"mean_loss = {reverse}")
+    wrong.metadata["kurs"] = {"language": "en", "direction": "ltr"}
+    first_test = next(i for i, cell in enumerate(wrong.cells) if cell.metadata.nbgrader.grade)
+    wrong.cells.insert(first_test, new_code_cell('kurs.use_language("en")'))
+    wrong.cells = [cell for cell in wrong.cells if "plot_promises" not in cell.source]
+    course.write("submitted/wrong", SHEET, wrong)
+    course.write("submitted/right", SHEET, course.solved(SHEET))
+    for step in "autograde", "generate_feedback":
+        course.run("nbgrader", step, SHEET, **options)
+    return course
+
+
+@pytest.fixture(scope="module")
+def english(tmp_path_factory):
+    return marked(tmp_path_factory.mktemp("en") / FOLDER, "en")
+
+
+@pytest.fixture(scope="module", params=["xx", *RIGHT_TO_LEFT])
+def course(request, tmp_path_factory):
+    """A made-up language is added as a real one would be, but to a copy of the package."""
+    top, language = tmp_path_factory.mktemp(request.param), request.param
+    catalogues, options = words.CATALOGUES, {}
+    if language == "xx":
+        catalogues = shutil.copytree(PACKAGE, top / "kurs") / "locale"
+        write_made_up(catalogues, SHEET)
+        options = {"env": os.environ | {"PYTHONPATH": str(top)}}
+    with patch.object(words, "CATALOGUES", catalogues):
+        course = marked(top / FOLDER, language, **options)
+    course.language = words.Language(language, catalogues)
+    return course
+
+
+def page_of(course, student):
+    return course.folder / "feedback" / student / SHEET / f"{SHEET}.html"
+
+
+def text_of(course, student):
+    body = page_of(course, student).read_text("utf-8").partition("<body")[2]
+    return MARKS.sub("", unescape(re.sub("<[^>]*>", "", body)))
+
+
+def english_in(text):
+    """The stretches of the package's messages, of three words or more, that the text has."""
+    forms = [form for each, _ in messages() for form in ([each] if type(each) is str else each)]
+    stretches = {piece.strip() for form in forms for piece in re.split(r"\{.*?\}|`.*?`", form)}
+    return {each for each in stretches if len(re.findall("[a-z]{2,} ", each)) > 1 and each in text}
+
+
+def test_the_points_are_those_of_the_english(course, english):
+    right, wrong = (english.points(SHEET, student) for student in ("right", "wrong"))
+    assert sum(filter(None, right.values())) == 40 > sum(filter(None, wrong.values())) > 0
+    assert (course.points(SHEET, "right"), course.points(SHEET, "wrong")) == (right, wrong)
+
+
+def test_the_stubs_are_in_the_language(course, english):
+    ours, theirs = (
+        "\n".join(cell.source for cell in each.read("release", SHEET).cells)
+        for each in (english, course)
+    )
+    assert "    # Your code goes here.\n    pass" in ours
+    for stub in "Your code goes here.", "YOUR ANSWER HERE":
+        assert stub in ours and stub not in theirs
+        assert course.language.catalogue.gettext(stub) in theirs
+
+
+def test_the_feedback_has_no_english_whatever_the_submission_asks_for(course, english):
+    ours, theirs = (text_of(each, "wrong") + text_of(each, "right") for each in (english, course))
+    assert len(english_in(ours)) >= 10 and english_in(theirs) == set()
+    assert not [label for label in LABELS if label in theirs]
+    for message, name in TOLD:
+        translated = course.language.catalogue.gettext(message)
+        assert message.format(name=name) in ours
+        assert MARKS.sub("", translated).format(name=name) in theirs
+
+
+def test_prose_and_verdicts_run_from_right_to_left_and_code_never_does(course, browser):
+    page = browser.new_page()
+    page.route(re.compile("^https?:"), lambda request: request.abort())
+    page.goto(page_of(course, "wrong").as_uri())
+
+    def sides(selector):
+        """Which edge of its box each short line lies against."""
+        return set(page.locator(selector).evaluate_all("""all => all.flatMap(each => {
+            const range = document.createRange();
+            range.selectNodeContents(each);
+            const [box, text] = [each, range].map(one => one.getBoundingClientRect());
+            const lean = (text.left - box.left) - (box.right - text.right);
+            return Math.abs(lean) > 100 ? [lean > 0 ? "right" : "left"] : [];
+        })"""))  # fmt: skip
+
+    assert sides(".text_cell_render :is(p, li)") == sides("#toc li") == {"right"}
+    assert sides(".output_html p:not(:has(> code:only-child))") == {"right"}
+    assert sides(".input_area pre") == sides(".output_html p[dir=ltr]:has(code)") == {"left"}
+    # The pump's chances, which are printed after some words, keep their order.
+    first, last = page.locator(".output_stream pre").first.evaluate("""printed => {
+        const text = printed.firstChild, range = document.createRange();
+        return [text.data.indexOf("[") + 1, text.data.indexOf("]") - 1].map(at => {
+            range.setStart(text, at), range.setEnd(text, at + 1);
+            return range.getBoundingClientRect().left;
+        });
+    }""")
+    assert first < last
+    page.close()
+
+
+def test_a_language_that_is_not_installed_is_named_and_nothing_is_marked(english, tmp_path):
+    course = Course(shutil.copytree(english.folder, tmp_path / FOLDER))
+    (course.folder / "language.txt").write_text("klingon\n")
+    before = course.path("autograded/right", SHEET).read_bytes()
+    done = course.attempt("nbgrader", "autograde", SHEET, "--force")
+    assert done.returncode and "language.txt must hold one of en" in done.stderr
+    assert "Traceback" not in done.stderr
+    assert course.path("autograded/right", SHEET).read_bytes() == before
