@@ -42,6 +42,14 @@ SLOW_FILES = [
 
 @pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
+    from kurs import contents, words
+
+    listed = {unit.name for unit in contents.LESSONS + contents.SHEETS} | {*words.languages()}
+    items[:] = [
+        item
+        for item in items
+        if all(listed.issuperset(mark.args) for mark in item.iter_markers("needs"))
+    ]
     for item in items:
         in_a_browser = {"browser", "each_browser"} & set(getattr(item, "fixturenames", ()))
         if in_a_browser or any(map(item.path.match, SLOW_FILES)):
