@@ -8,7 +8,7 @@ INK = "currentColor"  # the page's own text colour
 BLUE, ORANGE, GREY = "#2b7fd9", "#d96a10", "#858585"  # these read on white and on black
 BLACK, WHITE = "#000000", "#ffffff"
 SURE, UNSURE = "#17477a", "#fcc46c"  # well sampled, and thin
-ABSENT, PIT = "#d0d0d0", "#f4b6ae"
+ABSENT, PIT, WALKED = "#d0d0d0", "#f4b6ae", "#c9e0f7"
 OVERFLOWED = "#e6007e"
 
 # Viridis keeps its order in greyscale. Its palest end is left out: it could pass for a blank.

@@ -9,9 +9,8 @@ from kurs.base.board import MOVES
 from kurs.learners.control import expected_value
 from kurs.measures.routes import routes
 from kurs.plots import tilings
-from kurs.plots.colours import BLUE
+from kurs.plots.colours import BLUE, WALKED
 from kurs.plots.digits import brief
-from kurs.plots.moments import WALKED
 from kurs.plots.panels import Card, Cards, Column, Phrase, Rows, figure
 from kurs.plots.picture import Picture
 from kurs.plots.tiles import Maps, TileMap

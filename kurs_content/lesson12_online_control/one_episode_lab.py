@@ -8,10 +8,11 @@ from kurs.base import checks
 from kurs.labs import controls
 from kurs.labs.lab import Lab
 from kurs.measures.one_step import Watched
-from kurs.plots import Column, Scale, moments
+from kurs.plots import Column, Scale
 from kurs.plots.panels import Part
 from kurs.words import N_, _
 from kurs.worlds.mdp import HORIZON
+from kurs_content.lesson12_online_control import step_panels
 from kurs_content.lesson12_online_control.exploring import best_while_exploring
 
 METHODS: dict[str, str] = {
@@ -74,12 +75,10 @@ def one_episode(**settings: Any) -> Lab:
             aim, note = exact(0), _("Exact values are the best policy's.")
         else:
             aim, note = exact(exploration), _("Exact values are the best ε-greedy policy's.")
-        boards = moments.path(moment, title), moments.best_cells(moment, SCALE)
-        sums = moments.targets(moment, METHODS), moments.update(moment)
-        return [
-            Column(*boards, share=1.8),
-            Column(moments.move(moment), *moments.rows(moment, aim, note), *sums, share=1.7),
-        ]
+        boards = step_panels.path(moment, title), step_panels.best_cells(moment, SCALE)
+        sums = step_panels.targets(moment, METHODS), step_panels.update(moment)
+        step_taken = step_panels.move(moment), *step_panels.rows(moment, aim, note)
+        return [Column(*boards, share=1.8), Column(*step_taken, *sums, share=1.7)]
 
     parts = {
         "method": controls.choice(_("Method"), METHODS),

@@ -7,14 +7,13 @@ import numpy as np
 
 from kurs.measures.one_step import Moment
 from kurs.plots import maps, tilings
-from kurs.plots.colours import BLUE, GREY, INK, ORANGE
+from kurs.plots.colours import BLUE, GREY, INK, ORANGE, WALKED
 from kurs.plots.digits import brief, shown, term
 from kurs.plots.panels import Card, Cards, Key, Panel, Phrase, Rows, Text, Words, figure
 from kurs.plots.scales import Scale
 from kurs.plots.tiles import Maps, TileMap
 from kurs.words import _, number, said
 
-WALKED = "#c9e0f7"
 HEIGHT, CARD = 12.5, 8  # ems
 
 
