@@ -10,7 +10,6 @@ import numpy as np
 import kurs
 from kurs.engine.runs import OnlineRuns
 from kurs.labs import controls
-from kurs.labs.filling import FillingLab
 from kurs.labs.typed import StepSlider
 from kurs.language.numerals import plainly
 from kurs.measures.regret import shortfalls
@@ -20,6 +19,7 @@ from kurs.plots.colours import ORANGE
 from kurs.plots.digits import shown
 from kurs.plots.runs import mean_and_spread
 from kurs.words import N_, _, ngettext
+from kurs_content.shared.filling import FillingLab
 
 PULLS, BLOCK, LAST = 1000, 10, 100
 FEW_RUNS, ALL_RUNS, RUNS_TO_PICK = 100, 2000, 20

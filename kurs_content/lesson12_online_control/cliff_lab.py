@@ -11,7 +11,6 @@ from kurs import book
 from kurs.base import checks
 from kurs.engine.runs import OnlineRuns
 from kurs.labs import controls
-from kurs.labs.filling import FillingLab
 from kurs.labs.lab import Lab
 from kurs.labs.own_agent import run_agent
 from kurs.labs.study import require_drawable
@@ -24,6 +23,7 @@ from kurs_content.lesson12_online_control import panels
 from kurs_content.lesson12_online_control.exploring import best_while_exploring
 from kurs_content.lesson12_online_control.finished_runs import FinishedRuns
 from kurs_content.lesson12_online_control.panels import Entrant
+from kurs_content.shared.filling import FillingLab
 
 METHODS: dict[str, tuple[str, str, Style]] = {
     "sarsa": (N_("SARSA"), BLUE, "line"),

@@ -8,7 +8,6 @@ import kurs
 from kurs import book
 from kurs.base.results import ActionValues
 from kurs.labs import controls
-from kurs.labs.filling import FillingLab
 from kurs.labs.lab import Lab
 from kurs.plots import Axis, Column, Curves, Rows, Series
 from kurs.plots.colours import BLUE, INK, ORANGE
@@ -16,6 +15,7 @@ from kurs.plots.digits import shown
 from kurs.plots.panels import Part, Style, figure
 from kurs.plots.runs import mean_and_spread
 from kurs.words import N_, _, ngettext, number, said
+from kurs_content.shared.filling import FillingLab
 
 METHODS: dict[str, tuple[str, str, Style]] = {
     "q_learning": (N_("Q-learning"), ORANGE, "dashed"),

@@ -9,7 +9,6 @@ import kurs
 from kurs import book
 from kurs.engine.runs import OnlineRuns
 from kurs.labs import controls
-from kurs.labs.filling import FillingLab
 from kurs.measures.coverage import WELL_SAMPLED
 from kurs.plots import Axis, Column, Curves, Series
 from kurs.plots.colours import BLUE, GREY, INK, ORANGE
@@ -17,6 +16,7 @@ from kurs.plots.digits import shown
 from kurs.plots.panels import Style
 from kurs.plots.runs import mean_and_spread
 from kurs.words import N_, _, ngettext
+from kurs_content.shared.filling import FillingLab
 
 STATES = np.arange(1, 20)
 LENGTHS = 1, 2, 4, 8, 16, 32, 64, 512

@@ -6,7 +6,6 @@ from typing import Any
 import kurs
 from kurs.engine.runs import OnlineRuns
 from kurs.labs import controls
-from kurs.labs.filling import FillingLab
 from kurs.measures.routes import route_lengths
 from kurs.plots import Axis, Column, Curves, Rows, Scale, Series, maps
 from kurs.plots.colours import INK
@@ -14,6 +13,7 @@ from kurs.plots.mazes import values_tile_map
 from kurs.plots.tiles import Maps
 from kurs.words import N_, _, ngettext
 from kurs_content.lesson14_dyna import mazes
+from kurs_content.shared.filling import FillingLab
 
 CHANGE, EPISODES, FIRST_RUNS, RUNS = 20, 80, 3, 50
 BONUSES = 0, 0.0001, 0.0002, 0.0005, 0.001, 0.0015, 0.002, 0.003

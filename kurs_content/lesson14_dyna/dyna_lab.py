@@ -8,7 +8,6 @@ import numpy as np
 import kurs
 from kurs.engine.runs import OnlineRuns
 from kurs.labs import controls
-from kurs.labs.filling import FillingLab
 from kurs.measures.routes import route_lengths
 from kurs.plots import Axis, Bars, Column, Rows, Series, evidence, maps, tilings
 from kurs.plots.colours import INK
@@ -17,6 +16,7 @@ from kurs.plots.mazes import SPREADING, values_tile_map
 from kurs.plots.panels import figure
 from kurs.words import N_, _, ngettext, number
 from kurs_content.lesson14_dyna import mazes
+from kurs_content.shared.filling import FillingLab
 
 EPISODES, FIRST_RUNS, RUNS = 30, 10, 100
 

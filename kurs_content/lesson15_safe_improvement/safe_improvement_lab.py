@@ -8,7 +8,6 @@ import numpy as np
 
 import kurs
 from kurs.labs import controls
-from kurs.labs.filling import FillingLab
 from kurs.labs.safe_improvement import WORLDS, world_and_rule
 from kurs.learners.pessimism import pessimistic_q
 from kurs.measures.coverage import Coverage
@@ -18,6 +17,7 @@ from kurs.plots.colours import GREY
 from kurs.plots.digits import shown
 from kurs.plots.many_logs import FEWEST_LOGS
 from kurs.words import N_, _, said
+from kurs_content.shared.filling import FillingLab
 
 AXES = {
     "field_visits": Axis(range(0, 31, 5)),

@@ -5,9 +5,10 @@ from threading import Event, Timer
 import numpy as np
 import pytest
 
-from kurs.labs import controls, filling
+from kurs.labs import controls
 from kurs.plots import Text
 from kurs.plots.runs import mean_and_spread
+from kurs_content.shared import filling
 from tests.helpers.seen import seen
 
 
