@@ -10,7 +10,7 @@ from typing import Any
 import anywidget
 import traitlets
 
-from kurs.labs import keys
+from kurs.labs import keys, subshells
 from kurs.plots import web
 from kurs.plots.picture import Picture
 from kurs.words import _
@@ -42,8 +42,7 @@ class View(anywidget.AnyWidget):
     def answer_promptly(self, widgets: Sequence[Any]) -> None:
         """Have the kernel deal with these widgets' messages even while a cell is running."""
         for widget in widgets:
-            # ipykernel 7.4 would overrule the subshell that the browser asks for.
-            widget.comm._reply_subshell_for = lambda _data, asked_for: asked_for
+            subshells.follow_the_browser(widget.comm)
         self.prompt_ids = [widget.model_id for widget in widgets]
 
     def show(self, picture: Picture) -> None:

@@ -1,0 +1,20 @@
+"""If these fail, see kurs/labs/subshells.py: a slider may wait for a running cell."""
+
+from inspect import getsource, signature
+
+from ipykernel.comm.comm import BaseComm
+from ipykernel.kernelbase import Kernel
+
+from kurs.labs import controls
+from kurs.labs.lab import Lab
+
+
+def test_ipykernel_still_asks_a_comms_reply_subshell_for():
+    assert list(signature(BaseComm._reply_subshell_for).parameters) == ["self", "data", "default"]
+    assert '"_reply_subshell_for"' in getsource(Kernel.shell_channel_thread_main)
+
+
+def test_a_prompt_labs_reply_subshell_for_gives_the_browsers_choice():
+    slider = controls.slider("N", 0, 0, 5)
+    Lab("Prompt", lambda n: [], {"n": slider})
+    assert slider.comm._reply_subshell_for({}, "the browser's") == "the browser's"
