@@ -15,9 +15,9 @@ from nbformat import NotebookNode, from_dict
 from nbgrader import preprocessors, utils
 
 from kurs.homework.kernel import Kernel
-from kurs.homework.records import FINISHED
+from kurs.homework.plugins.records import FINISHED
+from kurs.homework.plugins.submissions import Limits, cells_as_set, is_test
 from kurs.homework.sitting import Cell, Outcome, Sitting
-from kurs.homework.submissions import Limits, cells_as_set, is_test
 
 
 def configure(c: Any) -> None:

@@ -13,12 +13,12 @@ from nbconvert.exporters import NotebookExporter
 from nbgrader.converters import Autograde, GenerateFeedback, NbGraderException
 from nbgrader.preprocessors import AssignLatePenalties, ClearHiddenTests, Execute
 
-from kurs.homework import grades
-from kurs.homework.collecting import Collector, Extractor
-from kurs.homework.exporters import Handout
-from kurs.homework.feedback import Page
 from kurs.homework.marker import Marker
-from kurs.homework.submissions import Lateness, Session, Tidy
+from kurs.homework.plugins import grades
+from kurs.homework.plugins.collecting import Collector, Extractor
+from kurs.homework.plugins.exporters import Handout
+from kurs.homework.plugins.feedback import Page
+from kurs.homework.plugins.submissions import Lateness, Session, Tidy
 
 NOT_LOADED = "Nothing was done, since nbgrader_config.py did not load. Mend it, and try again."
 

@@ -10,10 +10,10 @@ from types import SimpleNamespace
 
 import pytest
 
-from kurs.homework import archives
-from kurs.homework.class_list import ClassList
-from kurs.homework.labels import student_named
-from kurs.homework.owners import Owners
+from kurs.homework.downloads import archives
+from kurs.homework.downloads.class_list import ClassList
+from kurs.homework.downloads.labels import student_named
+from kurs.homework.downloads.owners import Owners
 from tests.helpers.downloads import zipped
 
 SHEET = "1-planning"

@@ -12,7 +12,7 @@ from nbformat.v4 import new_code_cell
 from kurs import words
 from kurs.homework import sheets
 from kurs.homework.course import write_course
-from kurs.homework.feedback import LABELS
+from kurs.homework.plugins.feedback import LABELS
 from kurs.language.direction import MARKS
 from tests.helpers.made_up_sheets import write_made_up
 from tests.helpers.marking import FOLDER, Course

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 from nbgrader.api import MissingEntry
 
-from kurs.homework.archives import files_in
+from kurs.homework.downloads.archives import files_in
 
 COLLECTED = "collected.json"
 TIME, LATE = "timestamp.txt", "late.txt"  # beside her notebook. The second holds yes or no.

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from difflib import get_close_matches
 from typing import Any
 
-from kurs.homework.labels import Label
+from kurs.homework.downloads.labels import Label
 
 
 def _letters(name: str) -> str:

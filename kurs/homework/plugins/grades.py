@@ -9,8 +9,8 @@ from typing import Any
 from nbgrader.plugins import CsvExportPlugin
 from traitlets import Bool
 
-from kurs.homework.class_list import ClassList
-from kurs.homework.records import REPLACED, Collected, HandIn
+from kurs.homework.downloads.class_list import ClassList
+from kurs.homework.plugins.records import REPLACED, Collected, HandIn
 from kurs.logs.saving import escaped
 
 OUTDATED = "The download has changed since it was collected."

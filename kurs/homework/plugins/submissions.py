@@ -19,9 +19,9 @@ from traitlets import Bool, Integer
 from traitlets.config import Configurable
 
 from kurs.homework import sandbox
-from kurs.homework.exporters import Speaking
+from kurs.homework.plugins.exporters import Speaking
+from kurs.homework.plugins.records import FINISHED, HandIn
 from kurs.homework.processes import Supply
-from kurs.homework.records import FINISHED, HandIn
 
 MOST_AHEAD = 3  # kernels, of about 200 MB each
 NO_SANDBOX = (

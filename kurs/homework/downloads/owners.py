@@ -6,10 +6,10 @@ from datetime import datetime
 from pathlib import Path
 from typing import NamedTuple
 
-from kurs.homework import archives, labels
-from kurs.homework.class_list import ClassList
-from kurs.homework.labels import Label
-from kurs.homework.records import Collected, answers_in, is_notebook
+from kurs.homework.downloads import archives, labels
+from kurs.homework.downloads.class_list import ClassList
+from kurs.homework.downloads.labels import Label
+from kurs.homework.plugins.records import Collected, answers_in, is_notebook
 
 MOST_NAMED = 4  # files, in one message
 

@@ -7,7 +7,7 @@ from jinja2.ext import Extension
 from nbconvert.exporters import HTMLExporter
 
 from kurs import words
-from kurs.homework.exporters import Speaking
+from kurs.homework.plugins.exporters import Speaking
 from kurs.words import N_
 
 LABELS: list[str] = [

@@ -8,10 +8,10 @@ from typing import Any
 from nbgrader.api import Gradebook
 from nbgrader.plugins import ExtractorPlugin, FileNameCollectorPlugin
 
-from kurs.homework import archives
-from kurs.homework.class_list import ClassList
-from kurs.homework.owners import Owners
-from kurs.homework.records import LATE, REPLACED, TIME
+from kurs.homework.downloads import archives
+from kurs.homework.downloads.class_list import ClassList
+from kurs.homework.downloads.owners import Owners
+from kurs.homework.plugins.records import LATE, REPLACED, TIME
 
 UNTIMED = "Notebooks with no time and no late mark: %d. No due date or penalty applies to them."
 REMEDY = (

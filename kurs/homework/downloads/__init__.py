@@ -1,0 +1,1 @@
+"""Whose each file of a class's download is. Nothing here needs nbgrader."""
