@@ -28,7 +28,7 @@ def draw(study: Study, step_size: float, sweeps: int, view: str, state: int, **d
             {_("greedy policy"): q.greedy()}, [_("The table promises {value}.", value=promise)]
         ),
     )
-    height = 24 if many else 22.5 - 2.5 * bool(exact)
+    height = 24 if many else 20 if exact else 22.5
     maps = tables.view_of(study, view, _("Q table"), q, policy, trace, study.q_scale, state, height)
     return [left, Column(maps, share=2), row] if many else [left, Column(maps, row, share=2)]
 

@@ -67,7 +67,7 @@ class MDPStudy(WorldStudy):
 
     def data_notes(self, trace: kurs.Trace) -> list[Words]:
         same = _("The behaviour policy is already random, so exploration changes only the draws.")
-        return super().data_notes(trace) + [same] * self.is_random
+        return super().data_notes(trace) + ([same] if self.is_random else [])
 
     @property
     def score_title(self) -> str:

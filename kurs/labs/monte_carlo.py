@@ -90,9 +90,8 @@ class OfStates:
             else _("Mean return after every visit")
         )
         notes = [_("An interval needs {count} episodes that visit the state.", count=ENOUGH)]
-        notes += [_("Exact values are in square brackets.")] * bool(
-            layout.board and exact is not None
-        )
+        if layout.board and exact is not None:
+            notes.append(_("Exact values are in square brackets."))
         left = maps.panel(
             title, [tile_map], self.scale, [*notes, *tilings.how_to_read(layout)], False, height=25
         )

@@ -99,17 +99,11 @@ class Solved:
         notes = [_("Exact values are in square brackets."), *tilings.how_to_read(layout)]
 
         names = tilings.action_labels(layout)
-        cards = [Card(["V", *map(figure, lines(state))], "bare")] + [
-            Card(
-                [
-                    names[a] + "\xa0★" * bool(best[state, a]),
-                    figure(number(q[state, a])),
-                    figure(f"[{number(exact.q[state, a])}]"),
-                ],
-                "lit" if best[state, a] else "boxed",
-            )
-            for a in np.flatnonzero(layout.allowed[state] & ~self.mdp.terminal[state]).tolist()
-        ]
+        cards = [Card(["V", *map(figure, lines(state))], "bare")]
+        for a in np.flatnonzero(layout.allowed[state] & ~self.mdp.terminal[state]).tolist():
+            both = figure(number(q[state, a])), figure(f"[{number(exact.q[state, a])}]")
+            starred = Card([f"{names[a]}\xa0★", *both], "lit")
+            cards.append(starred if best[state, a] else Card([names[a], *both]))
         row = Cards(evidence.state_title(layout, state), cards, 4.3)
         left = Column(maps.panel(title, [tile_map], self.scale, notes, False, height=26), share=1.8)
         if layout.n_actions > evidence.MOST_ROWS:

@@ -46,4 +46,6 @@ def reading(control: Any) -> str:
     elif isinstance(value, float):
         value = f"{value:g}"
     lines = " / ".join(line.strip() for line in str(value)[:300].splitlines() if line.strip())
-    return f"{control.description}: {lines + '…' * (len(str(value)) > 300) or _('none')}"
+    if len(str(value)) > 300:
+        lines += "…"
+    return f"{control.description}: {lines or _('none')}"

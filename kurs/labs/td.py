@@ -59,14 +59,14 @@ def draw(
         "V: {n:,} of {states:,} states has data", "V: {n:,} of {states:,} states have data",
         np.count_nonzero(ours.counts), states=np.count_nonzero(acting),
     )  # fmt: skip
-    tile_maps = [(name * (len(named) > 1), v.values, v.counts, acting) for name, v in named.items()]
+    tile_maps = [(name if own else "", v.values, v.counts, acting) for name, v in named.items()]
     valued = np.isfinite(ours[state])
     facts = {name: study.number(v[state]) if valued else "–" for name, v in named.items()}
     if (exact := study.exact_values(**data)) is not None:
         facts[_("exact")] = study.number(exact[state])
     facts[_("samples")] = number(ours.counts[state], ",")
     untouched = valued and acting[state] and not ours.counts[state]
-    notes = [_("This is the initial value.")] * bool(untouched)
+    notes = [_("This is the initial value.")] if untouched else []
     right = Column(
         maps.of_states(title, layout, tile_maps, study.v_scale, study.number, state, 22),
         Cards(

@@ -10,7 +10,7 @@ from kurs.measures.coverage import WELL_SAMPLED
 from kurs.measures.regret import shortfalls, true_means
 from kurs.plots.colours import BLUE, GREY, INK, ORANGE
 from kurs.plots.digits import brief, shown
-from kurs.plots.panels import Bar, Bars, Column, Curves, Phrase, Series, Style, figure
+from kurs.plots.panels import Bar, Bars, Column, Curves, Series, Style, figure, marked
 from kurs.plots.picture import Picture
 from kurs.plots.runs import mean_and_spread
 from kurs.plots.scales import Axis
@@ -92,8 +92,8 @@ def run_columns(runs: OnlineRuns, run: int, pulls: int, bonus: float = 0) -> lis
     time = stretched if pulls > 100 else pull_axis(pulls)
     bars = [
         Bar(
-            Phrase(_("arm {arm}", arm=arm) + "\xa0★" * (arm == best), strong=arm == best),
-            [(count, BLUE)] * bool(count),
+            marked(_("arm {arm}", arm=arm), arm == best),
+            [(count, BLUE)] if count else [],
             figure(brief(count), INK if count else GREY),
         )
         for arm, count in reversed(list(enumerate(counts.tolist())))

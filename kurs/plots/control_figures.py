@@ -11,7 +11,7 @@ from kurs.measures.routes import routes
 from kurs.plots import tilings
 from kurs.plots.colours import BLUE, WALKED
 from kurs.plots.digits import brief
-from kurs.plots.panels import Card, Cards, Column, Phrase, Rows, figure
+from kurs.plots.panels import Card, Cards, Column, Phrase, Rows, Words, figure
 from kurs.plots.picture import Picture
 from kurs.plots.tiles import Maps, TileMap
 from kurs.words import _, said
@@ -35,11 +35,12 @@ def three_targets(
 ) -> Picture:
     """One step at discount 1, and what each method reads in the next state's row."""
     row, action = np.array(next_row, float), list(MOVES).index(drawn)
-    cards = [
-        Card([said(move), figure(brief(value), strong=True), *[_("drawn")] * (move == drawn)],
-             "lit" if move == drawn else "boxed")
-        for move, value in zip(MOVES, row, strict=True)
-    ]  # fmt: skip
+
+    def card(move: str, value: float) -> Card:
+        lines: list[Words] = [said(move), figure(brief(value), strong=True)]
+        return Card([*lines, _("drawn")], "lit") if move == drawn else Card(lines)
+
+    cards = list(map(card, MOVES, row))
     mean = expected_value(row, np.ones(len(row), bool), exploration)
     reads = [
         (_("Q-learning"), _("the largest cell"), row.max()),

@@ -34,6 +34,10 @@ def term(text: str) -> str:
     return f"({text})" if text.startswith("−") else text
 
 
+def first_few(texts: list[str], most: int) -> list[str]:
+    return [*texts[:most], "…"] if len(texts) > most else texts
+
+
 def distinct(values: Any) -> list[str]:
     """As briefly as tells them apart."""
     for figures in range(3, 17):
@@ -48,5 +52,5 @@ def suited_to(values: Any, digits: int = 2) -> Format:
     sizes = sizes[np.isfinite(sizes) & (sizes > 0)]
     size = np.quantile(sizes, 0.75) if sizes.size else 1
     if not 0.1 <= size < 1e6:
-        return partial(brief, figures=3 + (size >= 0.1))
+        return partial(brief, figures=3 if size < 0.1 else 4)
     return partial(shown, digits=0 if size >= 1000 else digits)

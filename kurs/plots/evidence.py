@@ -29,6 +29,7 @@ from kurs.plots.panels import (
     Text,
     Words,
     figure,
+    marked,
     phrase,
 )
 from kurs.plots.scales import Axis
@@ -50,7 +51,8 @@ class Score(NamedTuple):
             return _("overflowed")
         if np.isnan(self.margin):
             return _("{score} in all", score=number(self.mean))
-        return figure(number(self.mean) + f" ± {number(self.margin)}" * bool(self.margin))
+        margin = f" ± {number(self.margin)}" if self.margin else ""
+        return figure(number(self.mean) + margin)
 
 
 def sweeps_axis(stretch: int = 1) -> Axis:
@@ -134,8 +136,7 @@ def _other(value: float, number: Format) -> str:
 
 
 def _starred(table: ActionValues, choice: int) -> list[Phrase]:
-    names, choice = enumerate(action_labels(table.layout)), int(choice)
-    return [Phrase(name + "\xa0★" * (a == choice), strong=a == choice) for a, name in names]
+    return [marked(name, a == choice) for a, name in enumerate(action_labels(table.layout))]
 
 
 def state_title(layout: Layout, state: int) -> str:
@@ -180,7 +181,8 @@ def state_table(
     if not actions or table.layout.n_actions > MOST_ROWS:
         return state_cards(table, trace, state, choice, number, beside)
     sizes = np.setdiff1d(trace.rewards, [0])
-    sizes = sizes[: len(sizes) * (len(sizes) <= MOST_REWARDS)]
+    if len(sizes) > MOST_REWARDS:
+        sizes = sizes[:0]
     names, rows, here = _starred(table, choice), [], trace.states == state
     for action in actions:
         paid = trace.rewards[here & (trace.actions == action)]

@@ -10,7 +10,7 @@ from kurs.learners.linear import LinearValues
 from kurs.measures.coverage import Coverage
 from kurs.plots import evidence, field_visits, maps, tilings
 from kurs.plots.colours import BLUE, GREY, INK, ORANGE, SURE, UNSURE
-from kurs.plots.digits import brief, shown, suited_to, term
+from kurs.plots.digits import brief, first_few, shown, suited_to, term
 from kurs.plots.panels import Bar, Bars, Card, Cards, Column, Key, Phrase, Rows, Text, figure
 from kurs.plots.picture import Picture
 from kurs.plots.scales import Axis, Scale
@@ -49,7 +49,7 @@ def steps(trace: Trace, count: int = 5) -> Picture:
 
 def delay_classes(world: FieldVisits, subscriber: int) -> Picture:
     def card(wait: int) -> Card:
-        more = " …" * (wait == 8)
+        more = " …" if wait == 8 else ""
         pay = figure(shown(world.expected_pay[subscriber, wait]) + more, BLUE, strong=True)
         return Card([_("wait {periods}", periods=str(wait) + more), pay])
 
@@ -64,7 +64,7 @@ def cell_samples(trace: Trace, state: Sequence[int]) -> Picture:
     here, rows = trace.states == trace.layout.index(state), list[Any]()
     for action, name in enumerate(tilings.action_labels(trace.layout)):
         paid = trace.rewards[here & (trace.actions == action)]
-        samples = listed([*map(brief, paid[:MOST_SAMPLES]), *"…" * (len(paid) > MOST_SAMPLES)])
+        samples = listed(first_few(list(map(brief, paid)), MOST_SAMPLES))
         mean = figure(shown(paid.mean()), BLUE, strong=True) if len(paid) else _("untried")
         rows.append(
             [Phrase(name, strong=True), figure(samples), words.number(len(paid), ","), mean]

@@ -43,10 +43,12 @@ def judged_returns(
             some=score.effective_samples,
             share=score.untried,
         )
-        low, high = (f"{end:.4g}" for end in score.reward_range)
-        assumed = _("Rewards assumed: {low} to {high}.", low=low, high=high)
-        notes += [assumed] * score.can_tell
-        notes += [rests, *map(said, score.doubts[: not score.can_tell])]
-        notes += [_("The log's chances are estimated.")] * score.estimated_chances
+        if score.can_tell:
+            low, high = (f"{end:.4g}" for end in score.reward_range)
+            notes += [_("Rewards assumed: {low} to {high}.", low=low, high=high), rests]
+        else:
+            notes += [rests, *map(said, score.doubts[:1])]
+        if score.estimated_chances:
+            notes.append(_("The log's chances are estimated."))
     header = [_("policy"), _("estimate"), _("95% interval")]
     return Rows(_("Return, judged from the log"), header, rows, len(rows) - 1, notes=notes)

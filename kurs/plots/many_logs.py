@@ -34,7 +34,7 @@ def dots(
     ]
     across = Axis(places.tolist(), limits=(-0.5, len(risks) - 0.5), names=list(risks))
     title = ngettext("Exact return from {n} log", "Exact return from each of {n} logs", count)
-    notes = [_("Low returns are squeezed.")] * (up.warp == "costs")
+    notes = [_("Low returns are squeezed.")] if up.warp == "costs" else []
     return Curves(title, across, up, series, height, notes=notes)
 
 
@@ -71,7 +71,7 @@ def one_row(state: Any, tables: Mapping[str, ActionValues]) -> Picture:
             Bar(
                 Phrase(_("{action} (n={n:,})", action=names[a], n=counts[a]), strong=a == best),
                 [(q[state][a], BLUE if a == best else GREY)],
-                figure(shown(q[state][a], 1) + " ✓" * (a == best), strong=a == best),
+                figure(shown(q[state][a], 1) + (" ✓" if a == best else ""), strong=a == best),
             )
             for a in tried.tolist()
         ]

@@ -10,7 +10,7 @@ from kurs.base.layout import Layout
 from kurs.measures.coverage import WELL_SAMPLED
 from kurs.plots import tilings
 from kurs.plots.colours import GREY, INK, OVERFLOWED, PALETTE, PIT, SURE, UNSURE, WHITE
-from kurs.plots.digits import Format, brief
+from kurs.plots.digits import Format, brief, first_few
 from kurs.plots.panels import Key, Words
 from kurs.plots.scales import Scale
 from kurs.plots.tiles import MOST_BADGES, MOST_TO_WRITE_ON, Maps, TileMap, Tiling
@@ -55,23 +55,20 @@ def _within(layout: Layout, *arrays: Any) -> list[np.ndarray]:
     return [array[: layout.n_states] for array in arrays]
 
 
+def _prizes(prizes: np.ndarray) -> str:
+    return " ".join(first_few([brief(prize, sign="+") for prize in prizes], MOST_BADGES))
+
+
 def _board_key(tile_maps: Sequence[TileMap]) -> list[Key]:
     key = []
     if board := tile_maps[0].tiling.board:
-        for symbol in "GP":
-            prizes = np.unique(board.prizes[board.symbols == symbol])
-            listed = " ".join(brief(p, sign="+") for p in prizes[:MOST_BADGES]) + " …" * (
-                len(prizes) > MOST_BADGES
-            )
-            if len(prizes):
-                text = (
-                    _("goal {rewards}", rewards=listed)
-                    if symbol == "G"
-                    else _("pit {rewards}", rewards=listed)
-                )
-                if not prizes.any():
-                    text = _("G is the goal") if symbol == "G" else _("P is a pit")
-                key.append(Key("▣", PIT, text) if symbol == "P" else Key("▢", INK, text))
+        goals, pits = (np.unique(board.prizes[board.symbols == symbol]) for symbol in "GP")
+        if len(goals):
+            text = _("goal {rewards}", rewards=_prizes(goals))
+            key.append(Key("▢", INK, text if goals.any() else _("G is the goal")))
+        if len(pits):
+            text = _("pit {rewards}", rewards=_prizes(pits))
+            key.append(Key("▣", PIT, text if pits.any() else _("P is a pit")))
         if (board.symbols == "#").any():
             key.append(Key("▧", GREY, _("wall")))
     elif any(s.absent is not None and s.absent.any() for s in tile_maps):
@@ -89,17 +86,15 @@ def panel(
 ) -> Maps:
     """Tile maps under one colour scale, which is stretched to hold all their values."""
     shown, middle = np.concatenate([s.coloured for s in tile_maps]), PALETTE[len(PALETTE) // 2]
-    key = [
+    samples = [
         Key("□", INK, _("untried")),
         Key("●", middle, _("1–4 samples")),
         Key("■", middle, _("5 or more")),
-    ] * sampled + _board_key(tile_maps)
+    ]
+    key = (samples if sampled else []) + _board_key(tile_maps)
     if lost := np.count_nonzero(~np.isfinite(shown)):
-        key.append(
-            Key(
-                "■", OVERFLOWED, ngettext("{n:,} value overflowed", "{n:,} values overflowed", lost)
-            )
-        )
+        text = ngettext("{n:,} value overflowed", "{n:,} values overflowed", lost)
+        key.append(Key("■", OVERFLOWED, text))
     return Maps(title, tile_maps, scale.covering(shown), legend=key, notes=notes, **room)
 
 
@@ -162,7 +157,7 @@ def of_actions(
     values, counts, possible = _within(layout, values, counts, possible)
     if tilings.fits_one_tile_map(layout):
         whole = table_tile_map(layout, values, counts, possible, number, picked)
-        notes = [_("A row is an action, and a column is a state.")] * whole.tiling.steps[1]
+        notes = [_("A row is an action, and a column is a state.")] if whole.tiling.steps[1] else []
         return panel(title, [whole], scale, notes, height=height - 1)
     tables = list(zip(tilings.action_labels(layout), values.T, counts.T, possible.T, strict=True))
     return of_states(title, layout, tables, scale, number, picked, height)
@@ -182,8 +177,8 @@ def of_decisions(
     tiling, acting = tilings.of_states(layout), np.any(possible, axis=1)
     kinds = np.digitize(counts[np.arange(len(policy)), policy], [1, WELL_SAMPLED])
     codes, names = tilings.action_codes(layout, tiling.columns), tilings.action_labels(layout)
-    written = np.flatnonzero(acting & (policy >= 0)).tolist() * (len(policy) <= MOST_TO_WRITE_ON)
-    texts = {state: [codes[policy[state]]] for state in written}
+    written = np.flatnonzero(acting & (policy >= 0)).tolist()
+    texts = {s: [codes[policy[s]]] for s in written} if len(policy) <= MOST_TO_WRITE_ON else {}
     tile_maps = [TileMap("", tiling, kinds, acting, absent=~acting, texts=texts, picked=picked)]
 
     none, few, many = np.bincount(kinds[acting], minlength=3).tolist()
@@ -193,8 +188,9 @@ def of_decisions(
         Key("■", SURE, ngettext("5 or more: {n:,} state", "5 or more: {n:,} states", many)),
         *_board_key(tile_maps),
     ]
-    meanings = " · ".join(f"{code}: {name}" for code, name in zip(codes, names, strict=True))
-    notes = [meanings] * (codes != names and not layout.board) + tilings.how_to_read(layout)
+    notes = tilings.how_to_read(layout)
+    if codes != names and not layout.board:
+        notes.insert(0, " · ".join(map("{}: {}".format, codes, names)))
     title = _("The greedy choice, and its samples")
     return Maps(
         title, tile_maps, colours=[WHITE, UNSURE, SURE], legend=key, notes=notes, height=height - 1

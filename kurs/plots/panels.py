@@ -41,6 +41,11 @@ def figure(text: str, colour: str = INK, strong: bool = False) -> Phrase:
     return Phrase(text, colour, strong, formula=True)
 
 
+def marked(name: str, chosen: bool, sign: str = "★") -> Phrase:
+    """The one that is chosen is strong, and has a sign too."""
+    return Phrase(f"{name}\xa0{sign}", strong=True) if chosen else Phrase(name)
+
+
 class Key(NamedTuple):
     sign: str
     colour: str
@@ -146,7 +151,8 @@ class Interval(NamedTuple):
             (low, "◀") if end < low else (high, "▶") if end > high else (end, "|")
             for end in self.ends
         ]
-        return [*dict.fromkeys(ends), *[(self.mean, "●")] * bool(low <= self.mean <= high)]
+        dot = [(self.mean, "●")] if low <= self.mean <= high else []
+        return [*dict.fromkeys(ends), *dot]
 
 
 @dataclass(frozen=True, eq=False)

@@ -11,7 +11,7 @@ from kurs.words import _
 
 
 def _arrow(reward: float) -> Card:
-    return Card(["⟶", figure(brief(reward, sign="+" * bool(reward)), BLUE, strong=True)], "bare")
+    return Card(["⟶", figure(brief(reward, sign="+" if reward else ""), BLUE, strong=True)], "bare")
 
 
 def lengths(

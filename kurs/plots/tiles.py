@@ -176,7 +176,7 @@ class Marks:
         texts |= {tile: [self._prize(tile)] for tile in self.ends.tolist() if tile not in badged}
         high = LINE * max(map(len, texts.values()), default=0) - 0.25
         strong = any(len(lines[0]) > 1 for lines in texts.values())  # single letters stand close
-        first = _longest((lines[0] for lines in texts.values()), strong) - 0.1 * (not strong)
+        first = _longest((lines[0] for lines in texts.values()), strong) - (0 if strong else 0.1)
         first /= 1 if self.tile_map.arrows is None else 1 - 2 * HEAD
         rest = max(first, _longest(line for lines in texts.values() for line in lines[1:]))
         for tile, lines in texts.items():

@@ -90,14 +90,16 @@ def how_to_read(layout: Layout) -> list[str]:
     if layout.board:
         return []
     if len(layout.state_shape) == 1:
-        note = _("A state's number is its row plus its column.")
-        if layout.state_names:
-            note = _(
-                "The states run row by row, from {first} to {last}. A label names its row's first.",
-                first=layout.name(0),
-                last=layout.name(layout.n_states - 1),
-            )
-        return [note] * (layout.n_states > FEW_STATES)
+        if layout.n_states <= FEW_STATES:
+            return []
+        if not layout.state_names:
+            return [_("A state's number is its row plus its column.")]
+        note = _(
+            "The states run row by row, from {first} to {last}. A label names its row's first.",
+            first=layout.name(0),
+            last=layout.name(layout.n_states - 1),
+        )
+        return [note]
     names = layout.coordinate_names or [str(i + 1) for i in range(len(layout.state_shape))]
     rows, columns = " ".join(names[: len(names) // 2]), " ".join(names[len(names) // 2 :])
     return [

@@ -37,8 +37,8 @@ def backups(
     arrives = ends * ~grid.terminal[:, None]
     # A backup averages the next square's four Qs by these weights, [state, action, next action].
     rewards, weights, goal = grid.expected_rewards, chances[after], 0 * ends
-    if mistake == "dropped cost":  # the move into the goal is taken to be free
-        rewards = rewards + arrives * grid.step_cost * (last_step == "added")
+    if mistake == "dropped cost" and last_step == "added":  # the last move is taken to be free
+        rewards = rewards + arrives * grid.step_cost
     elif mistake == "valued terminal":  # the goal's reward is counted again as its value
         goal = arrives * grid.prizes.ravel()[after]
     elif mistake == "Q for V":  # where the policy steps to a new square, the same move's Q is read
@@ -85,7 +85,8 @@ def draw(
         arrows=(best.best if policy == "best" else chances > 0) & free[:, None], picked=state,
     )  # fmt: skip
     notes: list[Any] = [_("Triangles show the policy.")]
-    notes += [Phrase(_("These values include the mistake."), strong=True)] * (mistake != "none")
+    if mistake != "none":
+        notes.append(Phrase(_("These values include the mistake."), strong=True))
     title, scale = _("V in the middle, each move's Q on its side"), Scale.of(worked.values[free])
 
     forwards, total = equations.forward_sum(forward_rewards(grid, chances, state), discount)

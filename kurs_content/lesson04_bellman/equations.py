@@ -53,7 +53,7 @@ def backward_sum(
 
     def backup(*move: int) -> str:
         sum_ = f"{_number(rewards[move])} + {grid.discount:g} × {_term(later[move])}"
-        return f"{sum_} = {_number(worked.q[move])}" + " ✗" * bool(wrong[move])
+        return f"{sum_} = {_number(worked.q[move])}" + (" ✗" if wrong[move] else "")
 
     lines: list[Words] = []
     if chances[state].max() < 1:

@@ -45,7 +45,7 @@ def _returns_axis(best: float, random: float) -> Axis:
 
 
 def _about_three_figures(value: float) -> str:
-    return shown(value, int(abs(value) < 100))
+    return shown(value, 1 if abs(value) < 100 else 0)
 
 
 class BoardStudy:

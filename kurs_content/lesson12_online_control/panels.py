@@ -168,7 +168,9 @@ def state_rows(
         runs, place = entry.find(run)
         cells = place, state, actions
         values = [
-            figure("★" * bool(best) + (number(q) if n else f"({number(q)})"), strong=bool(best))
+            figure(
+                ("★" if best else "") + (number(q) if n else f"({number(q)})"), strong=bool(best)
+            )
             for q, n, best in zip(
                 runs.values[cells], runs.counts[cells], runs.best[cells], strict=True
             )

@@ -9,7 +9,7 @@ from kurs.measures.one_step import Moment
 from kurs.plots import maps, tilings
 from kurs.plots.colours import BLUE, GREY, INK, ORANGE, WALKED
 from kurs.plots.digits import brief, shown, term
-from kurs.plots.panels import Card, Cards, Key, Panel, Phrase, Rows, Text, Words, figure
+from kurs.plots.panels import Card, Cards, Key, Panel, Phrase, Rows, Text, Words, figure, marked
 from kurs.plots.scales import Scale
 from kurs.plots.tiles import Maps, TileMap
 from kurs.words import _, number, said
@@ -82,7 +82,7 @@ def rows(moment: Moment, exact: np.ndarray, note: str) -> list[Panel]:
         for action, name in enumerate(tilings.action_labels(layout)):
             value, samples = shown(table.values[state, action]), table.counts[state, action]
             lines: list[Words] = [
-                Phrase(name + "\xa0✓" * (action == taken), strong=action == taken),
+                marked(name, action == taken, "✓"),
                 figure(f"{value} (n={number(samples, ',')})", BLUE if samples else GREY),
                 _("exact {value}", value=shown(exact[state, action])),
             ]

@@ -67,7 +67,7 @@ def curves(ax: Axes, panel: Curves) -> None:
     for series in panel.series:
         _series(ax, series, panel.x, panel.y)
     for x, above, colour in panel.beyond():
-        ax.plot(x, panel.y.ends[above], "v^"[above], color=paint(colour), clip_on=False)
+        ax.plot(x, panel.y.ends[above], "^" if above else "v", color=paint(colour), clip_on=False)
     ax.minorticks_off()
     ax.grid(axis="y", color=GREY, alpha=0.3)
     ax.spines[["top", "right", "left"]].set_visible(False)

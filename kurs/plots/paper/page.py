@@ -61,10 +61,10 @@ class Page(Canvas):
         return y
 
     def curves(self, x: float, y: float, width: float, panel: Curves) -> float:
-        left = _widest(panel.y.texts) + 0.6 + LINE * bool(self.mirrored and panel.y.label)
+        left = _widest(panel.y.texts) + 0.6 + (LINE if self.mirrored and panel.y.label else 0)
         with self.from_the_left(x, width) as x:
             axes.curves(self.axes(x + left, y + 0.5, width - left - 1.2, panel.height), panel)
-        return y + panel.height + 2.4 + LINE * bool(panel.x.label)
+        return y + panel.height + 2.4 + (LINE if panel.x.label else 0)
 
     def bars(self, x: float, y: float, width: float, panel: Bars) -> float:
         left = min(0.45 * width, _widest(bar.label for bar in panel.bars))
@@ -74,10 +74,9 @@ class Page(Canvas):
             for b in panel.bars
             for w, room in ((b.label, left), (b.text, right))
         )
-        step, gaps = max(LINE * lines, 1.5 * panel.thickness), [0.6 * bool(left), 0.6 * bool(right)]
-        ax = self.axes(
-            x + left + gaps[0], y, width - left - right - sum(gaps), step * len(panel.bars)
-        )
+        step = max(LINE * lines, 1.5 * panel.thickness)
+        before, after = (side + 0.6 if side else 0 for side in (left, right))
+        ax = self.axes(x + before, y, width - before - after, step * len(panel.bars))
         axes.bars(ax, panel)
         ax.set_axis_off()
         for row, bar in enumerate(panel.bars):
@@ -93,7 +92,7 @@ class Page(Canvas):
             for at, room, words in (x, left, row.label), (x + width - right, right, row.text):
                 lines = len(lines_of(words, room))
                 self.write(at, y + panel.step * (place + 0.5) - LINE * lines / 2, room, words)
-        return y + height + 1.9 + LINE * bool(panel.axis.label)
+        return y + height + 1.9 + (LINE if panel.axis.label else 0)
 
     def rows(self, x: float, y: float, width: float, panel: Rows) -> float:
         table = [[Phrase(name, strong=True) for name in panel.header], *panel.rows]
@@ -144,7 +143,7 @@ class Page(Canvas):
 
     def maps(self, x: float, y: float, width: float, panel: Maps) -> float:
         tiling, room = panel.tile_maps[0].tiling, width / panel.across
-        left = _widest(tiling.row_labels) + 0.5 * bool(tiling.row_labels)
+        left = _widest(tiling.row_labels) + 0.5 if tiling.row_labels else 0
         wide, high = room - left - 0.6, panel.tile_map_height
         if tiling.board:
             high = min(high, wide * tiling.rows / tiling.columns)
@@ -160,7 +159,7 @@ class Page(Canvas):
             last = here[-1][0] == len(panel.tile_maps) - 1
             for at, (_, tile_map) in zip(starts, here, strict=True):
                 tile_maps.draw(self.axes(at, y, wide, high), panel.marks(tile_map), EM, last)
-            y += high + 0.4 + LINE * bool(last and tiling.column_labels)
+            y += high + 0.4 + (LINE if last and tiling.column_labels else 0)
         if panel.scale:
             each = min(width, 46) / len(key := panel.scale.key)
             with self.from_the_left(x, each * len(key)) as x:

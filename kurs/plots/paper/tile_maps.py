@@ -64,8 +64,9 @@ def _writing(ax: Axes, marks: Marks, font_size: float, width: float, height: flo
             ax.text(
                 x - 0.5, y - 0.5 + drop / height, directed(text), color=ink, weight=weight, **look
             )
+    edge = 0.8 if width < 2.5 else 0
     for tile, text in marks.badges():
-        box = {"boxstyle": "square,pad=0.1", "facecolor": WHITE, "linewidth": 0.8 * (width < 2.5)}
+        box = {"boxstyle": "square,pad=0.1", "facecolor": WHITE, "linewidth": edge}
         x, y = _middles(marks, [tile])[0]
         ax.text(x, y, text, color=BLACK, weight="bold", bbox=box, **look)
 

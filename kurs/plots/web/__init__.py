@@ -33,7 +33,7 @@ def _body(panel: Panel) -> str:
 
 
 def _entry(key: Key) -> str:
-    blank = ' class="k-blank"' * (key.sign == "□" and key.colour == INK)
+    blank = ' class="k-blank"' if key.sign == "□" and key.colour == INK else ""
     sign = f'<i aria-hidden="true"{blank} style="color:{key.colour}">{key.sign}</i>'
     return f'<span class="k-key">{sign} {boxes.plain(key.text)}</span>'
 
@@ -55,10 +55,8 @@ def frame(parts: Sequence[Part]) -> str:
             panels, flex = part.panels, f"{part.share:g} 1 {COLUMN * part.share:g}em"
         else:
             panels, flex = (part,), "1 1 100%"
-        slots = "".join(
-            f'<div role="group" class="k-panel{" k-grows" * isinstance(panel, Curves)}">{{}}</div>'
-            for panel in panels
-        )
+        kinds = ("k-panel k-grows" if isinstance(p, Curves) else "k-panel" for p in panels)
+        slots = "".join(f'<div role="group" class="{kind}">{{}}</div>' for kind in kinds)
         return f'<div class="k-column" style="flex:{flex}">{slots}</div>'
 
     direction = "rtl" if words.right_to_left() else "ltr"

@@ -20,9 +20,9 @@ def plain(text: str) -> str:
 
 def written(tag: str, words: Words, kind: str = "") -> str:
     words = phrase(words)
-    classes = f"{kind}{' k-strong' * words.strong}".strip()
-    look = f' class="{classes}"' * bool(classes)
-    look += f' style="color:{words.colour}"' * (words.colour != INK)
+    classes = f"{kind} k-strong".strip() if words.strong else kind
+    look = f' class="{classes}"' if classes else ""
+    look += f' style="color:{words.colour}"' if words.colour != INK else ""
     text = f'<bdi dir="ltr">{escape(words.text)}</bdi>' if words.formula else plain(words.text)
     return f"<{tag}{look}>{text}</{tag}>"
 
@@ -44,7 +44,8 @@ def rows(panel: Rows) -> str:
     head = f"<thead><tr>{head}</tr></thead>" if head else ""
     columns = zip_longest(panel.header, *panel.rows, fillvalue="")
     tight = sum(map(_longest_word, columns)) > NARROWEST  # so words may have to be broken
-    return f'<table class="k-rows{" k-tight" * tight}">{head}<tbody>{body}</tbody></table>'
+    kind = "k-rows k-tight" if tight else "k-rows"
+    return f'<table class="{kind}">{head}<tbody>{body}</tbody></table>'
 
 
 def cards(panel: Cards) -> str:
@@ -52,6 +53,6 @@ def cards(panel: Cards) -> str:
         f'<div role="listitem" class="k-{look}">{"".join(written("div", x) for x in lines)}</div>'
         for lines, look in panel.cards
     )
-    direction = ' dir="ltr"' * panel.in_order
+    direction = ' dir="ltr"' if panel.in_order else ""
     size = f"--least:{panel.width:g}em;max-width:{2.6 * panel.width * len(panel.cards):.0f}em"
     return f'<div role="list" class="k-cards" style="{size}"{direction}>{boxes}</div>'

@@ -39,10 +39,10 @@ def _series(series: Series, across: Axis, up: Axis) -> str:
         return path("band", f"M{'L'.join([*points, *back])}z")
     if series.style in ("dots", "specks"):  # lines of no length, which a round pen draws as dots
         return path(series.style, "".join(f"M{point}h0" for point in points))
-    ends_inside = series.style == "line" and up.ends[0] <= y[-1] <= up.ends[1]
-    return path(series.style, "M" + "L".join(points)) + path("end", f"M{points[-1]}h0") * bool(
-        ends_inside
-    )
+    line = path(series.style, "M" + "L".join(points))
+    if series.style == "line" and up.ends[0] <= y[-1] <= up.ends[1]:
+        return line + path("end", f"M{points[-1]}h0")
+    return line
 
 
 def _below(axis: Axis) -> str:
@@ -53,7 +53,7 @@ def _below(axis: Axis) -> str:
     label = f'<div class="k-across">{escape(directed(axis.label))}</div>'
     # Where each name has an equal slot to itself, a long one can wrap. A number must not.
     wordy = max(map(len, axis.texts), default=0) > 8
-    slots = " data-slots" * (wordy and tuple(axis.ends) == (-0.5, len(axis.ticks) - 0.5))
+    slots = " data-slots" if wordy and tuple(axis.ends) == (-0.5, len(axis.ticks) - 0.5) else ""
     return f'<div class="k-below" dir="ltr"{slots}>{ticks}</div>{label}'
 
 
@@ -66,8 +66,8 @@ def curves(panel: Curves) -> str:
         for level, text in zip(levels, panel.y.texts, strict=True)
     )
     beyond = "".join(
-        f'<i style="left:{panel.x.share(x):.2%};top:{100 * (not above)}%;color:{colour}">'
-        f"{'▼▲'[above]}</i>"
+        f'<i style="left:{panel.x.share(x):.2%};top:{0 if above else 100}%;color:{colour}">'
+        f"{'▲' if above else '▼'}</i>"
         for x, above, colour in panel.beyond()
     )
     spoken = " ".join(reading.curves_text(panel)) or panel.title
@@ -114,8 +114,9 @@ def _reach(row: Interval, axis: Axis, exact: float) -> str:
         f'<i class="k-{MARKS[sign]}" style="left:{at:.2%}"></i>'
         for at, sign in zip(shares, signs, strict=True)
     )
+    kind = "k-reach k-endless" if row.endless else "k-reach"
     return (
-        f'<div class="k-reach{" k-endless" * row.endless}" aria-hidden="true">'
+        f'<div class="{kind}" aria-hidden="true">'
         f'<i class="k-exact" style="left:{line:.2%}"></i>'
         f'<span style="left:{left:.2%};width:{right - left:.2%}"></span>{marks}</div>'
     )

@@ -64,13 +64,14 @@ def _writing(marks: Marks, height: float) -> str:
     for x, y, drop, text, ink, strong, (across, down) in marks.labels():
         room = tiling.columns * (max(across, down) if tiling.board else across)
         if down * tiling.rows <= height and room <= ROOMS[-1]:
-            groups[bisect_left(ROOMS, room / 1.02), ink, strong].append(
+            kind = f"k-room-{bisect_left(ROOMS, room / 1.02)}" + (" k-strong" if strong else "")
+            groups[kind, ink].append(
                 f'<text x="{x / tiling.columns:.2%}" y="{y / tiling.rows:.2%}" '
                 f'dy="{drop + 0.35:.2f}em">{escape(directed(text))}</text>'
             )
     labels = "".join(
-        f'<g class="k-room-{room}{" k-strong" * strong}" fill="{ink}">{"".join(texts)}</g>'
-        for (room, ink, strong), texts in groups.items()
+        f'<g class="{kind}" fill="{ink}">{"".join(texts)}</g>'
+        for (kind, ink), texts in groups.items()
     )
     badges = ""
     for tile, text in marks.badges():
@@ -108,7 +109,7 @@ def _tile_map(panel: Maps, tile_map: TileMap, at_the_bottom: bool) -> str:
         f'<div class="k-left" aria-hidden="true">{left}</div>'
         f'<div class="k-tile-map" role="img" aria-label="{escape(spoken)}" data-tiles="{tiles}" '
         f'style="{size};--dot:{dot}">{_drawing(marks)}{_writing(marks, height)}</div>'
-        f'<div class="k-columns{" k-spaced" * (every > 1)}" aria-hidden="true" '
+        f'<div class="k-columns{" k-spaced" if every > 1 else ""}" aria-hidden="true" '
         f'style="--each:{every / columns:.3%}">{below}</div></div>'
     )
 
