@@ -22,7 +22,7 @@ def draw(study: Study, step_size: float, sweeps: int, view: str, state: int, **d
     many = study.layout.n_actions > evidence.MOST_ROWS
     row = evidence.state_cards(q, trace, state, policy[state], study.number, exact)
     left = Column(
-        study.v_convergence(step_size, sweeps, data, height=7.5),
+        study.v_convergence(study.td(trace, step_size, sweeps), study.start_value(**data), 7.5),
         evidence.coverage(study.coverage(trace), study.data_notes(trace)),
         study.scores(
             {_("greedy policy"): q.greedy()}, [_("The table promises {value}.", value=promise)]

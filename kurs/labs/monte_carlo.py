@@ -14,10 +14,9 @@ from kurs.labs.field_study import FieldStudy
 from kurs.labs.lab import Lab
 from kurs.labs.mdp_study import MDPStudy
 from kurs.labs.studies import study_of
-from kurs.plots import Axis, Column, Curves, Scale, Series, maps, tilings
-from kurs.plots.bandits import percent_axis
-from kurs.plots.colours import INK
+from kurs.plots import Axis, Column, Curves, Scale, Series, evidence, maps, tilings
 from kurs.plots.digits import Format, suited_to
+from kurs.plots.scales import percent_axis
 from kurs.words import N_, _, ngettext
 from kurs.worlds.examples import SMALL_MAP
 
@@ -44,7 +43,7 @@ def _closing_in(
             verdict = _("the 95% interval holds it") if held else _("the 95% interval misses it")
     series = [Series(counts, means, label)]
     if exact is not None:
-        series.append(Series(None, exact, _("exact {value}", value=number(exact)), INK, "level"))
+        series.append(evidence.exact_level(exact, number))
     series.append(Series(counts, means - margins, verdict, style="band", top=means + margins))
     across = Axis((2, 10, 30, 100, 300, 1000), _("episodes (early ones stretched)"), "log")
     return Curves(title, across, axis, series, 22, notes=notes)

@@ -10,8 +10,9 @@ import numpy as np
 from kurs import SEED
 from kurs.base import checks
 from kurs.base.own_code import Printed, contained
+from kurs.labs.own_update import panel_of
 from kurs.measures.recording import NO_TABLE, Misuse, Step, play
-from kurs.plots.panels import Panel, Text, Words, figure
+from kurs.plots.panels import Panel
 from kurs.words import _
 from kurs.worlds.world import World, check_seed, check_world
 
@@ -90,10 +91,9 @@ def run_agent(
                 break
     if not tables:
         return run_agent(agent, world, exploration, step_size, len(tally.returns), 1, seed)
-    lines: list[Words] = [*map(figure, printed.lines), *printed.rest]
     return AgentRuns(
         np.array([tally.returns for tally in tallies]),
         np.array(tables, float),
         np.array([tally.counts for tally in tallies]),
-        [Text(_("Your agent printed"), lines)] if printed else [],
+        panel_of(printed, _("Your agent printed")),
     )

@@ -5,10 +5,15 @@ from functools import lru_cache
 from typing import Any
 
 from kurs.base.own_code import Printed, contained
-from kurs.plots.panels import Panel, Text, Words, figure
+from kurs.plots.panels import Panel, Text, figure
 from kurs.words import _
 
 Learner = Callable[..., tuple[Any, list[Panel]]]
+
+
+def panel_of(printed: Printed, title: str) -> list[Panel]:
+    """No panel if nothing was printed."""
+    return [Text(title, [*map(figure, printed.lines), *printed.rest])] if printed else []
 
 
 def learner_with(update: Callable[..., float] | None, learn: Callable[..., Any]) -> Learner | None:
@@ -18,7 +23,6 @@ def learner_with(update: Callable[..., float] | None, learn: Callable[..., Any])
     def yours(*settings: Any) -> tuple[Any, list[Panel]]:
         with contained(printed := Printed()):
             result = learn(*settings, update=update)
-        lines: list[Words] = [*map(figure, printed.lines), *printed.rest]
-        return result, [Text(_("Your update printed"), lines)] if printed else []
+        return result, panel_of(printed, _("Your update printed"))
 
     return None if update is None else yours

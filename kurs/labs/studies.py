@@ -15,7 +15,8 @@ def study_of(world: Any = None, policy: Any = None, trace: Any = None) -> Study:
     if trace is not None:
         if world is not None or policy is not None:
             raise ValueError(_("Give trace alone, or else world and policy, which make their own."))
-        return Study.of(trace)
+        checks.instance("trace", trace, kurs.Trace)
+        return Study(trace.layout, trace)
     if hasattr(world, "observation_space"):
         world = kurs.MDP.from_gymnasium(world)
     if isinstance(world, kurs.MDP):

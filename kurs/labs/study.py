@@ -5,7 +5,6 @@ A study keeps its recent results, so that a slider redoes only its own part.
 
 from collections.abc import Mapping
 from contextlib import suppress
-from dataclasses import replace
 from functools import cached_property, lru_cache
 from typing import Any
 
@@ -15,12 +14,14 @@ import kurs
 from kurs.base import checks
 from kurs.engine.batch import batch_q, batch_td
 from kurs.labs import controls
+from kurs.learners.td import StateValues
 from kurs.logs.judging.judgement import LoggedReturn
 from kurs.plots import evidence
+from kurs.plots.colours import ORANGE
 from kurs.plots.digits import Format, suited_to
 from kurs.plots.evidence import Score
 from kurs.plots.judged import judged_returns
-from kurs.plots.panels import Panel, Words
+from kurs.plots.panels import Curves, Panel, Series, Words
 from kurs.plots.scales import Axis, Scale
 from kurs.plots.tilings import drawn
 from kurs.words import _, ngettext
@@ -53,11 +54,6 @@ class Study:
         self.td, self.q = map(lru_cache(4), self.learners)
         self.coverage = lru_cache(2)(kurs.coverage)
         self._score = lru_cache(8)(lambda policy: self.score(np.frombuffer(policy, np.int64)))
-
-    @staticmethod
-    def of(trace: kurs.Trace) -> "Study":
-        checks.instance("trace", trace, kurs.Trace)
-        return Study(trace.layout, trace)
 
     def data_controls(self, exploration: float) -> dict[str, Any]:
         """The controls that choose a trace. Their values are `trace`'s arguments."""
@@ -164,29 +160,31 @@ class Study:
         return suited_to(self.q_scale.stops[1:-1])
 
     def v_convergence(
-        self, step_size: float, sweeps: int, data: Mapping[str, Any], **look: Any
-    ) -> Panel:
-        ours = self.td(self.trace(**data), step_size, sweeps)
-        exact = self.start_value(**data)
+        self, ours: StateValues, exact: float | None, height: float, yours: Any = None
+    ) -> Curves:
+        curve, sweeps = ours.mean_start_values, np.arange(len(ours.mean_start_values))
+        end = self.number(curve[-1])
+        series = [] if exact is None else [evidence.exact_level(exact, self.number)]
+        if yours is None:
+            series.append(Series(sweeps, curve, _("TD {value}", value=end)))
+        else:  # both are TD, so each goes by its owner
+            label = _("yours {value}", value=self.number(yours.mean_start_values[-1]))
+            series.append(Series(sweeps, curve, _("ours {value}", value=end)))
+            series.append(Series(sweeps, yours.mean_start_values, label, ORANGE, "specks"))
         axes = evidence.sweeps_axis(self.stretch), self.v_axis
-        chart = evidence.v_convergence(ours, exact, axes, self.number, **look)
-        if look.get("yours") is None:
-            return chart
-        *level, curve, yours = chart.series  # both are TD, so each goes by its owner
-        label = _("ours {value}", value=self.number(curve.y[-1]))
-        return replace(chart, series=[*level, replace(curve, label=label), yours])
+        return Curves(_("V convergence: mean start value"), *axes, series, height)
 
 
 class WorldStudy(Study):
     """Traces of a behaviour policy in a world, which also scores policies."""
 
     learners = kurs.td_values, kurs.q_learning  # the textbook's, whose faults the lessons teach
-    step_size, stretch = 0.1, 1
+    step_size, stretch, episodes = 0.1, 1, 300
+    rungs: Mapping[str, Score]  # the baselines, by their labels
 
     def __init__(self, world: Any, policy: Any) -> None:
         super().__init__(world.layout)
         self.world, self.policy = world, world.layout.probabilities(policy)
-        self.episodes = 300
         self._traces = lru_cache(4)(lambda *data: kurs.collect(world, self.policy, *data))
 
     def data_controls(self, exploration: float) -> dict[str, Any]:
@@ -209,10 +207,6 @@ class WorldStudy(Study):
     @property
     def score_title(self) -> str:
         return _("Exact return")
-
-    @cached_property
-    def rungs(self) -> Mapping[str, Score]:
-        raise NotImplementedError
 
     def scores(self, policies: Mapping[str, np.ndarray | None], notes: list[Words]) -> Panel:
         found = self._scored(policies, Score(np.nan))

@@ -49,7 +49,7 @@ def draw(
 
     moving = _("How much the table moves") if yours is None else _("How much your table moves")
     left = Column(
-        study.v_convergence(step_size, sweeps, data, yours=yours, height=9),
+        study.v_convergence(ours, study.start_value(**data), 9, yours),
         _update_sizes(moving, study, ours if yours is None else yours),
         share=1.15,
     )

@@ -13,18 +13,14 @@ from kurs.plots.digits import brief, shown
 from kurs.plots.panels import Bar, Bars, Column, Curves, Series, Style, figure, marked
 from kurs.plots.picture import Picture
 from kurs.plots.runs import mean_and_spread
-from kurs.plots.scales import Axis
-from kurs.words import _, ngettext, number
+from kurs.plots.scales import Axis, percent_axis
+from kurs.words import _, ngettext
 
 LOOKS: list[tuple[str, Style]] = [(GREY, "specks"), (ORANGE, "dashed"), (BLUE, "line")]
 
 
 def pull_axis(pulls: int) -> Axis:
     return Axis((0, pulls // 2, pulls), _("pull"))
-
-
-def percent_axis() -> Axis:
-    return Axis(range(0, 101, 25), names=[number(k / 4, ".0%") for k in range(5)])
 
 
 def _arm_axis(count: int) -> Axis:

@@ -1,6 +1,6 @@
 """Panels that set a score or a value beside the data that it rests on."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from math import isnan
 from typing import NamedTuple
@@ -10,7 +10,6 @@ import numpy as np
 from kurs import words
 from kurs.base.layout import Layout
 from kurs.base.results import ActionValues
-from kurs.learners.td import StateValues
 from kurs.measures.coverage import Coverage
 from kurs.plots.colours import BLUE, GREY, INK, ORANGE, SURE, UNSURE, WHITE
 from kurs.plots.digits import Format, brief
@@ -20,7 +19,6 @@ from kurs.plots.panels import (
     Bars,
     Card,
     Cards,
-    Curves,
     Key,
     Panel,
     Phrase,
@@ -61,6 +59,10 @@ def sweeps_axis(stretch: int = 1) -> Axis:
     return Axis([stretch * tick for tick in ticks], label, "root", (0, 200 * stretch))
 
 
+def exact_level(value: float, number: Format) -> Series:
+    return Series(None, value, _("exact {value}", value=number(value)), INK, "level")
+
+
 def score_bar(name: str, score: Score, number: Format, colour: str = GREY) -> Bar:
     text, ours = score.text(number), colour != GREY
     text = replace(phrase(text), strong=ours)
@@ -88,7 +90,7 @@ def ladder(
     )
 
 
-def coverage_bar(label: str, cells: Coverage, text: str) -> Bar:
+def _coverage_bar(label: str, cells: Coverage, text: str) -> Bar:
     counts = np.array([cells.well_sampled, cells.thin, cells.empty])
     return Bar(label, list(zip(counts / counts.sum(), (SURE, UNSURE, WHITE), strict=True)), text)
 
@@ -99,29 +101,24 @@ def coverage(cells: Coverage, notes: Sequence[Words] = ()) -> Bars:
         Key("■", UNSURE, ngettext("{n:,} thin", "{n:,} thin", cells.thin)),
         Key("□", INK, ngettext("{n:,} empty", "{n:,} empty", cells.empty)),
     ]
-    bar = coverage_bar("", cells, ngettext("{n:,} filled", "{n:,} filled", cells.filled))
+    bar = _coverage_bar("", cells, ngettext("{n:,} filled", "{n:,} filled", cells.filled))
     title = ngettext(
         "Coverage of {n:,} cell", "Coverage of {n:,} cells", cells.filled + cells.empty
     )
-    return Bars(title, Axis((0, 1 + 1e-9)), [bar], key, thickness=1.2, notes=notes)
+    return Bars(title, Axis((0, 1 + 1e-9)), [bar], legend=key, thickness=1.2, notes=notes)
 
 
-def v_convergence(
-    ours: StateValues,
-    exact: float | None,
-    axes: tuple[Axis, Axis],
-    number: Format,
-    yours: StateValues | None = None,
-    height: float = 10,
-) -> Curves:
-    curve, sweeps = ours.mean_start_values, np.arange(len(ours.mean_start_values))
-    series = [Series(sweeps, curve, _("TD {value}", value=number(curve[-1])))]
-    if exact is not None:
-        series.insert(0, Series(None, exact, _("exact {value}", value=number(exact)), INK, "level"))
-    if yours is not None:
-        label = _("yours {value}", value=number(yours.mean_start_values[-1]))
-        series.append(Series(sweeps, yours.mean_start_values, label, ORANGE, "specks"))
-    return Curves(_("V convergence: mean start value"), *axes, series, height)
+def coverages(named: Iterable[tuple[str, Coverage]], thickness: float = 0.8) -> Bars:
+    bars = []
+    for name, cells in named:
+        counts = (words.number(n, ",") for n in (cells.well_sampled, cells.thin, cells.empty))
+        bars.append(_coverage_bar(name, cells, " · ".join(counts)))
+    key = [
+        Key("■", SURE, _("well sampled")),
+        Key("■", UNSURE, _("thin")),
+        Key("□", INK, _("empty")),
+    ]
+    return Bars(_("Coverage"), Axis((0, 1 + 1e-9)), bars, thickness, legend=key)
 
 
 def _value(value: float, samples: int, number: Format) -> Phrase:

@@ -9,7 +9,7 @@ from kurs import words
 from kurs.learners.linear import LinearValues
 from kurs.measures.coverage import Coverage
 from kurs.plots import evidence, field_visits, maps, tilings
-from kurs.plots.colours import BLUE, GREY, INK, ORANGE, SURE, UNSURE
+from kurs.plots.colours import BLUE, GREY, ORANGE
 from kurs.plots.digits import brief, first_few, shown, suited_to, term
 from kurs.plots.panels import Bar, Bars, Card, Cards, Column, Key, Phrase, Rows, Text, figure
 from kurs.plots.picture import Picture
@@ -110,7 +110,7 @@ def nudge(value: float, target: float, step_size: float) -> Picture:
         Key("■", BLUE, _("the move: {sum}", sum=move)),
     ]
     axis = Axis((min(0, value, target), max(0, value, target) or 1))
-    return Picture([Bars("", axis, bars, key, thickness=1.1)])
+    return Picture([Bars("", axis, bars, legend=key, thickness=1.1)])
 
 
 def two_rows(
@@ -132,20 +132,8 @@ def two_rows(
 
 
 def coverage_by_rate(cells: Mapping[float, Coverage]) -> Picture:
-    bars = [
-        evidence.coverage_bar(
-            _("exploration {rate:g}", rate=rate),
-            c,
-            " · ".join(words.number(n, ",") for n in (c.well_sampled, c.thin, c.empty)),
-        )
-        for rate, c in cells.items()
-    ]
-    key = [
-        Key("■", SURE, _("well sampled")),
-        Key("■", UNSURE, _("thin")),
-        Key("□", INK, _("empty")),
-    ]
-    return Picture([Bars(_("Coverage"), Axis((0, 1 + 1e-9)), bars, key, thickness=1.3)])
+    named = ((_("exploration {rate:g}", rate=rate), each) for rate, each in cells.items())
+    return Picture([evidence.coverages(named, thickness=1.3)])
 
 
 def weight_sum(linear: LinearValues, state: Sequence[int], action: int) -> Picture:

@@ -23,7 +23,7 @@ def tile_map(
     title: str,
     tiling: Tiling,
     values: np.ndarray,
-    lines: Callable[[int], Sequence[str]],
+    lines: Callable[[int], Sequence[str]] = lambda _tile: (),
     counts: np.ndarray | None = None,
     possible: np.ndarray | None = None,
     **marks: Any,

@@ -25,8 +25,7 @@ def values_tile_map(
         _("{name}: start value {value}", name=name, value=brief(values[start], 2)),
         tilings.of_states(maze.layout),
         values,
-        lambda _tile: [],
-        None if trace is None else trace.counts.sum(axis=1),
+        counts=None if trace is None else trace.counts.sum(axis=1),
         arrows=(q == values[:, None]) & ((values > 0) & ~maze.terminal)[:, None],
         picked=start if picked is None else picked,
     )

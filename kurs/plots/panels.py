@@ -57,10 +57,11 @@ class Panel:
     title: str
     _: KW_ONLY
     notes: Sequence[Words] = ()
+    legend: Sequence[Key] = ()
 
     @property
     def key(self) -> Sequence[Key]:
-        return ()
+        return self.legend
 
 
 @dataclass(frozen=True, eq=False)
@@ -124,12 +125,7 @@ class Bars(Panel):
 
     axis: Axis
     bars: Sequence[Bar]
-    legend: Sequence[Key] = ()
     thickness: float = 0.8
-
-    @property
-    def key(self) -> Sequence[Key]:
-        return self.legend
 
 
 class Interval(NamedTuple):
@@ -162,12 +158,7 @@ class Intervals(Panel):
     axis: Axis
     intervals: Sequence[Interval]
     exact: float
-    legend: Sequence[Key] = ()
     step: float = 3  # from one row to the next
-
-    @property
-    def key(self) -> Sequence[Key]:
-        return self.legend
 
 
 @dataclass(frozen=True, eq=False)

@@ -9,6 +9,7 @@ from matplotlib.ticker import MaxNLocator
 
 from kurs.plots.colours import OVERFLOWED, PALETTE
 from kurs.plots.digits import distinct
+from kurs.words import number
 
 WARPS: dict[str, Any] = {
     "linear": np.asarray,
@@ -69,6 +70,10 @@ class Axis:
     @property
     def texts(self) -> Sequence[str]:
         return self.names or distinct(self.ticks)
+
+
+def percent_axis() -> Axis:
+    return Axis(range(0, 101, 25), names=[number(k / 4, ".0%") for k in range(5)])
 
 
 @dataclass(frozen=True)

@@ -37,7 +37,7 @@ def lengths(
     title = _("Targets for the first state, at discount {discount:g}", discount=discount)
     return Picture([
         Cards("", cards, 6.2, in_order=True),
-        Bars(title, Axis((min(0, *ends), max(0, *ends) or 1)), bars, key, thickness=1.1),
+        Bars(title, Axis((min(0, *ends), max(0, *ends) or 1)), bars, legend=key, thickness=1.1),
     ])  # fmt: skip
 
 

@@ -14,7 +14,7 @@ from kurs.base.layout import Board
 from kurs.plots.colours import ABSENT, BLACK, PIT, WHITE, ink_on
 from kurs.plots.digits import brief
 from kurs.plots.lettering import length
-from kurs.plots.panels import Key, Panel
+from kurs.plots.panels import Panel
 from kurs.plots.scales import SHADES, Scale
 
 LINE = 1.15  # ems
@@ -210,14 +210,9 @@ class Maps(Panel):
     scale: Scale | None = None
     _: KW_ONLY
     colours: Sequence[str] = ()
-    legend: Sequence[Key] = ()
     across: int = 1
     height: float = 20  # of each tile map, at most
     width: float | None = None  # of each tile map, below which fewer go in a line
-
-    @property
-    def key(self) -> Sequence[Key]:
-        return self.legend
 
     @property
     def tile_map_height(self) -> float:

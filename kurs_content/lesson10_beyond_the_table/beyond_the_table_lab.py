@@ -36,9 +36,7 @@ class Company:
             "{n:,} of {states:,} states has data", "{n:,} of {states:,} states have data",
             np.count_nonzero(tried), states=len(tried),
         )  # fmt: skip
-        tile_map = maps.tile_map(
-            "", tilings.of_states(layout, 24), np.where(tried, tried, np.nan), lambda _state: []
-        )
+        tile_map = maps.tile_map("", tilings.of_states(layout, 24), np.where(tried, tried, np.nan))
         notes = [_("A tile is a state. Its colour counts the actions tried there.")]
         return maps.panel(
             title, [tile_map], Scale(range(1, layout.n_actions + 1)), notes, False, height=21

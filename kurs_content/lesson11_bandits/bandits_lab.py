@@ -18,6 +18,7 @@ from kurs.plots import bandits as plots
 from kurs.plots.colours import ORANGE
 from kurs.plots.digits import shown
 from kurs.plots.runs import mean_and_spread
+from kurs.plots.scales import percent_axis
 from kurs.words import N_, _, ngettext
 from kurs_content.shared.filling import FillingLab
 
@@ -73,7 +74,7 @@ def _summary(runs: OnlineRuns) -> Summary:
 
 def _many_runs(ours: Summary, usual: Summary) -> list:
     titles = _("Reward"), _("Pulls of the best arm"), _("Regret")
-    axes = Axis((-1, 0, 1, 2), limits=(-1.4, 2.6)), plots.percent_axis(), REGRET_AXIS
+    axes = Axis((-1, 0, 1, 2), limits=(-1.4, 2.6)), percent_axis(), REGRET_AXIS
     columns = []
     for title, axis, series, (*_rest, mean) in zip(titles, axes, ours[1:], usual[1:], strict=True):
         beside = replace(mean, label="", colour=ORANGE, style="dashed")

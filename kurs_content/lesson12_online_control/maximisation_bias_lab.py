@@ -1,5 +1,6 @@
 """Lesson 12: the largest of several noisy estimates is too high, and two tables mend that."""
 
+from functools import partial
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -12,6 +13,7 @@ from kurs.labs.lab import Lab
 from kurs.plots import Axis, Column, Curves, Rows, Series
 from kurs.plots.colours import BLUE, INK, ORANGE
 from kurs.plots.digits import shown
+from kurs.plots.evidence import exact_level
 from kurs.plots.panels import Part, Style, figure
 from kurs.plots.runs import mean_and_spread
 from kurs.words import N_, _, ngettext, number, said
@@ -61,7 +63,7 @@ def _values(step_size: float, least: float, most: float, ticks: int = 9) -> Axis
 
 
 def _exact(value: float) -> Series:
-    return Series(None, value, _("exact {value}", value=shown(value, 1)), INK, "level")
+    return exact_level(value, partial(shown, digits=1))
 
 
 def _estimates(learned: list[Learned], exact: float, step_size: float) -> Curves:

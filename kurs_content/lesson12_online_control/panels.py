@@ -10,7 +10,7 @@ import numpy as np
 from kurs import words
 from kurs.base.layout import Layout
 from kurs.plots import evidence, maps, tilings
-from kurs.plots.colours import GREY, INK, PALETTE, SURE, UNSURE
+from kurs.plots.colours import GREY, INK, PALETTE
 from kurs.plots.digits import Format
 from kurs.plots.panels import Bars, Curves, Key, Phrase, Rows, Series, Style, Words, figure
 from kurs.plots.runs import mean_and_spread
@@ -53,9 +53,7 @@ def routes(layout: Layout, entrants: Sequence[Entrant], run: int, state: int) ->
         (runs, place), shares = entrant.find(run), 100 * entrant.runs.passing / len(entrant.runs)
         common = np.where(shares >= RARE, shares, np.nan)
         marks: Any = {"arrows": runs.taken[place], "picked": state}
-        drawn = maps.tile_map(
-            entrant.name, tilings.of_states(layout), common, lambda _tile: (), **marks
-        )
+        drawn = maps.tile_map(entrant.name, tilings.of_states(layout), common, **marks)
         return replace(drawn, values=shares, dotted=(shares > 0) & (shares < RARE))
 
     count = len(entrants[0].runs)
@@ -145,10 +143,9 @@ def tables(layout: Layout, entrants: Sequence[Entrant], run: int, state: int, sc
         for entrant in entrants:
             runs, place = entrant.find(run)
             title = f"{entrant.name} {move}"
-            shown = runs.values[place, :, action], lambda _tile: (), runs.counts[place, :, action]
-            tile_maps.append(
-                maps.tile_map(title, tiling, *shown, runs.possible[:, action], picked=state)
-            )
+            values, counts = runs.values[place, :, action], runs.counts[place, :, action]
+            marks: Any = {"possible": runs.possible[:, action], "picked": state}
+            tile_maps.append(maps.tile_map(title, tiling, values, counts=counts, **marks))
     title = _("The Q tables of run {run}, a map for each move", run=run)
     height = 24 / layout.n_actions
     notes = _short_of(entrants, run)
@@ -184,17 +181,5 @@ def state_rows(
 
 
 def coverage(entrants: Sequence[Entrant], run: int) -> Bars:
-    bars = []
-    for entrant in entrants:
-        runs, place = entrant.find(run)
-        cells = runs.coverage(place)
-        text = " · ".join(
-            words.number(n, ",") for n in (cells.well_sampled, cells.thin, cells.empty)
-        )
-        bars.append(evidence.coverage_bar(entrant.name, cells, text))
-    key = [
-        Key("■", SURE, _("well sampled")),
-        Key("■", UNSURE, _("thin")),
-        Key("□", INK, _("empty")),
-    ]
-    return Bars(_("Coverage"), Axis((0, 1 + 1e-9)), bars, key)
+    found = {entrant.name: entrant.find(run) for entrant in entrants}
+    return evidence.coverages((name, runs.coverage(at)) for name, (runs, at) in found.items())

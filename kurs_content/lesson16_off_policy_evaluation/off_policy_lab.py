@@ -90,7 +90,7 @@ def _intervals(results: Mapping[str, LoggedReturn], means: list[float], exact: f
         Key("┈", GREY, _("no ends")),
     ]
     axis = Axis((0, 50, 100, 150, 200), _("% of the exact return"), limits=(-12, 212))
-    return Intervals(_("95% intervals"), axis, list(map(row, results, means)), 100, key)
+    return Intervals(_("95% intervals"), axis, list(map(row, results, means)), 100, legend=key)
 
 
 def _numbers(results: Mapping[str, LoggedReturn], means: list[float]) -> Rows:
