@@ -1,4 +1,4 @@
-"""Lesson 09: V convergence, the Q-table and its coverage, under the same three sliders."""
+"""V convergence, the Q-table and its coverage, under the same three sliders."""
 
 from functools import partial
 from typing import Any

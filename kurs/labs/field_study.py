@@ -65,9 +65,7 @@ class FieldStudy(WorldStudy):
 
     @cached_property
     def rungs(self) -> Mapping[str, Score]:
-        given: dict[str, Score] = (
-            {} if self.by_hand else {N_("given policy"): self.score(self.policy)}
-        )
+        given: Any = {} if self.by_hand else {N_("given policy"): self.score(self.policy)}
         if self.is_the_courses:
             return {**field_visits.rungs(), **given}
         own = {"random": self.world.random_policy, "hand_rule": self.world.hand_rule}

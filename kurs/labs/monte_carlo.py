@@ -1,4 +1,4 @@
-"""Lesson 06: averages of returns beside the exact answer."""
+"""Averages of returns beside the exact answer."""
 
 from dataclasses import replace
 from functools import lru_cache
@@ -28,10 +28,8 @@ def _closing_in(
 ) -> Curves:
     """`estimates` has a mean and a margin for each of the first few EPISODES."""
     counts, (means, margins) = EPISODES[: len(estimates)], np.array(estimates).T
-    label, verdict = (
-        _("estimate {value}", value=number(means[-1])),
-        _("no interval: too few samples"),
-    )
+    label = _("estimate {value}", value=number(means[-1]))
+    verdict = _("no interval: too few samples")
     if np.isnan(means[-1]):
         label = _("no data")
     elif not np.isnan(margins[-1]):
@@ -74,20 +72,15 @@ class OfStates:
             margin = "" if np.isnan(last.margins[s]) else f"± {number(last.margins[s])}"
             known = [] if exact is None else [f"[{number(exact[s])}]"]
             found = [number(last.values[s]), margin] if last.counts[s] else ["–", ""]
-            return (
-                [*found, *known, f"n={words.number(last.counts[s], ',')}"]
-                if layout.board
-                else found[:1]
-            )
+            count = f"n={words.number(last.counts[s], ',')}"
+            return [*found, *known, count] if layout.board else found[:1]
 
         tile_map = maps.tile_map(
             "", tilings.of_states(layout), last.values, lines, None, self.acting, picked=state
         )
-        title = (
-            _("Mean return after the first visit")
-            if visits == "first"
-            else _("Mean return after every visit")
-        )
+        title = _("Mean return after the first visit")
+        if visits == "every":
+            title = _("Mean return after every visit")
         notes = [_("An interval needs {count} episodes that visit the state.", count=ENOUGH)]
         if layout.board and exact is not None:
             notes.append(_("Exact values are in square brackets."))
@@ -128,18 +121,12 @@ class OfEpisodes:
         found, edges = np.histogram(
             np.clip(whole.samples, *self.returns.ends), 16, self.returns.ends
         )
-        bars = Series(
-            (edges[:-1] + edges[1:]) / 2,
-            100 * found / episodes,
-            style="bars",
-            width=0.85 * np.diff(edges)[0],
-        )
-        shares = percent_axis()
+        middles, width = (edges[:-1] + edges[1:]) / 2, 0.85 * (edges[1] - edges[0])
+        bars = Series(middles, 100 * found / episodes, style="bars", width=width)
+        axes = replace(self.returns, label=_("return")), percent_axis()
         title = ngettext("The return of {n:,} episode", "The returns of {n:,} episodes", episodes)
         notes = [_("An episode gives one return, so Visits and State have no effect.")]
-        left = Curves(
-            title, replace(self.returns, label=_("return")), shares, [bars], 22, notes=notes
-        )
+        left = Curves(title, *axes, [bars], 22, notes=notes)
 
         parts = (replace(whole, samples=whole.samples[:n]) for n in EPISODES if n <= episodes)
         title = ngettext(
@@ -154,7 +141,7 @@ class OfEpisodes:
 
 
 def monte_carlo(*, world: Any = "3×3 grid", policy: Any = None, **settings: Any) -> Lab:
-    """`world` is one of the lesson's two, by name, or your own, with a behaviour `policy`."""
+    """`world` is "3×3 grid", "field visits", or your own, with a behaviour `policy`."""
     names = {"3×3 grid": _("3×3 grid"), "field visits": _("field visits")}
     studies: dict[Any, Any]
     if isinstance(world, str):

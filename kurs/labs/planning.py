@@ -1,4 +1,4 @@
-"""Lesson 05: value iteration spreading over a map, or over any MDP."""
+"""Value iteration spreading over a map, or over any MDP."""
 
 from collections.abc import Mapping
 from functools import lru_cache
@@ -61,10 +61,10 @@ class Solved:
         def size(value: float) -> str:
             return brief(value, 2) if value > axis.ends[0] else f"< {brief(axis.ends[0])}"
 
-        series, notes = (
-            [Series(done, self.errors[done], _("error {size}", size=size(self.errors[sweeps])))],
-            [],
-        )
+        series = [
+            Series(done, self.errors[done], _("error {size}", size=size(self.errors[sweeps])))
+        ]
+        notes = []
         if discount == 1:
             notes.append(_("There is no bound at discount 1."))
             if not np.isfinite(self.exact.values).all():
@@ -79,12 +79,8 @@ class Solved:
         )
 
     def draw(self, sweeps: int, state: int) -> list:
-        layout, exact, number, values = (
-            self.mdp.layout,
-            self.exact,
-            self.number,
-            self.history[sweeps],
-        )
+        layout, exact, number = self.mdp.layout, self.exact, self.number
+        values = self.history[sweeps]
         q = kurs.action_values(self.mdp, values)
         best = best_actions(q) & self.finite[:, None]
 
@@ -133,13 +129,11 @@ def _own_world(world: Any, settings: dict[str, Any]) -> Lab:
         "in_place": controls.switch(_("In place")),
         "state": controls.StatePicker(mdp.layout, _first_state(mdp)),
     }
-    return Lab(
-        N_("Value iteration"),
-        lambda in_place, **rest: solved(in_place).draw(**rest),
-        parts,
-        None,
-        settings,
-    )
+
+    def draw(in_place: bool, **rest: Any) -> list:
+        return solved(in_place).draw(**rest)
+
+    return Lab(N_("Value iteration"), draw, parts, settings=settings)
 
 
 class TypedMaps(Lab):
@@ -187,22 +181,15 @@ class TypedMaps(Lab):
         return Solved(grid, in_place, exact)
 
     def _panels(
-        self,
-        sweeps: int,
-        slip: float,
-        discount: float,
-        world: str,
-        in_place: bool,
-        my_map: str,
-        state: int,
+        self, sweeps: int, slip: float, discount: float, world: str, my_map: str, **rest: Any
     ) -> list:
-        solved = self._solved(in_place, MAPS.get(world, my_map), slip, discount)
+        solved = self._solved(rest["in_place"], MAPS.get(world, my_map), slip, discount)
         self.controls["state"].follow(solved.mdp.layout, _first_state(solved.mdp))
         return solved.draw(sweeps, self.controls["state"].value)
 
 
 def planning(**settings: Any) -> Lab:
-    """`world` is one of the lesson's maps, by name, or an MDP of your own."""
+    """`world` is "slippery", "3×3", "my map", or an MDP of your own."""
     if isinstance(settings.get("world", ""), str):
         return TypedMaps(settings)
     return _own_world(settings.pop("world"), settings)

@@ -1,4 +1,4 @@
-"""Lesson 08: the Q-table, one row of it and its decisions, by our update and by the student's."""
+"""The Q-table, one row of it and its decisions, by our update and by the student's."""
 
 from collections.abc import Callable
 from dataclasses import replace

@@ -21,11 +21,8 @@ def repeat(
 ) -> np.ndarray:
     """`kurs.over_data_sets` with a progress bar. The notebook's stop button interrupts it."""
     bar = widgets.IntProgress(max=checks.whole("data_sets", data_sets, 1, DATA_SETS))
-    bar.description, bar.style.description_width, bar.layout.max_width = (
-        _("Data sets"),
-        "initial",
-        "95%",
-    )
+    bar.description, bar.style.description_width = _("Data sets"), "initial"
+    bar.layout.max_width = "95%"
     text = ngettext("{n} data set", "{n} data sets", data_sets)
     display(bar._repr_mimebundle_() | {"text/plain": text}, metadata=MARK, raw=True)
     with told_briefly(KeyboardInterrupt):

@@ -1,4 +1,4 @@
-"""Lesson 07: TD state values, by our update and by the student's."""
+"""TD state values, by our update and by the student's."""
 
 from collections.abc import Callable
 from functools import partial
@@ -89,10 +89,7 @@ def td(
 ) -> Lab:
     """With `update`, a function like `td_update`, its result is drawn beside ours."""
     study = study_of(world, policy, trace)
-    parts = study.data_controls(0) | {
-        **study.learning_controls(),
-        "state": study.state_control(),
-    }
+    parts = study.data_controls(0) | study.learning_controls() | {"state": study.state_control()}
     rows = tables.in_rows(parts, "exploration", "step_size", "sweeps")
     if update is not None:
         controls.on_release(*(parts[name] for name in [*rows[0], "episodes"] if name in parts))

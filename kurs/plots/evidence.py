@@ -79,15 +79,12 @@ def ladder(
 ) -> Bars:
     """One or two scores in their places among the fixed rungs, which set the axis."""
     named = [(name, score, GREY) for name, score in rungs.items()]
-    named += [
-        (*entry, colour) for entry, colour in zip(scores.items(), (BLUE, ORANGE), strict=False)
-    ]
+    named += zip(scores, scores.values(), (BLUE, ORANGE), strict=False)
     named.sort(key=lambda entry: np.inf if isnan(entry[1].mean) else -entry[1].mean)
     means = np.array([0, *(score.mean for score in rungs.values())])
     axis = Axis((), limits=(1.1 * means.min(), 1.1 * means.max()) if means.any() else (-1, 1))
-    return Bars(
-        title, axis, [score_bar(n, s, number, colour) for n, s, colour in named], notes=notes
-    )
+    bars = [score_bar(name, score, number, colour) for name, score, colour in named]
+    return Bars(title, axis, bars, notes=notes)
 
 
 def _coverage_bar(label: str, cells: Coverage, text: str) -> Bar:
@@ -190,12 +187,7 @@ def state_table(
             *map(figure, others),
             *(figure(words.number(n, ","), INK if n else GREY) for n in counts),
         ])  # fmt: skip
-    header = [
-        _("action"),
-        quantity,
-        *beside,
-        "n",
-        *(_("paid {reward}", reward=brief(s)) for s in sizes),
-    ]
+    payments = [_("paid {reward}", reward=brief(size)) for size in sizes]
+    header = [_("action"), quantity, *beside, "n", *payments]
     lit = actions.index(choice) if choice in actions else None
     return Rows(state_title(table.layout, state), header, rows, lit)

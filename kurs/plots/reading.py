@@ -3,8 +3,6 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
-import numpy as np
-
 from kurs.base.board import MOVES
 from kurs.plots.digits import brief
 from kurs.plots.panels import Bars, Cards, Curves, Intervals, Panel, Rows, Text, Words, phrase
@@ -14,25 +12,21 @@ from kurs.words import _, listed, ngettext, said
 MOST_TO_LIST = 30  # tiles
 
 
+def _range(name: str, low: float, high: float) -> str:
+    return _("{name}: from {low} to {high}.", name=name, low=brief(low), high=brief(high))
+
+
 def curves_text(panel: Curves) -> Iterator[str]:
     for series in panel.series:
         x, y, top = series.points(panel.x)
         if series.style in ("line", "dashed") and len(x):
-            ends = dict(
-                zip(("x0", "y0", "x1", "y1"), map(brief, (x[0], y[0], x[-1], y[-1])), strict=True)
-            )
+            x0, y0, x1, y1 = map(brief, (x[0], y[0], x[-1], y[-1]))
+            name = series.label or panel.title
             yield _(
-                "{name}: from {y0} at {x0} to {y1} at {x1}.",
-                name=series.label or panel.title,
-                **ends,
+                "{name}: from {y0} at {x0} to {y1} at {x1}.", name=name, x0=x0, y0=y0, x1=x1, y1=y1
             )
         elif series.label and series.style != "level" and len(x):
-            yield _(
-                "{name}: from {low} to {high}.",
-                name=series.label,
-                low=brief(y.min()),
-                high=brief(top.max()),
-            )
+            yield _range(series.label, y.min(), top.max())
 
 
 def _marks(tile_map: TileMap) -> list[str]:
@@ -58,8 +52,7 @@ def tile_map_text(panel: Maps, tile_map: TileMap) -> str:
         return f"{name}. {listed(parts, ';')}."
     if not len(values):
         return _("{name}: no data.", name=name)
-    low, high = brief(np.min(values)), brief(np.max(values))
-    return _("{name}: from {low} to {high}.", name=name, low=low, high=high)
+    return _range(name, values.min(), values.max())
 
 
 def _joined(cells: Sequence[Words]) -> str:

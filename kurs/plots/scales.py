@@ -63,9 +63,8 @@ class Axis:
         """How far along the axis each value lies, from 0 to 1."""
         warp = WARPS[self.warp]
         low, high = warp(self.ends)
-        return (warp(np.minimum(np.maximum(values, self.ends[0]), self.ends[1])) - low) / (
-            high - low
-        )
+        inside = np.minimum(np.maximum(values, self.ends[0]), self.ends[1])
+        return (warp(inside) - low) / (high - low)
 
     @property
     def texts(self) -> Sequence[str]:
@@ -88,9 +87,8 @@ class Scale:
 
         Values in `reaching` that lie beyond them get one more stop.
         """
-        parts = [part for part in (_finite([array]) for array in values) if part.size] or [
-            np.zeros(1)
-        ]
+        finite = (_finite([array]) for array in values)
+        parts = [part for part in finite if part.size] or [np.zeros(1)]
         pooled = np.ravel([np.quantile(p, np.linspace(0, 1, 60), method="nearest") for p in parts])
         for figures in 3, 7:  # values that tie count once, and tiny differences come last
             levels = np.unique([float(f"{value:.{figures}g}") for value in pooled])
@@ -99,11 +97,8 @@ class Scale:
                 break
         stops = _rounded(np.quantile(levels, np.linspace(0, 1, 7)))
         further = _finite([reaching, stops])
-        far = [
-            end
-            for end in (further.min(), further.max())
-            if np.abs(stops - end).min() > 0.1 * np.ptp(stops)
-        ]
+        ends = further.min(), further.max()
+        far = [end for end in ends if np.abs(stops - end).min() > 0.1 * np.ptp(stops)]
         stops = np.unique([*stops, *far])
         if len(stops) == 1:
             stops = stops + (abs(stops[0]) or 1) * np.array([-1, 0, 1])

@@ -114,14 +114,13 @@ class Marks:
         if tile_map.absent is not None:
             self.crossed = np.flatnonzero(tile_map.absent & (~ended if self.board else True))
 
-    def _by_colour(self, mask: np.ndarray | None) -> Iterator[tuple[str, list[int]]]:
-        groups: dict[int, list[int]] = {}
-        if mask is not None:
-            for tile, shade in zip(
-                np.flatnonzero(mask).tolist(), self.shades[mask].tolist(), strict=True
-            ):
-                groups.setdefault(shade, []).append(tile)
-        return ((self.colours[shade], tiles) for shade, tiles in groups.items())
+    def _by_colour(self, mask: np.ndarray) -> list[tuple[str, list[int]]]:
+        groups: dict[str, list[int]] = {}
+        for tile, shade in zip(
+            np.flatnonzero(mask).tolist(), self.shades[mask].tolist(), strict=True
+        ):
+            groups.setdefault(self.colours[shade], []).append(tile)
+        return list(groups.items())
 
     def fills(self) -> list[tuple[str, list[int]]]:
         spare = range(len(self.shades), self.tiling.rows * self.tiling.columns)
@@ -133,7 +132,7 @@ class Marks:
         ]
 
     def dots(self) -> list[tuple[str, list[int]]]:
-        return list(self._by_colour(self.tile_map.dotted))
+        return [] if self.tile_map.dotted is None else self._by_colour(self.tile_map.dotted)
 
     def _ink(self, tile: int) -> str:
         return ink_on(self.colours[self.shades[tile]]) if self.tile_map.full[tile] else BLACK

@@ -13,6 +13,10 @@ from kurs.plots.scales import Axis
 
 PLAIN: dict[str, Any] = {"parse_math": False}  # a name with two $ signs is not a formula
 MARKS = {"|": ("|", 11), "●": ("o", 5), "◀": ("<", 7), "▶": (">", 7)}  # markers and their sizes
+BOTH_WAYS = {  # the warps that matplotlib lacks. It calls them on values beyond the axis too.
+    "root": (lambda x: np.sqrt(np.abs(x)), np.square),
+    "costs": (lambda x: np.maximum(-x, 1e-12) ** -0.5, lambda y: -(np.maximum(y, 1e-12) ** -2)),
+}
 
 
 def paint(colour: str) -> str:
@@ -20,15 +24,10 @@ def paint(colour: str) -> str:
 
 
 def _ruled(ax: Axes, name: str, axis: Axis) -> None:
-    if axis.warp == "root":
-        getattr(ax, f"set_{name}scale")(
-            "function", functions=(lambda x: np.sqrt(np.abs(x)), np.square)
-        )
-    elif axis.warp == "costs":
-        both_ways = lambda x: np.maximum(-x, 1e-12) ** -0.5, lambda y: -(np.maximum(y, 1e-12) ** -2)
-        getattr(ax, f"set_{name}scale")("function", functions=both_ways)
-    elif axis.warp == "log":
-        getattr(ax, f"set_{name}scale")("log")
+    if axis.warp in BOTH_WAYS:
+        getattr(ax, f"set_{name}scale")("function", functions=BOTH_WAYS[axis.warp])
+    else:
+        getattr(ax, f"set_{name}scale")(axis.warp)
     getattr(ax, f"set_{name}ticks")(axis.ticks, list(map(directed, axis.texts)), **PLAIN)
     getattr(ax, f"set_{name}lim")(axis.ends)
     getattr(ax, f"set_{name}label")(directed(axis.label), **PLAIN)
@@ -49,14 +48,8 @@ def _series(ax: Axes, series: Series, across: Axis, up: Axis) -> None:
         case "dots" | "specks":
             ax.plot(x, y, "o", markersize=6 if series.style == "dots" else 2.5, **look)
         case "line":
-            ax.plot(
-                x,
-                y,
-                "-o" if ends_inside else "-",
-                markevery=[len(x) - 1][: len(x)],
-                linewidth=2,
-                **look,
-            )
+            shape = "-o" if ends_inside else "-"
+            ax.plot(x, y, shape, markevery=[-1] if len(x) else [], linewidth=2, **look)
         case _:
             ax.plot(x, y, "--", **look)
 
@@ -77,19 +70,11 @@ def curves(ax: Axes, panel: Curves) -> None:
 def bars(ax: Axes, panel: Bars) -> None:
     """Bar k lies at height k, counted from the top."""
     low, high = panel.axis.ends
+    edge: dict[str, Any] = {"edgecolor": GREY, "linewidth": 0.5, "clip_on": False}
     for row, bar in enumerate(panel.bars):
         for start, end, colour in bar.spans():
             left, right = np.clip([start, end], low, high)
-            ax.barh(
-                row,
-                right - left,
-                0.66,
-                left,
-                color=colour,
-                edgecolor=GREY,
-                linewidth=0.5,
-                clip_on=False,
-            )
+            ax.barh(row, right - left, 0.66, left, color=colour, **edge)
         if bar.parts:
             if bar.margin > 0:
                 ax.errorbar(end, row, xerr=bar.margin, color=paint(INK), capsize=3)

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from itertools import groupby
-from math import ceil
 from typing import Any
 
 from matplotlib import rc_context, rcParamsDefault
@@ -70,9 +69,8 @@ class Page(Canvas):
         left = min(0.45 * width, _widest(bar.label for bar in panel.bars))
         right = min(0.4 * width, _widest(bar.text for bar in panel.bars))
         lines = max(
-            len(lines_of(w, room))
-            for b in panel.bars
-            for w, room in ((b.label, left), (b.text, right))
+            max(len(lines_of(bar.label, left)), len(lines_of(bar.text, right)))
+            for bar in panel.bars
         )
         step = max(LINE * lines, 1.5 * panel.thickness)
         before, after = (side + 0.6 if side else 0 for side in (left, right))
@@ -103,14 +101,10 @@ class Page(Canvas):
         spare = (width - sum(needs)) / len(needs)
         widths = [need + spare if spare > 0 else need * width / sum(needs) for need in needs]
         for index, row in enumerate(table):
-            cells = enumerate(zip(row, widths, strict=False))
-            below = max(
-                (
-                    self.write(x + sum(widths[:k]), y, room, cell, self.figures if k else "left")
-                    for k, (cell, room) in cells
-                ),
-                default=y,
-            )
+            below = y
+            for k, cell in enumerate(row):
+                align = self.figures if k else "left"
+                below = max(below, self.write(x + sum(widths[:k]), y, widths[k], cell, align))
             if index - 1 == panel.lit:
                 self.box(x, y, width, below - y, facecolor=BLUE, alpha=0.18)
             if row and not index:
@@ -148,16 +142,13 @@ class Page(Canvas):
         if tiling.board:
             high = min(high, wide * tiling.rows / tiling.columns)
             wide = high * tiling.columns / tiling.rows
-        for line in range(ceil(len(panel.tile_maps) / panel.across)):
-            here = list(enumerate(panel.tile_maps))[line * panel.across :][: panel.across]
-            margin = 0 if self.mirrored else left  # rows are named on their left
-            starts = [x + margin + room * place for place in range(len(here))]
-            y = max(
-                self.write(at, y, room - left, Phrase(s.title, strong=True))
-                for at, (_, s) in zip(starts, here, strict=True)
-            )
-            last = here[-1][0] == len(panel.tile_maps) - 1
-            for at, (_, tile_map) in zip(starts, here, strict=True):
+        margin = 0 if self.mirrored else left  # rows are named on their left
+        for first in range(0, len(panel.tile_maps), panel.across):
+            here = panel.tile_maps[first : first + panel.across]
+            line = [(x + margin + room * place, each) for place, each in enumerate(here)]
+            y = max(self.write(at, y, room - left, Phrase(s.title, strong=True)) for at, s in line)
+            last = first + panel.across >= len(panel.tile_maps)
+            for at, tile_map in line:
                 tile_maps.draw(self.axes(at, y, wide, high), panel.marks(tile_map), EM, last)
             y += high + 0.4 + (LINE if last and tiling.column_labels else 0)
         if panel.scale:

@@ -7,6 +7,7 @@ from functools import lru_cache
 from html import escape
 
 from kurs.plots import reading
+from kurs.plots.colours import GREY
 from kurs.plots.lettering import directed
 from kurs.plots.scales import Scale
 from kurs.plots.tiles import Maps, Marks, TileMap, Tiling
@@ -39,7 +40,7 @@ def _drawing(marks: Marks) -> str:
     parts = [
         _paths(tiling, "full", "M{x} {y}.5h1", marks.fills()),
         _paths(tiling, "thin", "M{x}.5 {y}.5h0", marks.dots()),
-        _paths(tiling, "crossed", "M{x} {y}l1 1", [("#858585", marks.crossed.tolist())]),
+        _paths(tiling, "crossed", "M{x} {y}l1 1", [(GREY, marks.crossed.tolist())]),
         _paths(tiling, "ends", "M{x} {y}h1v1h-1z", [("#000", marks.ends.tolist())]),
         '<path class="k-rules" d="{}"/>'.format(
             "".join("M{} {}L{} {}".format(*r) for r in tiling.rules())
@@ -90,10 +91,8 @@ def _tile_map(panel: Maps, tile_map: TileMap, at_the_bottom: bool) -> str:
     rows, columns, every = tiling.rows, tiling.columns, tiling.columns_per_label
     size, widest = f"height:{height:.2f}em", ""
     if tiling.board:
-        size, widest = (
-            f"aspect-ratio:{columns}/{rows}",
-            f' style="--widest:{height * columns / rows:.2f}em"',
-        )
+        size = f"aspect-ratio:{columns}/{rows}"
+        widest = f' style="--widest:{height * columns / rows:.2f}em"'
     dot = f"max(2.2px,min({0.62 * height / rows:.2f}em,{62 / columns:.2f}cqw))"
     left = "".join(
         f'<span style="top:{(row + 0.5) / rows:.2%}"><bdi>{escape(directed(text))}</bdi></span>'
