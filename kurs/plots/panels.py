@@ -94,7 +94,8 @@ class Curves(Panel):
 
     @property
     def key(self) -> Sequence[Key]:
-        return [Key(SIGNS[s.style], s.colour, s.label) for s in self.series if s.label]
+        named = (Key(SIGNS[s.style], s.colour, s.label) for s in self.series if s.label)
+        return [*named, *self.legend]
 
     def beyond(self) -> Iterator[tuple[float, bool, str]]:
         """Where a series leaves the chart: its x, whether at the top, and its colour."""
