@@ -1,4 +1,4 @@
-"""The course's lessons and sheets, as kurs_content/course.toml lists them."""
+"""The course's languages, parts, lessons and sheets, as kurs_content/course.toml lists them."""
 
 import tomllib
 from importlib import import_module
@@ -10,10 +10,11 @@ import kurs_content
 
 FOLDER = Path(kurs_content.__file__).parent
 COURSE = tomllib.loads((FOLDER / "course.toml").read_text("utf-8"))
+ENGLISH = "en"
 
 
 class Unit(NamedTuple):
-    """A lesson or a sheet. The lesson 04-bellman lies in the folder lesson04_bellman."""
+    """A lesson or a sheet. The lesson NN-my-topic lies in the folder lessonNN_my_topic."""
 
     kind: str
     name: str
@@ -30,6 +31,21 @@ class Unit(NamedTuple):
     def text(self) -> Path:
         return self.folder / f"{self.kind}.md"
 
+    @property
+    def notebook(self) -> str:
+        return f"{self.name}.ipynb"
+
+    @property
+    def data(self) -> list[Path]:
+        """The files that go beside its notebook: only those that its text names."""
+        return [
+            path
+            for path in sorted(self.folder.glob("[!.]*.*"))
+            if path.suffix not in (".py", ".md", ".po")
+            and path.is_file()
+            and path.name in self.text.read_text("utf-8")
+        ]
+
     def module(self, name: str = "") -> ModuleType:
         return import_module(f"kurs_content.{self.folder.name}.{name}".rstrip("."))
 
@@ -39,11 +55,18 @@ class Unit(NamedTuple):
 
 START = Unit("lesson", "00-start")
 LESSONS = [Unit("lesson", name) for part in COURSE["part"] for name in part["lessons"]]
-SHEETS = [Unit("sheet", name) for name in COURSE["sheets"]]
+SHEETS = [Unit("sheet", name) for name in COURSE.get("sheets", [])]
+LANGUAGES = list(dict.fromkeys([ENGLISH, *COURSE.get("languages", [])]))
+
+
+def folder_of(module: str) -> Path | None:
+    """The folder of the course that this module lies in. The library's have none."""
+    package, _dot, rest = module.partition(".")
+    return FOLDER / rest.partition(".")[0] if package == "kurs_content" else None
 
 
 def offered(kind: str) -> dict[str, Unit]:
-    """A lesson offers the lab `bellman` by having a file bellman_lab.py that defines it."""
+    """A lesson offers the lab `name` by having a file name_lab.py that defines it."""
     files = ((path, lesson) for lesson in LESSONS for path in lesson.folder.glob(f"*_{kind}.py"))
     return {path.stem.removesuffix(f"_{kind}"): lesson for path, lesson in files}
 

@@ -1,8 +1,10 @@
 """Every word that a lab, card or table shows passes through here, and so through gettext.
 
 Write whole sentences with named gaps: `_("State {state} has no data.", state=name)`.
+A sentence is looked up in the catalogue of the folder whose code it is written in.
 """
 
+import sys
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from functools import cache
@@ -10,15 +12,19 @@ from pathlib import Path
 from string import Formatter
 from typing import Any, SupportsInt
 
-from kurs.language.catalogues import ENGLISH, Language
+from kurs import contents
+from kurs.contents import ENGLISH
+from kurs.language.catalogues import OF_THE_LIBRARY, Language
 from kurs.language.direction import AS_IT_BEGINS, END, LEFT_TO_RIGHT, RIGHT_TO_LEFT, in_order
 
-CATALOGUES = Path(__file__).parent / "locale"
+CATALOGUES = OF_THE_LIBRARY
 
 
 def languages(folder: str | Path | None = None) -> list[str]:
-    found = Path(folder or CATALOGUES).glob("*/kurs.po")
-    return [ENGLISH, *sorted(path.parent.name for path in found)]
+    """Those that course.toml lists, or those that have a catalogue in another folder."""
+    if (folder := Path(folder or CATALOGUES)) == OF_THE_LIBRARY:
+        return list(contents.LANGUAGES)
+    return [ENGLISH, *sorted(path.parent.name for path in folder.glob("*/kurs.po"))]
 
 
 _loaded = cache(Language)
@@ -115,20 +121,31 @@ def _filled(sentence: str, gaps: dict[str, Any]) -> str:
     return _Filling().vformat(sentence, (), gaps) if gaps else str.__str__(sentence)
 
 
+def _caller() -> str:
+    """The module that the sentence is written in."""
+    return sys._getframe(2).f_globals.get("__name__", "")
+
+
 def _(sentence: str, /, **gaps: Any) -> str:
     """The sentence in the present language."""
-    return _filled(_present.catalogue.gettext(sentence), gaps) if sentence else ""
+    return _filled(_present.of_module(_caller()).gettext(sentence), gaps) if sentence else ""
 
 
 def ngettext(one: str, many: str, n: SupportsInt, /, **gaps: Any) -> str:
     """The form of a sentence that suits the count, which fills the gap `{n}`."""
-    return _filled(_present.catalogue.ngettext(one, many, int(n)), {"n": int(n), **gaps})
+    form = _present.of_module(_caller()).ngettext(one, many, int(n))
+    return _filled(form, {"n": int(n), **gaps})
 
 
 class N_(str):
     """English that is kept now and translated when it is shown, by `said`."""
 
+    def __init__(self, _english: str) -> None:
+        self.module = _caller()
+
 
 def said(value: Any) -> Any:
     """An `N_` in the present language. Anything else, such as a user's own name, is unchanged."""
-    return _(value) if isinstance(value, N_) else value
+    if isinstance(value, N_) and value:
+        return _filled(_present.of_module(value.module).gettext(value), {})
+    return value

@@ -3,7 +3,7 @@
 import numpy as np
 
 import kurs
-from kurs.work.lessons import EXAMPLE_LOG, course_folder
+from kurs.contents import Unit
 from kurs.worlds.examples import inventory
 
 MONTHS = 100
@@ -25,4 +25,5 @@ def shop_log(seed: int = kurs.SEED) -> str:
 
 
 if __name__ == "__main__":
-    (course_folder() / EXAMPLE_LOG).write_text(shop_log(), encoding="utf-8", newline="\n")
+    path = Unit("lesson", "17-your-own-problem").folder / "shop-log.csv"
+    path.write_text(shop_log(), encoding="utf-8", newline="\n")

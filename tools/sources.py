@@ -12,54 +12,54 @@ import nbformat
 from jupytext.combine import map_outputs_to_inputs
 from nbformat import NotebookNode
 
-from kurs import words
+from kurs import contents, words
+from kurs.contents import ENGLISH, Unit
 from kurs.language import texts
-from kurs.words import ENGLISH
-from kurs.work.lessons import built_from, fingerprint, link_to_edition, place_of
+from kurs.work.lessons import built_from, fingerprint, place_of
+from tools import navigation
+from tools.listing import shown
 
-SOURCES = Path(__file__).parents[1] / "authoring"
 METADATA = {
     "kernelspec": {"display_name": "Python 3 (ipykernel)", "language": "python", "name": "python3"},
     "language_info": {"name": "python"},
 }
 
 
-def _name_of(source: Path, language: str) -> str:
-    return f"lessons/{place_of(language)}{source.stem}.ipynb"
+def edition_folder(language: str = ENGLISH) -> Path:
+    return contents.FOLDER.parent / "lessons" / place_of(language)
 
 
-def notebook_of(source: Path, language: str = ENGLISH) -> Path:
-    return source.resolve().parents[1] / _name_of(source, language)
+def notebook_of(lesson: Unit, language: str = ENGLISH) -> Path:
+    return edition_folder(language) / lesson.notebook
 
 
-def _editions(here: str) -> str:
-    def entry(language: str) -> str:
-        with words.speaking(language) as spoken:
-            link = link_to_edition(language, here)
-            return f"**{spoken.name}**" if language == here else f"[{spoken.name}]({link})"
-
-    return " · ".join(map(entry, words.languages()))
+def digest(path: Path) -> str:
+    return sha256(path.read_bytes()).hexdigest()[:16]
 
 
-def read(source: Path, language: str = ENGLISH) -> NotebookNode:
+def read(source: Unit | Path, language: str = ENGLISH) -> NotebookNode:
+    """`source` is a listed lesson, or its lesson.md."""
+    (lesson,) = (x for x in [contents.START, *contents.LESSONS] if source in (x, x.text))
     with words.speaking(language):
-        return _read(source, words.present())
+        return _read(lesson)
 
 
-def _read(source: Path, language: words.Language) -> NotebookNode:
-    text = texts.markdown(source.read_text("utf-8"), texts.from_catalogue(f"lessons/{source.stem}"))
-    text = text.replace("<!-- editions -->", _editions(language.code))
+def _read(lesson: Unit) -> NotebookNode:
+    text = texts.markdown(lesson.text.read_text("utf-8"), texts.of_folder(lesson.folder))
+    text = navigation.filled(text, lesson)
     cells = jupytext.reads(text, fmt={"extension": ".md", "split_at_heading": True}).cells
     for cell in cells:
-        if cell.metadata not in ({}, {"slide": True}):
-            raise ValueError(f"{source}: the only mark is slide=true, not {dict(cell.metadata)}")
-        starts = cell.metadata or (cell.cell_type == "markdown" and cell.source.startswith("#"))
+        if (marks := dict(cell.metadata)) not in ({}, {"slide": True}):
+            raise ValueError(f"{shown(lesson.text)}: the only mark is slide=true, not {marks}")
+        starts = marks or (cell.cell_type == "markdown" and cell.source.startswith("#"))
         cell.metadata = {"slideshow": {"slide_type": "slide" if starts else "fragment"}}
         if cell.cell_type == "markdown":
             cell.source = texts.directed(cell.source)
     notebook = nbformat.from_dict(nbformat.v4.new_notebook(cells=cells, metadata=METADATA))
     notebook.metadata["kurs"] = {"built_from": fingerprint(notebook)}
-    if language.code != ENGLISH:
+    if lesson.data:  # so that a later build can tell its copies from someone's edits
+        notebook.metadata["kurs"]["data"] = {path.name: digest(path) for path in lesson.data}
+    if words.present().code != ENGLISH:
         notebook.metadata["kurs"] |= texts.about_the_language()
     return notebook
 
@@ -78,42 +78,49 @@ def keep_ids(cells: list[NotebookNode], earlier: list[NotebookNode]) -> None:
         taken.add(name)
 
 
-def problem(source: Path, language: str = ENGLISH) -> str | None:
+def problem(lesson: Unit, language: str = ENGLISH) -> str | None:
     """What is wrong between a source and its notebook, and how to mend it."""
-    path = notebook_of(source, language)
-    text, built = f"{source.parent.name}/{source.name}", _name_of(source, language)
-    if not source.is_file():
-        return f"{built} has no source. Write {text}, or delete the notebook."
-    if not path.is_file():
-        return f"{built} is missing. Run `make refresh`."
-    if loss := edits_at_risk(source, language):
+    path = notebook_of(lesson, language)
+    for each in path, *(path.with_name(data.name) for data in lesson.data):
+        if not each.is_file():
+            return f"{shown(each)} is missing. Run `make refresh`."
+    if loss := edits_at_risk(lesson, language):
         return loss
-    saved = nbformat.read(path, 4)
-    if (
-        fingerprint(saved) != built_from(saved)
-        or saved.metadata.kurs != read(source, language).metadata.kurs
-    ):
-        text += " or its translation" * (language != ENGLISH)
-        return f"{built} is older than {text}. Run `make refresh`."
+    saved, wanted = nbformat.read(path, 4), read(lesson, language)
+    if fingerprint(saved) != built_from(wanted) or saved.metadata.kurs != wanted.metadata.kurs:
+        return (
+            f"{shown(path)} is older than {shown(lesson.folder)} or the list. Run `make refresh`."
+        )
     return None
 
 
-def edits_at_risk(source: Path, language: str = ENGLISH) -> str | None:
-    """A warning, if the notebook holds writing that building it again would destroy."""
-    path, built = notebook_of(source, language), _name_of(source, language)
+def edits_at_risk(lesson: Unit, language: str = ENGLISH) -> str | None:
+    """A warning, if the notebook or its data holds writing that building it would destroy."""
+    path = notebook_of(lesson, language)
     if not path.exists():
         return None
-    undo = f"drop them with `git restore {built}` or by moving the notebook away"
     try:
         saved = nbformat.read(path, 4)
     except (ValueError, nbformat.ValidationError):
-        return f"{built} has changes that leave it unreadable. Mend them, or {undo}."
-    if fingerprint(saved) in (built_from(saved), built_from(read(source, language))):
-        return None
-    text = f"{source.parent.name}/{source.name}"
-    if language != ENGLISH:
-        text = f"kurs/locale/{language}/lessons/{source.stem}.po"
+        return f"{shown(path)} has changes that leave it unreadable. Mend them, or {_undo(path)}."
+    now = fingerprint(saved)
+    if now != built_from(saved) and now != built_from(read(lesson, language)):
+        source = lesson.text if language == ENGLISH else lesson.folder / f"{language}.po"
+        return _edited(path, source)
+    as_built = saved.metadata.get("kurs", {}).get("data", {})
+    for data in lesson.data:
+        copy = path.with_name(data.name)
+        if copy.exists() and digest(copy) not in (digest(data), as_built.get(data.name)):
+            return _edited(copy, data)
+    return None
+
+
+def _undo(path: Path) -> str:
+    return f"drop them with `git restore {shown(path)}` or by moving the file away"
+
+
+def _edited(path: Path, source: Path) -> str:
     return (
-        f"{built} was edited after it was built. Copy the edits to "
-        f"{text}, or {undo}. Then run `make refresh`."
+        f"{shown(path)} was edited after it was built. Copy the edits to "
+        f"{shown(source)}, or {_undo(path)}. Then run `make refresh`."
     )

@@ -1,72 +1,110 @@
-"""All the English that an edition must translate, as one gettext template for each catalogue."""
+"""All the English that an edition must translate, as one gettext template for each folder."""
 
+import ast
+import inspect
 from collections import defaultdict
+from collections.abc import Callable, Iterator
 from functools import cache
 from pathlib import Path
+from typing import Any
 
-import nbformat
 from babel.messages.catalog import Catalog
-from babel.messages.extract import extract_from_dir
+from babel.messages.extract import extract_from_file
+from IPython.core.inputtransformer2 import TransformerManager
 
-from kurs import exercises, words
-from kurs.homework import sheets
+from kurs import contents, exercises, words
+from kurs.contents import START, Unit
 from kurs.homework.notebooks import source_notebook
 from kurs.language import texts
-from kurs.work.lessons import lessons
+from tools import guide, navigation, sources
 
 ROOT = Path(__file__).parents[1]
-STUDENTS = ROOT / "docs/students.md"
-PROGRAMS = {"kurs": ("**.py", "python"), "extension": ("*.js", "javascript")}
+LIBRARY = ROOT / "kurs"
 
 
-def documents() -> dict[str, Path]:
-    """The Markdown that is built into editions ahead of time, by the name of its catalogue."""
-    found = sorted((ROOT / "authoring").glob("[0-9]*.md"))
-    return {f"lessons/{path.stem}": path for path in found} | {"students": STUDENTS}
+def _place(path: Path) -> str:
+    """From the top of the checkout, or in the course's folder from there."""
+    in_the_course = path.is_relative_to(contents.FOLDER)
+    return path.name if in_the_course or path.suffix == ".md" else path.relative_to(ROOT).as_posix()
 
 
-def noting_in(template: Catalog, place: str) -> texts.Translate:
+def _noting(template: Catalog, path: Path) -> texts.Translate:
     def note(context: str | None, english: str) -> str:
-        template.add(english, context=context, locations=[(place, 0)])
+        template.add(english, context=context, locations=[(_place(path), 0)])
         return english
 
     return note
 
 
-def messages() -> Catalog:
-    """Of the package and the extension, with the comments of listings and of solutions."""
-    template = Catalog()
-    for folder, method in PROGRAMS.items():
-        found = extract_from_dir(ROOT / folder, [method], comment_tags=["Translators:"])
-        for file, _line, text, comments, context in found:
-            if text:
-                place = f"{folder}/{file}", 0
+def _add_messages(template: Catalog, paths: list[Path], known: Catalog | None = None) -> None:
+    for path in sorted(paths):
+        method = "javascript" if path.suffix == ".js" else "python"
+        for _line, text, comments, context in extract_from_file(
+            method, path, comment_tags=["Translators:"]
+        ):
+            if text and not (known and (had := known.get(text, context)) and had.id == text):
+                place = _place(path), 0
                 template.add(text, context=context, locations=[place], auto_comments=comments)
-    for lesson in lessons():
-        for cell in nbformat.read(lesson, 4).cells:
-            for output in cell.get("outputs", []):
-                listing = output.get("data", {}).get("text/markdown", "")
-                texts.markdown(listing, noting_in(template, f"lessons/{lesson.name}"))
-    for name, exercise in exercises.EXERCISES.items():
+
+
+def _listed_in(lesson: Unit) -> Iterator[Callable[..., Any]]:
+    """The functions that it imports and shows with `labs.source`."""
+    names: dict[str, Any] = {}
+    code = (cell.source for cell in sources.read(lesson).cells if cell.cell_type == "code")
+    for cell in map(TransformerManager().transform_cell, code):
+        for node in ast.walk(ast.parse(cell)):
+            if isinstance(node, ast.Import | ast.ImportFrom):
+                exec(ast.unparse(node), names)
+            elif isinstance(node, ast.Call) and ast.unparse(node.func) == "labs.source":
+                shown = map(ast.unparse, node.args)
+                yield from (eval(each, names) for each in shown if each.split(".")[0] in names)
+
+
+def _on_show() -> Iterator[Callable[..., Any]]:
+    """The functions whose comments a student reads: listings, and solutions."""
+    for lesson in contents.LESSONS:
+        yield from _listed_in(lesson)
+    for exercise in exercises.EXERCISES.values():
         if isinstance(exercise, exercises.Code):
-            texts.code(
-                exercise.solution, noting_in(template, f"kurs/exercises/lesson{name[:2]}.py")
-            )
-    return template
+            yield exercise.reference
+
+
+def _add_prose(found: dict[Path, Catalog]) -> None:
+    shared = sorted((contents.FOLDER / "shared").glob("*.md"))
+    lessons = [lesson.text for lesson in [START, *contents.LESSONS]]
+    for path in *lessons, *shared, guide.docs() / "students.md":
+        texts.markdown(path.read_text("utf-8"), _noting(found[path.parent], path))
+    for lesson in filter(navigation.book, contents.LESSONS):
+        _noting(found[lesson.folder], lesson.text)(None, navigation.book(lesson))
+    for part in contents.COURSE["part"]:
+        for text in filter(None, [part["title"], part.get("about")]):
+            _noting(found[START.folder], contents.FOLDER / "course.toml")(None, text)
+
+    def of_a_sheet(name: str) -> texts.Translate:
+        folder = texts.folder_named(name)
+        included = folder / f"{name.removeprefix('sheets/')}.md"
+        return _noting(found[folder], included if included in shared else folder / "sheet.md")
+
+    for sheet in contents.SHEETS:
+        source_notebook(sheet.name, "any", written=True, catalogues=of_a_sheet)
 
 
 @cache
-def templates() -> dict[str, Catalog]:
-    found: dict[str, Catalog] = defaultdict(Catalog)
-
-    def of_a_sheet(name: str) -> texts.Translate:
-        return noting_in(found[name], f"kurs/homework/{name}.md")
-
+def templates() -> dict[Path, Catalog]:
+    """A folder's code leaves out the messages that the library has too."""
+    found: dict[Path, Catalog] = defaultdict(Catalog)
     with words.speaking(words.ENGLISH):
-        found["kurs"] = messages()
-        for name, path in documents().items():
-            place = path.relative_to(ROOT).as_posix()
-            texts.markdown(path.read_text("utf-8"), noting_in(found[name], place))
-        for sheet in sheets.NAMES:
-            source_notebook(sheet, "any", written=True, catalogues=of_a_sheet)
+        _add_messages(found[LIBRARY], [*LIBRARY.rglob("*.py"), *ROOT.glob("extension/**/*.js")])
+        _add_prose(found)
+        _add_messages(found[START.folder], [Path(navigation.__file__)])
+        units = [*contents.LESSONS, *contents.SHEETS]
+        for folder in *(unit.folder for unit in units), contents.FOLDER / "shared":
+            _add_messages(found[folder], list(folder.rglob("*.py")), known=found[LIBRARY])
+        for function in _on_show():
+            if (module := function.__module__).startswith(("kurs.", "kurs_content.")):
+                plain = getattr(function, "py_func", function)
+                template = found[contents.folder_of(module) or LIBRARY]
+                texts.code(
+                    inspect.getsource(plain), _noting(template, Path(inspect.getfile(plain)))
+                )
     return dict(found)

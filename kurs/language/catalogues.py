@@ -1,37 +1,49 @@
-"""A language: its gettext catalogue, and the ways of writing that the catalogue sets."""
+"""A language: its gettext catalogues, and the ways of writing that they set.
+
+The library's catalogue is kurs/locale/CODE/kurs.po. A folder of the course has its own, CODE.po.
+"""
 
 import gettext
 from io import BytesIO
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from kurs import contents
+
 if TYPE_CHECKING:
     from babel.messages.catalog import Catalog
 
-ENGLISH = "en"
+OF_THE_LIBRARY = Path(__file__).parents[1] / "locale"
 
 
 def entries(path: Path) -> "Catalog":
-    from babel.messages import pofile
+    from babel.messages import pofile  # English does without Babel
 
     return pofile.read_po(BytesIO(path.read_bytes()))
 
 
-def read_catalogue(path: Path) -> gettext.NullTranslations:
-    """Compiled as it is read, so that there is no binary copy to go stale."""
+def _compiled(catalogue: "Catalog") -> gettext.NullTranslations:
+    """At each start, so that there is no binary copy to go stale."""
     from babel.messages import mofile
 
-    mofile.write_mo(compiled := BytesIO(), entries(path))
-    return gettext.GNUTranslations(BytesIO(compiled.getvalue()))
+    mofile.write_mo(binary := BytesIO(), catalogue)
+    return gettext.GNUTranslations(BytesIO(binary.getvalue()))
 
 
 class Language:
     def __init__(self, code: str, folder: Path) -> None:
         self.code, self.folder = code, folder / code
-        english = code == ENGLISH
-        self.catalogue = (
-            gettext.NullTranslations() if english else read_catalogue(self.folder / "kurs.po")
-        )
+        self.catalogue = gettext.NullTranslations()
+        self.extension_words = {}
+        self._by_file: dict[Path, gettext.NullTranslations] = {}
+        self._by_module: dict[str, gettext.NullTranslations] = {}
+        if code != contents.ENGLISH:
+            self.catalogue = _compiled(found := entries(self.folder / "kurs.po"))
+            self.extension_words = {
+                entry.id: entry.string
+                for entry in found
+                if any(file.startswith("extension/") for file, _line in entry.locations)
+            }
         pgettext = self.catalogue.pgettext
         # Translators: the name of your language, in your language.
         self.name = pgettext("name of this language", "English")
@@ -52,3 +64,20 @@ class Language:
         self.small_letters = str.maketrans({pair[-1]: pair[0] for pair in pairs})
         # Translators: an article that is joined to its noun, or "-" if there is none.
         self.article = pgettext("what a word's initial skips", "-").strip("-")
+
+    def in_file(self, path: Path) -> gettext.NullTranslations:
+        """Read when first wanted. What it lacks is looked up in the library's catalogue."""
+        if not path.is_file():
+            return self.catalogue
+        if path not in self._by_file:
+            found = _compiled(entries(path))
+            found.add_fallback(self.catalogue)
+            self._by_file[path] = found
+        return self._by_file[path]
+
+    def of_module(self, module: str) -> gettext.NullTranslations:
+        if module not in self._by_module:
+            folder = contents.folder_of(module)
+            found = self.in_file(folder / f"{self.code}.po") if folder else self.catalogue
+            self._by_module[module] = found
+        return self._by_module[module]

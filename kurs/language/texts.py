@@ -8,11 +8,11 @@ import inspect
 import re
 import textwrap
 from collections.abc import Callable
+from gettext import NullTranslations
 from pathlib import Path
 from typing import Any
 
-from kurs import words
-from kurs.language import catalogues
+from kurs import contents, words
 from kurs.language.direction import in_order
 
 CODE = "code"  # a catalogue's context for the words in code
@@ -32,20 +32,33 @@ _BLOCKS = re.compile(
     r"|(?P<paragraph>(?:^(?!```|\{%.*%\}$|<!--).+\n?)+)",
     re.M,
 )
-_FORMULA_OR_TAG = re.compile(r"\$\$[^$]*\$\$|</\w+>")
+_WORDLESS = re.compile(r"\$\$[^$]*\$\$|</\w+>|\{\{ \w+ \}\}")
 _NAMED_LANGUAGE = re.compile(r'(?<=use_language\(")en(?="\))|(?<=--lang )en\b')
 
 
-def from_catalogue(name: str = "kurs") -> Translate:
-    """`name` is a file of the present language's, such as "lessons/01-returns"."""
-    language = words.present()
-    if language.code == words.ENGLISH:
-        return lambda _context, english: english
-    path = Path(language.folder, f"{name}.po")
-    if name != "kurs" and not path.is_file():
-        raise ValueError(f"{language.code} has no translation of {name} yet")
-    known = language.catalogue if name == "kurs" else catalogues.read_catalogue(path)
+def _looking_in(known: NullTranslations) -> Translate:
     return lambda context, text: known.pgettext(context, text) if context else known.gettext(text)
+
+
+def of_folder(folder: Path) -> Translate:
+    """Into the present language. What has no translation there stays in English."""
+    language = words.present()
+    return _looking_in(language.in_file(folder / f"{language.code}.po"))
+
+
+def folder_named(name: str) -> Path:
+    """For "sheets/NAME", the folder of that sheet, or of the text that all sheets include."""
+    folders = {f"sheets/{sheet.name}": sheet.folder for sheet in contents.SHEETS}
+    return folders.get(name, contents.FOLDER / "shared")
+
+
+def from_catalogue(name: str) -> Translate:
+    """For a sheet's text, "sheets/NAME", which must have a catalogue in the present language."""
+    language = words.present()
+    for path in language.folder / f"{name}.po", folder_named(name) / f"{language.code}.po":
+        if path.is_file() or language.code == words.ENGLISH:
+            return _looking_in(language.in_file(path))
+    raise ValueError(f"{language.code} has no translation of {name} yet")
 
 
 def code(source: str, translate: Translate) -> str:
@@ -60,7 +73,7 @@ def code(source: str, translate: Translate) -> str:
             return found[0]
         indent = found["indent"]
         text = translate(CODE, textwrap.dedent(indent + found["docstring"]))
-        return textwrap.indent(f'"""{text}' + "\n" * ("\n" in text) + '"""', indent)
+        return textwrap.indent(f'"""{text}\n"""' if "\n" in text else f'"""{text}"""', indent)
 
     return _NAMED_LANGUAGE.sub(words.present().code, _WORDS_IN_CODE.sub(worded, source))
 
@@ -68,8 +81,8 @@ def code(source: str, translate: Translate) -> str:
 def source_of(function: Callable[..., Any]) -> str:
     """With its comments and docstring in the present language, if the catalogue has them."""
     source = inspect.getsource(getattr(function, "py_func", function))
-    ours = function.__module__.startswith(("kurs.", "kurs_content."))
-    return code(source, from_catalogue()) if ours else source
+    ours = (module := function.__module__).startswith(("kurs.", "kurs_content."))
+    return code(source, _looking_in(words.present().of_module(module))) if ours else source
 
 
 def markdown(text: str, translate: Translate) -> str:
@@ -80,7 +93,7 @@ def markdown(text: str, translate: Translate) -> str:
             inside = markdown if found["kind"] == "written" else code
             return f"{found['fence']}{inside(found['body'], translate)}```"
         paragraph = (found["paragraph"] or "").removesuffix("\n")
-        if not paragraph or _FORMULA_OR_TAG.fullmatch(paragraph) and r"\text" not in paragraph:
+        if not paragraph or _WORDLESS.fullmatch(paragraph) and r"\text" not in paragraph:
             return found[0]
         return translate(None, paragraph) + found[0].removeprefix(paragraph)
 
@@ -107,9 +120,5 @@ def about_the_language() -> dict[str, Any]:
     return {
         "language": language.code,
         "direction": "rtl" if language.right_to_left else "ltr",
-        "words": {
-            entry.id: entry.string
-            for entry in catalogues.entries(language.folder / "kurs.po")
-            if any(file.startswith("extension/") for file, _line in entry.locations)
-        },
+        "words": language.extension_words,
     }

@@ -10,10 +10,11 @@ from hashlib import sha256
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from kurs import contents
 from kurs.base import files
 from kurs.words import ENGLISH, languages
 
-START, EXAMPLE_LOG, EARLIER = "00-start.ipynb", "shop-log.csv", "earlier"
+START, EARLIER = contents.START.notebook, "earlier"
 UNREADABLE = ValueError, TypeError, KeyError, AttributeError, RecursionError
 # The first release's notebooks do not carry their own fingerprints.
 FIRST_RELEASE = {
@@ -39,18 +40,21 @@ def link_to_edition(language: str, here: str, top: str = ENGLISH) -> str:
 
 
 def lessons(language: str = ENGLISH) -> list[Path]:
-    """A name with a second dot, such as 01-returns.mine.ipynb, is a student's."""
-    found = (course_folder() / place_of(language)).glob("[0-9]*.ipynb")
-    return sorted(path for path in found if "." not in path.stem)
+    """The start page and the listed lessons. In a checkout, she may have moved one away."""
+    folder = course_folder() / place_of(language)
+    paths = (folder / lesson.notebook for lesson in [contents.START, *contents.LESSONS])
+    return [path for path in paths if path.is_file()]
+
+
+def data_files() -> dict[str, Path]:
+    return {path.name: path for unit in [contents.START, *contents.LESSONS] for path in unit.data}
 
 
 def course_files(top: str = ENGLISH) -> dict[str, bytes]:
-    """Each edition's lessons, and the log that one reads, by their places in a folder."""
+    """Each edition's lessons, and the files that they read, by their places in a folder."""
     found = {}
     for language in languages():
-        # In a checkout, she may have moved the log away.
-        log = (course_folder() / place_of(language)).glob(EXAMPLE_LOG)
-        for path in [*lessons(language), *log]:
+        for path in [*lessons(language), *data_files().values()]:
             content = path.read_bytes()
             if path.name == START and top != ENGLISH:
                 content = _linked_anew(content, language, top)
@@ -124,9 +128,8 @@ class Share(IntEnum):
 
 
 def her_share(name: str, content: bytes) -> Share:
-    if name == EXAMPLE_LOG:
-        log = course_folder() / name
-        return Share.NOTHING if log.is_file() and log.read_bytes() == content else Share.EDITS
+    if data := data_files().get(name):
+        return Share.NOTHING if data.read_bytes() == content else Share.EDITS
     edition, edited = examine(content)
     if edited or name not in (path.name for path in lessons()):
         return Share.EDITS
@@ -168,13 +171,11 @@ def copy_lessons(folder: Path, top: str = ENGLISH) -> tuple[list[str], list[Kept
     kept = []
     for name in names:
         hers = (folder / name).read_bytes()
-        if name.endswith(
-            EXAMPLE_LOG
-        ):  # never stale, so that no update takes away rows that she typed
-            edited, stale = hers != course[name], False
-        else:
+        if name.endswith(".ipynb"):
             edition, edited = examine(hers)
             stale = edition != examine(course[name]).edition
+        else:  # data is never stale, so that no update takes away rows that she typed
+            edited, stale = hers != course[name], False
         kept.append(Kept(folder / name, course[name], edited, stale))
     return written, kept
 
