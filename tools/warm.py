@@ -1,9 +1,12 @@
-"""Fill Numba's cache with every loop that the lessons use: `python -m tools.warm`."""
+"""Fill Numba's cache with every loop that the lessons use: `python -m tools.warm`.
+
+Each pair of a kind of world and an online method is a loop of its own. A lesson calls the pairs
+that it uses in `warm()`, in its folder's warm.py.
+"""
 
 import kurs
-from kurs import book
+from kurs import contents
 from kurs.engine.batch import batch_q
-from kurs.learners.q import largest
 from kurs.worlds.examples import SLIPPERY_MAP, SMALL_MAP
 
 
@@ -29,26 +32,12 @@ def warm() -> None:
     # So have a large map, and a policy that takes very long to end.
     kurs.policy_iteration(kurs.Grid("\n".join(["." * 60] * 59 + ["." * 59 + "G"]), slip=0.2))
     kurs.evaluate_policy(kurs.Grid("SG"), [[1 - 1e-12, 1e-12, 0, 0]] * 2)
-    warm_online()
-
-
-def warm_online() -> None:
-    """Each pair of a kind of world and a method is a loop of its own."""
-    crew, bias = kurs.FieldVisits(), book.maximisation_bias()
-    pairs = [
-        (bias, "sarsa expected_sarsa q_learning double_q_learning monte_carlo dyna_q"),
-        (crew, "sarsa q_learning dyna_q bandit blind_bandit"),
-        (book.testbed(1), "bandit"),
-        (book.shortcut_maze(), "dyna_q"),
-    ]
-    for world, methods in pairs:
-        for method in methods.split():
-            kurs.learn_online(world, method, episodes=1, runs=1)
-    runs = kurs.learn_online(crew, "sarsa", n=2, episodes=1, runs=1)
-    largest(runs.values[0, 0])  # a row that is read-only is another type
-    kurs.evaluate_online(bias, episodes=1, runs=1)
-    for played in book.testbed(1), kurs.Grid(SMALL_MAP, slip=0.2):  # these steps run uncompiled
+    for played in kurs.book.testbed(1), slippery:  # these steps run uncompiled
         kurs.Episode(played).step(0)
+
+    for lesson in contents.LESSONS:
+        if lesson.has("warm"):
+            lesson.module("warm").warm()
 
 
 if __name__ == "__main__":
