@@ -9,11 +9,12 @@ from importlib.util import find_spec
 from os.path import expanduser
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from typing import Any
 
-from kurs import words
+from kurs import contents, words
 from kurs.base.files import write_new
 from kurs.language.direction import MARKS
-from kurs.words import _
+from kurs.words import _, languages
 from kurs.work.lessons import START, copy_lessons, language_at_the_top, place_of, update
 
 
@@ -25,7 +26,7 @@ def _port(text: str) -> int:
 
 def _language(text: str) -> str:
     """Also as a system writes it: TR, tr-TR or tr_TR.UTF-8."""
-    known = {code.lower(): code for code in words.languages()}
+    known = {code.lower(): code for code in languages()}
     typed = text.strip().lower().replace("-", "_").partition(".")[0]
     if code := known.get(typed) or known.get(typed.partition("_")[0]):
         return code
@@ -36,51 +37,32 @@ def parser() -> argparse.ArgumentParser:
     top = argparse.ArgumentParser(prog="kurs", description=__doc__)
     top.add_argument("--version", action="version", version=f"kurs {version('kurs')}")
     commands = top.add_subparsers(dest="command", required=True, metavar="COMMAND")
-    purposes = {
-        "copy": "put the lessons in a folder, keeping any file that is already there",
-        "lab": "copy, then open JupyterLab on the start page",
-        "html": "write the course as web pages that need no network",
-        "homework": "write an nbgrader course, with sheets that have numbers of their own",
-    }
-    for name, purpose in purposes.items():
-        command = commands.add_parser(name, help=purpose, description=purpose)
-        if name == "lab":
-            command.add_argument(
-                "folder",
-                metavar="DIR",
-                nargs="?",
-                default="kurs-lessons",
-                help="default: %(default)s",
-            )
-            command.add_argument("--no-browser", action="store_true", help="only print the address")
-            command.add_argument("--port", type=_port, default=8888, help="default: %(default)s")
-        else:
-            command.add_argument("folder", metavar="DIR")
-        command.add_argument(
-            "--lang",
-            type=_language,
-            metavar="|".join(words.languages()),
-            help="the edition; default: that of the folder, or English",
-        )
-        if name == "homework":
-            command.add_argument(
-                "--written",
-                action="store_true",
-                help="add a short written answer to each sheet, for you to mark by its rubric",
-            )
-        elif name != "html":
-            command.add_argument(
-                "--update",
-                action="store_true",
-                help="get the new lessons in place of out-of-date ones, which are moved aside",
-            )
-        else:
-            command.add_argument(
-                "--from",
-                dest="source",
-                metavar="FOLDER",
-                help="your own folder of saved notebooks, in place of the course",
-            )
+
+    def command(name: str, purpose: str, **folder: Any) -> argparse.ArgumentParser:
+        added = commands.add_parser(name, help=purpose, description=purpose)
+        added.add_argument("folder", metavar="DIR", **folder)
+        about = "the edition; default: that of the folder, or English"
+        added.add_argument("--lang", type=_language, metavar="|".join(languages()), help=about)
+        return added
+
+    default = "default: %(default)s"
+    copy = command("copy", "put the lessons in a folder, keeping any file that is already there")
+    about = "copy, then open JupyterLab on the start page"
+    lab = command("lab", about, nargs="?", default="kurs-lessons", help=default)
+    lab.add_argument("--no-browser", action="store_true", help="only print the address")
+    lab.add_argument("--port", type=_port, default=8888, help=default)
+    for each in copy, lab:
+        about = "get the new lessons in place of out-of-date ones, which are moved aside"
+        each.add_argument("--update", action="store_true", help=about)
+
+    html = command("html", "write the course as web pages that need no network")
+    about = "your own folder of saved notebooks, in place of the course"
+    html.add_argument("--from", dest="source", metavar="FOLDER", help=about)
+
+    about = "write an nbgrader course, with sheets that have numbers of their own"
+    homework = command("homework", about)
+    about = "add a short written answer to each sheet, for you to mark by its rubric"
+    homework.add_argument("--written", action="store_true", help=about)
     return top
 
 
@@ -108,6 +90,9 @@ def _copy(folder: Path, top: str, updating: bool) -> None:
             _say(_("Kept your {name}: untouched, and out of date", name=name))
         elif copy.edited:
             _say(_("Kept your {name}: edited, and up to date", name=name))
+    for lesson in contents.LESSONS:
+        if not (folder / lesson.notebook).exists():
+            print(f"kurs: {lesson.notebook} is not built. Run `make refresh`.", file=sys.stderr)
     if below := place_of(words.present().code, top):
         _say(_("The lessons in this language are in {folder}", folder=folder / below))
     if not updating and any(copy.stale for copy in kept):
@@ -141,6 +126,8 @@ def _write_pages(folder: Path, source: str | None) -> None:
 def _write_homework(folder: Path, with_written: bool) -> None:
     from kurs.homework.course import CONFIG, SEED, write_course
 
+    if not contents.SHEETS:
+        raise ValueError("course.toml lists no sheets")
     written, kept = write_course(folder, with_written)
     _report(folder, written, kept)
     if SEED in kept:
@@ -153,7 +140,7 @@ def _write_homework(folder: Path, with_written: bool) -> None:
     if not (find_spec("nbgrader") and find_spec("landlockpy")):
         install = 'pip install ".[homework]"'
         _say(_("To hand out and mark, install the extra. In the clone: {command}", command=install))
-    begin = "nbgrader generate_assignment 1-planning"
+    begin = f"nbgrader generate_assignment {contents.SHEETS[0].name}"
     _say(_("Keep this folder private. In it, begin with: {command}", command=begin))
 
 
