@@ -1,13 +1,12 @@
 """One slider move's arithmetic, and many data sets, against plain Python."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from functools import partial
 from math import isclose
-from time import process_time
-from timeit import repeat
 
 import kurs
-from benchmarks.rows import Row, faster, seconds, tenfold
+from benchmarks.rows import Row, faster, tenfold
+from benchmarks.timing import by_turns, seconds
 from tools import plain
 
 WORLD = kurs.FieldVisits()
@@ -40,17 +39,10 @@ def plain_score(rate: float, seed: int, with_v: bool) -> float:
     return plain.exact_return(plain.greedy(plain.q_learning(steps, 0.1, 40)))
 
 
-def least(work: Callable[[], float], repeats: int) -> float:
-    """The least processor time."""
-    return min(repeat(work, timer=process_time, number=1, repeat=repeats))
-
-
 def measure() -> Iterator[Row]:
-    assert isclose(move(), plain_score(0.2, kurs.SEED, True))
-    # In turns, and the least of each, so that a busy moment counts for neither side.
     plain_move = partial(plain_score, 0.2, kurs.SEED, True)
-    turns = [(least(move, 30), least(plain_move, 1)) for _ in range(11)]
-    quick, baseline = map(min, zip(*turns, strict=True))
+    assert isclose(move(), plain_move())
+    quick, baseline = by_turns(11, move, plain_move, repeats=30)
     yield faster("one slider move", quick, baseline, 100)
     one = seconds(move, 101)
     yield tenfold("3,000 episodes against 300", seconds(lambda: move(episodes=3000), 21), one)

@@ -11,10 +11,11 @@ from typing import Any
 import numpy as np
 
 import kurs
-from benchmarks.rows import Row, judged, seconds
+from benchmarks.rows import Row, judged
+from benchmarks.timing import Work, seconds
 from kurs.measures.ladder import _behaviour_curve
 
-Work = dict[str, Callable[[], Any]]
+Calls = dict[str, Work]
 SMALL_MS, LARGE_MS = 30, 1000  # a slider's move, and a wait that needs no progress bar
 
 
@@ -37,7 +38,9 @@ def scattered(states: int, actions: int) -> Callable[[], kurs.MDP]:
     return partial(kurs.MDP.from_outcomes, states, actions, rows, 0.97, {0}, allowed=allowed)
 
 
-def calls(states: int, actions: int, steps: int, subscribers: int, side: int, folder: Path) -> Work:
+def calls(
+    states: int, actions: int, steps: int, subscribers: int, side: int, folder: Path
+) -> Calls:
     """A call of each function, with every input at one size."""
     build = scattered(states, actions)
     mdp, world = build(), kurs.FieldVisits(kurs.WEAR[-subscribers:], discount=0.85, horizon=45)
@@ -106,7 +109,7 @@ def calls(states: int, actions: int, steps: int, subscribers: int, side: int, fo
 
 
 # These take no input with a size, and keep their answers. What is timed is the first call's work.
-FIRST_CALLS: Work = {"ladder": unwrap(kurs.ladder), "behaviour_value": unwrap(_behaviour_curve)}
+FIRST_CALLS: Calls = {"ladder": unwrap(kurs.ladder), "behaviour_value": unwrap(_behaviour_curve)}
 
 
 def measure() -> Iterator[Row]:
@@ -115,7 +118,7 @@ def measure() -> Iterator[Row]:
         yield from _rows(calls(12, 3, 2000, 3, 6, folder), calls(1500, 20, 400_000, 6, 100, folder))
 
 
-def _rows(small: Work, large: Work) -> Iterator[Row]:
+def _rows(small: Calls, large: Calls) -> Iterator[Row]:
     public = {name for name in kurs.__all__ if isfunction(unwrap(getattr(kurs, name)))}
     if untimed := public - {*small, *FIRST_CALLS}:
         raise LookupError(f"benchmarks/functions.py does not time {', '.join(sorted(untimed))}")

@@ -9,6 +9,7 @@ import nbformat
 from nbclient import NotebookClient
 
 from benchmarks.rows import Row, under
+from benchmarks.timing import one_core
 from kurs.work.lessons import course_folder, lessons
 
 DASHBOARD = "from kurs import labs\nlab = labs.dashboard()\nlab"
@@ -38,9 +39,7 @@ def run(sources: list[str], **environment: str) -> tuple[float, float]:
 
 
 def measure() -> Iterator[Row]:
-    cores = os.sched_getaffinity(0)
-    os.sched_setaffinity(0, {min(cores)})
-    try:
+    with one_core():
         with TemporaryDirectory() as cache:
             for kind in "cold", "warm":
                 time, peak = run([DASHBOARD], NUMBA_CACHE_DIR=cache)
@@ -53,5 +52,3 @@ def measure() -> Iterator[Row]:
             time, peak = run([cell.source for cell in cells if cell.cell_type == "code"])
             yield under(f"{path.stem}: time", time, 20, "s")
             yield under(f"{path.stem}: peak", peak, 450, "MB")
-    finally:
-        os.sched_setaffinity(0, cores)

@@ -6,8 +6,8 @@ from random import Random
 from typing import Any
 
 import kurs
-from benchmarks.computing import least
 from benchmarks.rows import Row, faster, tenfold
+from benchmarks.timing import by_turns, least
 from kurs import book
 from tools import plain_online
 
@@ -59,21 +59,15 @@ def _ours(world: Any, method: str, **settings: Any) -> int:
 
 
 def _race(what: str, ours: Callable[[], int], theirs: Callable[[], int]) -> Row:
-    """In turns, and the least of each. The baseline plays fewer runs, and is scaled by steps."""
+    """The baseline plays fewer runs, and is scaled by steps."""
     scale = ours() / theirs()
-    quick, baseline = map(
-        min, zip(*[(least(ours, 2), least(theirs, 1)) for _ in range(5)], strict=True)
-    )
+    quick, baseline = by_turns(5, ours, theirs, repeats=2)
     return faster(what, quick, baseline * scale, 50)
 
 
 def measure() -> Iterator[Row]:
-    cliff, walk, bed, crew = (
-        book.cliff(),
-        book.random_walk(19, -1),
-        book.testbed(),
-        kurs.FieldVisits(),
-    )
+    cliff, walk, maze = book.cliff(), book.random_walk(19, -1), book.dyna_maze()
+    bed, crew = book.testbed(), kurs.FieldVisits()
     half, mean = {"step_size": 0.5}, {"step_size": "average"}
     cases: list[tuple[str, Any, str, int, int, dict[str, Any]]] = [
         *(
@@ -84,14 +78,7 @@ def measure() -> Iterator[Row]:
         ("gambler", book.gambler(), "monte_carlo", 100, 2000, mean),
         ("maximisation bias", book.maximisation_bias(), "double_q_learning", 1000, 300, {}),
         ("19-state walk, n=4", walk, "td", 1000, 10, {"n": 4, "policy": [[0.5, 0.5]] * 21}),
-        (
-            "Dyna maze, 50 planning steps",
-            book.dyna_maze(),
-            "dyna_q",
-            30,
-            50,
-            {"planning_steps": 50},
-        ),
+        ("Dyna maze, 50 planning steps", maze, "dyna_q", 30, 50, {"planning_steps": 50}),
         ("testbed", bed, "bandit", 1000, 1000, mean),
         ("testbed, UCB", bed, "bandit", 1000, 1000, mean | {"bonus": 2}),
         ("field visits", crew, "q_learning", 100, 300, {}),

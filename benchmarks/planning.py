@@ -1,8 +1,7 @@
 """Value iteration and policy iteration against QuantEcon's sparse DiscreteDP."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from functools import partial
-from time import process_time
 from typing import Any
 
 import numpy as np
@@ -11,6 +10,7 @@ from scipy.sparse import csr_matrix
 
 import kurs
 from benchmarks.rows import Row, faster, tenfold
+from benchmarks.timing import by_turns, least
 
 TOLERANCE = 1e-6
 TARGET = 2
@@ -18,17 +18,6 @@ TARGET = 2
 
 def slippery(rows: int, columns: int = 100) -> kurs.Grid:
     return kurs.Grid("\n".join(["." * columns] * rows)[:-1] + "G", slip=0.2, discount=0.99)
-
-
-def by_turns(repeats: int, *works: Callable[[], Any]) -> list[float]:
-    """Each one's least CPU time. Taking turns lets a busy machine slow them all alike."""
-
-    def timed(work: Callable[[], Any]) -> float:
-        start = process_time()
-        work()
-        return process_time() - start
-
-    return np.min([list(map(timed, works)) for _ in range(repeats)], axis=0).tolist()
 
 
 def baseline(grid: kurs.Grid) -> DiscreteDP:
@@ -86,7 +75,7 @@ def measure() -> Iterator[Row]:
     yield from policy_iteration(grid, model)
 
     huge, plans = slippery(316, 316), []
-    (time,) = by_turns(1, lambda: plans.append(kurs.policy_iteration(huge)))
+    time = least(lambda: plans.append(kurs.policy_iteration(huge)), 1)
     check(huge, plans[0].values, plans[0].policy, 1e-9)
     yield Row("316×316 grid, policy iteration", f"{time:.1f} s")
 

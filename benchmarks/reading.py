@@ -1,18 +1,17 @@
 """Reading a log of a million rows."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from timeit import timeit
-from typing import Any
 
 import numpy as np
 import pandas as pd
 
 import kurs
 from benchmarks.rows import Row, tenfold, under
+from benchmarks.timing import by_turns, least
 from kurs.base import checks
 
 ROWS, LENGTH, ACTIONS = 1_000_000, 25, 5
@@ -63,11 +62,6 @@ def files(path: Path) -> Iterator[str]:
     yield "from trace.save"
 
 
-def in_turns(*works: Callable[[], Any]) -> list[float]:
-    """The best of three for each. They take turns, so that a busy moment falls on all."""
-    return np.min([[timeit(work, number=1) for work in works] for _ in range(3)], axis=0).tolist()
-
-
 def refused(path: Path) -> None:
     with suppress(ValueError):
         kurs.read_log(path)
@@ -80,14 +74,12 @@ def measure() -> Iterator[Row]:
         read = partial(kurs.read_log, path)
         for kind in files(path):
             assert len(read()) == ROWS
-            yield under(f"read_log: {kind}", in_turns(read)[0], AT_MOST, "s")
+            yield under(f"read_log: {kind}", least(read, 3), AT_MOST, "s")
         simulated(checks.MAX_STEPS).to_csv(path, index=False)
         simulated(checks.MAX_STEPS // 10).to_csv(short, index=False)
         yield tenfold(
-            "read_log: ten times the rows", *in_turns(read, partial(kurs.read_log, short))
+            "read_log: ten times the rows", *by_turns(3, read, partial(kurs.read_log, short))
         )
         header, _, rows = path.read_bytes().partition(b"\n")
         path.write_bytes(header + b"\n" + rows * 5)
-        yield under(
-            "read_log: refusing ten million rows", in_turns(partial(refused, path))[0], 3, "s"
-        )
+        yield under("read_log: refusing ten million rows", least(partial(refused, path), 3), 3, "s")

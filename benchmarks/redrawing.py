@@ -10,7 +10,7 @@ from time import perf_counter
 import numpy as np
 from playwright.sync_api import Page
 
-from benchmarks.rows import Row, faster, judged
+from benchmarks.rows import Row, beside, faster, judged
 from tools.browser import chromium, handle, jupyter, notebook, show_cell, write_notebook
 
 SLIDERS = "Exploration", "Step size", "Sweeps"
@@ -95,9 +95,7 @@ def measure() -> Iterator[Row]:
     for slider, (ours, baseline, _) in zip(SLIDERS, delays, strict=True):
         yield faster(f"key to picture: {slider}", ours, baseline, 20)
     _, baseline, least = delays.mean(axis=0)
-    yield faster("the same sliders, drawing one line of text", least, baseline, 1)._replace(
-        target="", verdict=""
-    )
+    yield beside("the same sliders, drawing one line of text", least, baseline)
     ratio = counts[0] / max(counts[1], 1)
     row = Row(
         f"pictures in a {DRAG_STEPS}-step drag", str(counts[0]), str(counts[1]), f"{ratio:.1f}×"

@@ -1,9 +1,6 @@
-"""Timing, and the lines of the report."""
+"""The lines of the report."""
 
-from collections.abc import Callable
-from statistics import median
-from timeit import repeat
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 
 class Row(NamedTuple):
@@ -15,12 +12,6 @@ class Row(NamedTuple):
     verdict: str = ""
 
 
-def seconds(work: Callable[[], Any], repeats: int) -> float:
-    """The median, after one run to warm up."""
-    work()
-    return median(repeat(work, number=1, repeat=repeats))
-
-
 def _ms(time: float) -> str:
     return f"{1000 * time:,.{2 if time < 0.01 else 0}f} ms"
 
@@ -29,9 +20,12 @@ def judged(row: Row, target: str, met: bool) -> Row:
     return row._replace(target=target, verdict="ok" if met else "MISSED")
 
 
+def beside(what: str, ours: float, baseline: float) -> Row:
+    return Row(what, _ms(ours), _ms(baseline), f"{baseline / ours:.1f}×")
+
+
 def faster(what: str, ours: float, baseline: float, at_least: float) -> Row:
-    row = Row(what, _ms(ours), _ms(baseline), f"{baseline / ours:.1f}×")
-    return judged(row, f"≥ {at_least:g}×", baseline / ours >= at_least)
+    return judged(beside(what, ours, baseline), f"≥ {at_least:g}×", baseline / ours >= at_least)
 
 
 def tenfold(what: str, large: float, small: float) -> Row:
