@@ -10,19 +10,24 @@ from kurs import Table
 from tools.warm import warm
 
 PARTS = (
-    "computing", "online", "planning", "functions", "reading", "labs", "redrawing", "kernels",
-    "classroom", "marking",
+    "computing", "online", "peer", "planning", "functions", "reading", "labs", "redrawing",
+    "kernels", "classroom", "marking",
 )  # fmt: skip
+COLUMNS = "", "kurs", "baseline", "ratio", "target", ""
 
-if unknown := set(sys.argv[1:]) - set(PARTS):
-    sys.exit(f"There is no benchmark {min(unknown)!r}. Choose from {', '.join(PARTS)}.")
-print(f"Python {platform.python_version()}, {platform.machine()}, {joblib.cpu_count()} cores")
-warm()
-missed = False
-for part in sys.argv[1:] or PARTS:
-    rows = list(import_module(f"benchmarks.{part}").measure())
-    missed |= any(row.verdict == "MISSED" for row in rows)
-    print(
-        "", Table(["", "kurs", "baseline", "ratio", "target", ""], rows, part), sep="\n", flush=True
-    )
-sys.exit(missed)
+
+def main(parts: list[str]) -> None:
+    if unknown := set(parts) - set(PARTS):
+        sys.exit(f"There is no benchmark {min(unknown)!r}. Choose from {', '.join(PARTS)}.")
+    print(f"Python {platform.python_version()}, {platform.machine()}, {joblib.cpu_count()} cores")
+    warm()
+    missed = False
+    for part in parts or PARTS:
+        rows = list(import_module(f"benchmarks.{part}").measure())
+        missed |= any(row.verdict == "MISSED" for row in rows)
+        print("", Table(COLUMNS, rows, part), sep="\n", flush=True)
+    sys.exit(missed)
+
+
+if __name__ == "__main__":
+    main(sys.argv[1:])
