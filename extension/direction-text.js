@@ -1,23 +1,65 @@
 // Which stretches of code, or of a printed line, run which way. Each is {from, to, dir}.
-// Prose and labs arrive with marks, from kurs/direction.py. Code and what it prints have none.
+// Prose and labs arrive with marks, from kurs/language/direction.py, which has the same grammar.
+// Both answer to tests/language/direction_cases.toml.
 
-const LETTERS = String.raw`\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc`;
+const { raw } = String;
+const LETTERS = raw`\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc\u200f`;
 export const RIGHT_TO_LEFT = new RegExp(`[${LETTERS}]`);
 
-const COLOUR = String.raw`\x1b\[[\d;]*m`; // a terminal's code, which must not be cut
-const LETTER = String.raw`(?![${LETTERS}])[\p{L}\p{N}_]`;
-const INSIDE = String.raw`[^${LETTERS}()\[\]{}\x1b]`;
-const bracketed = (depth) => String.raw`[(\[{](?:${INSIDE}${depth ? `|${bracketed(depth - 1)}` : ""})*[)\]}]`;
-const TERM = String.raw`[-−+]?(?:${LETTER}|${bracketed(3)})[%*′]?`;
-const JOINT = String.raw`[.,:/=×±^–'\u202f]|, | [-−+=×/±<>≤≥≈] |(?<=\p{L}) (?=\p{L})`;
-// Such as −0.5, V(0,0), 5 ± 0.3, {mean:.2f} or Run All.
-const FORMULA = new RegExp(String.raw`${COLOUR}|\\.|(${TERM}(?:(?:${JOINT})?${TERM})*)`, "gu");
+// Code, a formula, a gap, a printed array or an escape.
+const WHOLE = raw`\x60[^\x60\n]+\x60|\$[^$\n]+\$|\{[^{}\n]*\}|\[[-+.,\de ]+\](?!\()|\\.`;
+const BREAK = raw`[${LETTERS}\n|·«»“”]|[.:;!?](?![^\s*)])`;
+const STRETCH = new RegExp(`(?:${WHOLE}|(?!${BREAK}).)+`, "gu");
+const BRACKETS = new RegExp(raw`${WHOLE}|[()\[\]]`, "gu");
+const OPERATOR = / [=+−×*/±<>≤≥≈⇒] /;
+// Side by side with no operator, as in "SARSA 20.5", two things are two parts of the sentence.
+const WORD = raw`\p{L}\p{N}_`;
+const NEIGHBOURS = new RegExp(
+  raw`${WHOLE}|(?<=[${WORD})}%\x60$*]) (?=[\d({−+\x60$])|(?<=[\d)}%\x60$]) (?=[${WORD}])|(?<=\]) (?=\[)`,
+  "gu",
+);
+const CORE = new RegExp(raw`^([\s,=+−×/±←→–—…]*\s|,|)(.*?)(?:[\s,–—…-]|(?<![${WORD}])[=+−×/±←→])*$`, "su");
+// Python lists a lone {gap} here too, since it is filled before anyone sees it.
+const SAFE = new RegExp(raw`^(?:\d[\d.\u202f]*|[^${WORD}]*)$`, "u");
+// A terminal's colour, which must not be cut, and what has its marks already.
+const LEFT_ALONE = /\x1b\[[\d;]*m|[\u2066-\u2068][^\u2066-\u2069]*\u2069/g;
 const WORDS_IN_CODE = /("""|''')((?:\\.|[^\\])*?)\1|(["'])((?:\\.|[^\\\n])*?)\3|# ?([^\n]*)/dgs;
 
-function formulas(text, start) {
-  return [...text.matchAll(FORMULA)]
-    .filter((found) => found[1])
-    .map(({ 1: formula, index }) => ({ from: start + index, to: start + index + formula.length, dir: "ltr" }));
+const count = (text, pattern) => text.match(pattern)?.length ?? 0;
+
+/** The pieces between these one-character matches, each as {text, from}. */
+function cut({ text, from }, matches) {
+  const starts = [0, ...matches.map(({ index }) => index + 1)];
+  return starts.map((start, n) => ({ text: text.slice(start, matches[n]?.index), from: from + start }));
+}
+
+/** Those whose partners lie in the right-to-left text. */
+function loneBrackets(text) {
+  const lone = [];
+  for (const bracket of [...text.matchAll(BRACKETS)].filter(([found]) => found.length === 1)) {
+    if (["()", "[]"].includes(lone.at(-1)?.[0] + bracket[0])) lone.pop();
+    else lone.push(bracket);
+  }
+  return lone;
+}
+
+function spacesBetweenNeighbours(text) {
+  if (OPERATOR.test(text)) return [];
+  const isOutside = (before) => count(before, /[([]/g) === count(before, /[)\]]/g) && count(before, /\*\*/g) % 2 === 0;
+  return [...text.matchAll(NEIGHBOURS)].filter(({ 0: found, index }) => found === " " && isOutside(text.slice(0, index)));
+}
+
+/** Such as −0.5, V(0,0), 5 ± 0.3, {mean:.2f} or Run All. */
+function formulas(line, start) {
+  const blanked = line.replace(LEFT_ALONE, (found) => "\n".repeat(found.length));
+  if (blanked !== line) return formulas(blanked, start); // marks may lie within marks
+  return [...line.matchAll(STRETCH)]
+    .flatMap(({ 0: text, index }) => cut({ text, from: start + index }, loneBrackets(text)))
+    .flatMap((piece) => cut(piece, spacesBetweenNeighbours(piece.text)))
+    .flatMap(({ text, from }) => {
+      const [, before, core] = CORE.exec(text);
+      return SAFE.test(core) ? [] : [{ from: from + before.length, to: from + before.length + core.length, dir: "ltr" }];
+    });
 }
 
 /** Each line of a string or a comment that runs from right to left, and then the formulas in it. */
@@ -31,7 +73,7 @@ export function stretchesOfCode(code) {
   });
 }
 
-function withMarks(text, stretches) {
+export function withMarks(text, stretches) {
   const marks = Array(text.length + 1).fill("");
   for (const { from, to, dir } of stretches) {
     marks[from] += dir === "rtl" ? "\u2067" : "\u2066";

@@ -1,4 +1,8 @@
-"""In right-to-left text, a formula, a tuple or −2 keeps its order only between invisible marks."""
+"""In right-to-left text, a formula, a tuple or −2 keeps its order only between invisible marks.
+
+extension/direction-text.js has the same grammar, for code and what it prints in JupyterLab.
+Both answer to tests/language/direction_cases.toml.
+"""
 
 import re
 from collections.abc import Iterator
@@ -22,14 +26,23 @@ _STRETCH = {
     True: re.compile(rf"{_MARKUP}|(?P<stretch>(?:{_WHOLE}|(?!{_BREAK}|{_MARKUP}).)+)", re.M),
 }
 _PAIRED = {False: re.compile(rf"{_WHOLE}|([][()])"), True: re.compile(rf"{_WHOLE}|([][()]|\*+)")}
-_OPERATOR = re.compile(" [=+−×/±<>≤≥≈⇒] ")
+_OPERATOR = re.compile(" [=+−×*/±<>≤≥≈⇒] ")
 # Side by side with no operator, as in "SARSA 20.5", two things are two parts of the sentence.
-_NEIGHBOURS = re.compile(rf"{_WHOLE}|(?<=[\w)}}%`$*])( )(?=[\d({{−+`$])|(?<=[\d)}}%`$])( )(?=\w)")
+_NEIGHBOURS = re.compile(
+    rf"{_WHOLE}|(?<=[\w)}}%`$*]) (?=[\d({{−+`$])|(?<=[\d)}}%`$]) (?=\w)|(?<=\]) (?=\[)"
+)
 _CORE = re.compile(r"([\s,=+−×/±←→–—…]*\s|,|)(.*?)((?:[\s,–—…-]|(?<!\w)[=+−×/±←→])*)", re.S)
 _APART = "[\u2066-\u2068].*?\u2069"
-_WORDS_IN_CODE = re.compile(f"((?:{_APART}|[{_LETTERS}])(?:{_APART}|[^\"'\n])*(?<! ))")
+_WORDS_IN_CODE = re.compile(
+    r"(?P<quotes>\"{3}|'{3})(?P<long>(?s:\\.|[^\\])*?)(?P=quotes)"
+    r"|(?P<quote>[\"'])(?P<short>(?:\\.|[^\\\n])*?)(?P=quote)"
+    r"|# ?(?P<comment>.*)"
+    # An error's message, or a part of a string that highlighting has cut off.
+    rf"|(?P<sentence>(?:{_APART}|[{_LETTERS}])(?:{_APART}|[^\"'\n])*(?<! ))"
+)
+_LINE = re.compile(r"\S.*")
 _EMPHASISED = re.compile(r"(\*+)((?:\\.|[^*\\])+)\1")
-_SAFE = re.compile(r"\d[\d.\u202f]*|\{[^{}]*\}|\W*|[\u2066-\u2068][^\u2069]*\u2069")
+_SAFE = re.compile(r"\d[\d.\u202f]*|\{[^{}\s]*\}|\W*|[\u2066-\u2068][^\u2069]*\u2069")
 
 
 def in_order(text: str, *, markdown: bool = False) -> str:
@@ -64,13 +77,14 @@ def rest_in_order(text: str) -> str:
 
 def code_as_html(code: str) -> str:
     """Each string, comment or sentence in it runs its own way, and the code around stays put."""
-    parts = _WORDS_IN_CODE.split(code)
-    return "".join(
-        f'<bdi dir="rtl">{escape(rest_in_order(part))}</bdi>'
-        if place % 2 and RIGHT_TO_LEFT.search(part)
-        else escape(part)
-        for place, part in enumerate(parts)
-    )
+    html, done = "", 0
+    for words in _WORDS_IN_CODE.finditer(code):
+        for line in _LINE.finditer(code, *words.span(words.lastindex or 0)):
+            if RIGHT_TO_LEFT.search(line[0]):
+                html += escape(code[done : line.start()])
+                html += f'<bdi dir="rtl">{escape(rest_in_order(line[0]))}</bdi>'
+                done = line.end()
+    return html + escape(code[done:])
 
 
 def _pieces(stretch: str, markdown: bool) -> Iterator[str]:
