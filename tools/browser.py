@@ -9,17 +9,26 @@ import sys
 import time
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
-from tempfile import TemporaryDirectory
-from urllib.parse import unquote
+from tempfile import TemporaryDirectory, mkdtemp
+from typing import Any
+from urllib.parse import quote
+from urllib.request import ProxyHandler, Request, build_opener
+from uuid import uuid4
 
 import nbformat
-from playwright.sync_api import Browser, Locator, Page, sync_playwright
+from playwright.sync_api import Browser, Locator, Page, Playwright, ViewportSize, sync_playwright
 
 PATIENCE = 120_000  # ms: a cold Numba cache on a busy machine
 FLAGS = ["--disable-background-networking", "--disable-component-update", "--disable-quic"]
-NEWS_PROMPT = "Would you like to get notified about official Jupyter news?"
+SCREEN: ViewportSize = {"width": 1280, "height": 720}
+# No prompt about news, and no save that a test did not ask for.
+SETTINGS = {
+    "apputils-extension/notification": {"fetchNews": "false"},
+    "docmanager-extension/plugin": {"autosave": False},
+}
+IDLE = "window.jupyterapp?.shell.currentWidget?.sessionContext?.kernelDisplayStatus == 'idle'"
 
 
 def find_chromium() -> str | None:
@@ -27,20 +36,53 @@ def find_chromium() -> str | None:
     return next(filter(None, map(shutil.which, names)), None)
 
 
+def launch_chromium(playwright: Playwright, *flags: str) -> Browser:
+    return playwright.chromium.launch(executable_path=find_chromium(), args=[*FLAGS, *flags])
+
+
 @contextmanager
 def chromium() -> Iterator[Browser]:
-    with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=find_chromium(), args=FLAGS)
+    with sync_playwright() as playwright, launch_chromium(playwright) as browser:
         yield browser
-        browser.close()
 
 
 @dataclass
 class Server:
+    """It serves `root`. Notebooks are named from `folder`, which is the root or lies in it."""
+
+    root: Path
     folder: Path
     url: str
     token: str
     pid: int
+
+    def path(self, name: str) -> str:
+        """What JupyterLab calls a file of the folder."""
+        return (self.folder / name).relative_to(self.root).as_posix()
+
+    def address(self, route: str, name: str) -> str:
+        return f"{self.url}{route}/{quote(self.path(name))}?token={self.token}"
+
+    def api(self, method: str, route: str, body: object = None) -> Any:
+        data = None if body is None else json.dumps(body).encode()
+        request = Request(f"{self.url}api/{route}?token={self.token}", data, method=method)
+        with build_opener(ProxyHandler({})).open(request) as reply:
+            return json.loads(reply.read() or "null")
+
+    def stop_kernels(self) -> None:
+        """Those of the folder's notebooks."""
+        for session in self.api("GET", "sessions"):
+            if (self.root / session["path"]).is_relative_to(self.folder):
+                self.api("DELETE", f"sessions/{session['id']}")
+
+    @contextmanager
+    def new_folder(self) -> Iterator["Server"]:
+        """The same server, at an empty folder, so that answers and kernels are not shared."""
+        apart = replace(self, folder=Path(mkdtemp(prefix="folder-", dir=self.folder)))
+        try:
+            yield apart
+        finally:
+            apart.stop_kernels()
 
 
 def _listening(note: Path) -> bool:
@@ -68,6 +110,10 @@ def jupyter(
             },
         }
         (home / "jupyter_server_config.json").write_text(json.dumps(config))
+        for plugin, settings in SETTINGS.items():
+            file = home / f"lab/user-settings/@jupyterlab/{plugin}.jupyterlab-settings"
+            file.parent.mkdir(parents=True)
+            file.write_text(json.dumps(settings))
         places = {f"JUPYTER_{kind}_DIR": scratch for kind in ("CONFIG", "DATA", "RUNTIME")}
         environment = os.environ | places
         environment.pop("KURS_ANSWERS", None)  # so that they are kept where a student's are
@@ -85,7 +131,7 @@ def jupyter(
                     raise RuntimeError(f"JupyterLab did not start:\n{(home / 'log').read_text()}")
                 time.sleep(0.1)
             info = json.loads(note.read_text())
-            yield Server(folder, info["url"], info["token"], process.pid)
+            yield Server(folder, folder, info["url"], info["token"], process.pid)
         finally:
             process.terminate()
             process.wait()
@@ -102,40 +148,75 @@ def command(page: Page, name: str, **arguments: object) -> None:
     page.evaluate(script, [name, arguments])
 
 
-def decline_news(page: Page) -> None:
-    """Answer the prompt that JupyterLab shows until someone does."""
-    answered = """async () => {
-        const id = '@jupyterlab/apputils-extension:notification';
-        return 'fetchNews' in (await window.jupyterapp.serviceManager.settings.fetch(id)).settings;
-    }"""
-    if not page.evaluate(answered):
-        with page.expect_response(lambda reply: ":notification" in unquote(reply.url)):
-            page.get_by_role("button", name="No", exact=True).click()
-        page.get_by_text(NEWS_PROMPT).wait_for(state="hidden")
+def new_page(browser: Browser) -> Page:
+    page = browser.new_page(viewport=SCREEN)
+    page.set_default_timeout(PATIENCE)
+    return page
+
+
+def load(page: Page, address: str) -> None:
+    """JupyterLab, with nothing open from before, and the side panel closed."""
+    page.goto(f"{address}&reset")
+    page.wait_for_function("window.jupyterapp?.restored.then(() => true)", polling=50)
+    page.wait_for_selector("#jupyterlab-splash", state="detached")
+    page.evaluate("window.jupyterapp.shell.collapseLeft()")
 
 
 @contextmanager
-def notebook(
-    browser: Browser, server: Server, name: str, run: bool = True, *, leave_prompt: bool = False
-) -> Iterator[Page]:
-    """Open a notebook at 1280×720, close the side panel and the news prompt, and run it."""
-    page = browser.new_page(viewport={"width": 1280, "height": 720})
-    page.set_default_timeout(PATIENCE)
+def notebook(browser: Browser, server: Server, name: str, run: bool = True) -> Iterator[Page]:
+    """Open a notebook in a new page, and run it."""
     try:
-        page.goto(f"{server.url}lab/tree/{name}?reset&token={server.token}")
-        page.wait_for_function(
-            "window.jupyterapp?.shell.currentWidget?.sessionContext?.kernelDisplayStatus == 'idle'"
-        )
-        page.wait_for_selector("#jupyterlab-splash", state="detached")
-        page.evaluate("window.jupyterapp.shell.collapseLeft()")
-        if not leave_prompt:
-            decline_news(page)
-        if run:
-            command(page, "notebook:run-all-cells")
-        yield page
-        page.evaluate("window.jupyterapp.serviceManager.sessions.shutdownAll()")
+        with new_page(browser) as page:
+            load(page, server.address("lab/tree", name))
+            page.wait_for_function(IDLE, polling=50)
+            if run:
+                command(page, "notebook:run-all-cells")
+            yield page
     finally:
-        page.close()
+        server.stop_kernels()
+
+
+def load_empty(page: Page, server: Server) -> None:
+    """In a workspace of its own, so that it never restores another page's notebooks."""
+    load(page, f"{server.url}lab/workspaces/{uuid4().hex}?token={server.token}")
+
+
+def open_document(page: Page, server: Server, name: str, *, kernel: bool = True) -> None:
+    choice = {"shouldStart": kernel, "canStart": kernel}
+    command(page, "docmanager:open", path=server.path(name), kernelPreference=choice)
+    page.wait_for_function(
+        """path => {
+            const panel = window.jupyterapp.shell.currentWidget;
+            return panel?.context?.path == path && panel.isRevealed
+                && !panel.node.querySelector('.jp-Spinner');
+        }""",
+        arg=server.path(name),
+        polling=50,
+    )
+    if kernel:
+        page.wait_for_function(IDLE, polling=50)
+
+
+@contextmanager
+def opened(
+    tab: Page, server: Server, name: str, *, run: bool = True, kernel: bool = True
+) -> Iterator[Page]:
+    """As `notebook`, in a page that has JupyterLab already, which saves several seconds."""
+    try:
+        open_document(tab, server, name, kernel=kernel)
+        if run and kernel:
+            command(tab, "notebook:run-all-cells")
+        yield tab
+    finally:
+        tab.evaluate("""() => {
+            const {shell} = window.jupyterapp;
+            for (const panel of [...shell.widgets('main')]) if (panel.context) panel.dispose();
+            shell.collapseLeft();
+        }""")
+        tab.set_viewport_size(SCREEN)
+        server.stop_kernels()
+        if tab.locator(".jp-Dialog").count():  # or one failure would bring on others
+            load_empty(tab, server)
 
 
 def show_cell(page: Page, source: str) -> Locator:

@@ -18,7 +18,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
-from playwright.sync_api import Browser, sync_playwright
+from playwright.sync_api import Browser, Playwright
 from tornado import httpserver, netutil, web, websocket
 
 TOO_NEW = "emulation.setMediaFeaturesOverride"
@@ -38,9 +38,8 @@ def find_firefox() -> str | None:
 
 
 @contextmanager
-def firefox() -> Iterator[Browser]:
-    """Close any other browser first: a thread can run only one Playwright."""
-    with TemporaryDirectory() as scratch, sync_playwright() as playwright:
+def launch_firefox(playwright: Playwright) -> Iterator[Browser]:
+    with TemporaryDirectory() as scratch:
         launcher = Path(scratch, "firefox")
         command = shlex.join([sys.executable, "-P", __file__, str(find_firefox())])
         launcher.write_text(f'#!/bin/sh\nexec {command} "$@"\n')
