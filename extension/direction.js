@@ -1,33 +1,33 @@
 // A notebook whose metadata says that it runs from right to left. No other notebook is touched.
 
 import { orderListing, printed, RIGHT_TO_LEFT, stretchesOfCode } from "./direction-text.js";
+import { aroundDrawing, beforeAChangeIsDrawn } from "./private.js";
 import { isRightToLeft } from "./words.js";
 
 const PRINTED = ["text/plain", ...["stdout", "stderr", "error"].map((kind) => `application/vnd.jupyter.${kind}`)];
 
 /** `render(draw, model, node)` takes the place of `draw(model)` for one kind of output. */
-function redraw(rendermime, mimeType, render) {
+function redraw(rendermime, mimeType, guarded, render) {
   const factory = rendermime.getFactory(mimeType);
   if (!factory) return;
   function createRenderer(options) {
     const renderer = factory.createRenderer(options);
-    const draw = renderer.renderModel.bind(renderer);
-    renderer.renderModel = (model) => render(draw, model, renderer.node);
+    guarded(aroundDrawing)(renderer, (draw, model) => render(draw, model, renderer.node));
     return renderer;
   }
   rendermime.addFactory({ ...factory, mimeTypes: [mimeType], createRenderer }, rendermime.getRank(mimeType));
 }
 
 // What is saved stays as the kernel sent it.
-function orderOutputs(rendermime) {
+function orderOutputs(rendermime, guarded) {
   for (const type of PRINTED) {
-    redraw(rendermime, type, (draw, model) => {
+    redraw(rendermime, type, guarded, (draw, model) => {
       const shown = type.endsWith("error") ? "application/vnd.jupyter.stderr" : type;
       const data = { ...model.data, [shown]: printed(String(model.data[shown])) };
       return draw({ trusted: model.trusted, metadata: model.metadata, data, setData: model.setData.bind(model) });
     });
   }
-  redraw(rendermime, "text/markdown", async (draw, model, node) => {
+  redraw(rendermime, "text/markdown", guarded, async (draw, model, node) => {
     await draw(model);
     node.querySelectorAll("pre > code:not(:has(bdi))").forEach(orderListing);
   });
@@ -52,43 +52,39 @@ function editorExtensions({ Decoration, Direction, EditorView }) {
   };
 }
 
-function orderEditors(notebook, extensions) {
+function orderEditors(notebook, extensions, guarded) {
   const seen = new WeakSet();
   function extend() {
     for (const cell of notebook.widgets.filter((each) => !seen.has(each))) {
       seen.add(cell);
-      cell.ready.then(() => cell.editor?.injectExtension(extensions[cell.model.type] ?? []));
+      cell.ready.then(guarded(() => cell.editor?.injectExtension(extensions[cell.model.type] ?? [])));
     }
   }
   notebook.modelContentChanged.connect(extend);
   extend();
 }
 
-export default async (library) => {
+export default async (library, guarded) => {
   const extensions = editorExtensions(await library("@codemirror/view"));
 
-  function createNew({ content: notebook, model }) {
+  function createNew(panel) {
+    const { content: notebook, model } = panel;
     function turn() {
       if (!isRightToLeft(model) || notebook.hasClass("kurs-right-to-left")) return;
       notebook.addClass("kurs-right-to-left");
-      orderOutputs(notebook.rendermime);
-      orderEditors(notebook, extensions);
+      orderOutputs(notebook.rendermime, guarded);
+      orderEditors(notebook, extensions, guarded);
     }
-    // `metadataChanged` would come after the saved outputs are drawn.
-    const { ydoc } = model.sharedModel;
-    ydoc.on("beforeObserverCalls", turn);
-    notebook.disposed.connect(() => ydoc.off("beforeObserverCalls", turn));
+    beforeAChangeIsDrawn(panel, guarded(turn));
     turn();
   }
 
   return {
-    id: "kurs:direction",
     description: "Sets out a notebook in a right-to-left language.",
-    autoStart: true,
     activate(app) {
       const href = new URL("direction.css", import.meta.url);
       document.head.append(Object.assign(document.createElement("link"), { rel: "stylesheet", href }));
-      app.docRegistry.addWidgetExtension("Notebook", { createNew });
+      app.docRegistry.addWidgetExtension("Notebook", { createNew: guarded(createNew) });
     },
   };
 };

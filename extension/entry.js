@@ -3,13 +3,12 @@
 (() => {
   const here = document.currentScript.src;
   let shared;
-  const library = async (name) => (await Object.values(shared[name])[0].get())();
-  const plugin = async (file) => (await import(new URL(file, here))).default(library);
   (window._JUPYTERLAB ??= {}).kurs = {
     init: (scope) => void (shared = scope),
     get: async () => {
-      const plugins = await Promise.all(["slides.js", "stills.js", "direction.js"].map(plugin));
-      return () => ({ __esModule: true, default: plugins });
+      const { plugins } = await import(new URL("features.js", here));
+      const all = await plugins(shared);
+      return () => ({ __esModule: true, default: all });
     },
   };
 })();

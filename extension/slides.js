@@ -24,7 +24,7 @@ function select(notebook, cell) {
   notebook.scrollToItem(notebook.activeCellIndex, "center").catch(() => {});
 }
 
-export default async (library) => {
+export default async (library, guarded) => {
   const { INotebookTracker, NotebookActions } = await library("@jupyterlab/notebook");
   const { ICommandPalette, Notification } = await library("@jupyterlab/apputils");
   const { IEditorLanguageRegistry } = await library("@jupyterlab/codemirror");
@@ -39,7 +39,7 @@ export default async (library) => {
     let show = null;
     let opened = 0;
 
-    function present(panel) {
+    const present = guarded((panel) => {
       const notebook = panel.content;
       const _ = wordsOf(panel.model);
       const steps = outline(notebook.widgets);
@@ -63,7 +63,7 @@ export default async (library) => {
           places.set(notebook, { left, selected: notebook.activeCell });
         },
       });
-    }
+    });
 
     const current = () => (notebooks.has(app.shell.currentWidget) ? app.shell.currentWidget : null);
     // `toolbar` is the id of the notebook whose button it is.
@@ -79,7 +79,7 @@ export default async (library) => {
     });
     palette?.addItem({ command: COMMAND, category: "Notebook Operations" });
     app.docRegistry.addWidgetExtension("Notebook", {
-      createNew(panel) {
+      createNew: guarded((panel) => {
         const args = { toolbar: (panel.id ||= `kurs-notebook-${(opened += 1)}`) };
         const button = new CommandToolbarButton({ commands: app.commands, id: COMMAND, args });
         const rename = () => app.commands.notifyCommandChanged(COMMAND);
@@ -87,7 +87,7 @@ export default async (library) => {
         panel.model.metadataChanged.connect(rename, panel);
         panel.toolbar.insertAfter("cellType", COMMAND, button) || panel.toolbar.addItem(COMMAND, button);
         return button;
-      },
+      }),
     });
 
     NotebookActions.executionScheduled.connect((_, { notebook, cell }) => {
@@ -104,9 +104,7 @@ export default async (library) => {
   }
 
   return {
-    id: "kurs:slides",
     description: "Presents a notebook as slides.",
-    autoStart: true,
     requires: [INotebookTracker, IEditorLanguageRegistry],
     optional: [ICommandPalette],
     activate,

@@ -2,6 +2,8 @@
 // exercises are saved as still outputs, which kurs/labs/stills.py makes, and come alive again only
 // if their kernel still has them. Other widgets are left alone.
 
+import { aroundSaving, changeWhatIsSaved } from "./private.js";
+
 const VIEW = "application/vnd.jupyter.widget-view+json";
 const PATIENCE = { idle: 5000, busy: 1000 }; // ms that a save waits for the newest pictures
 
@@ -10,10 +12,10 @@ const widgetOf = (output) => output.data?.[VIEW]?.model_id ?? output.metadata?.k
 // Version 0.1.0 did not mark its outputs, so there the cell's code tells.
 const isOurs = (output, source, usesKurs) =>
   widgetOf(output) &&
-  (output.metadata.kurs_still ||
+  (output.metadata?.kurs_still ||
     (usesKurs && ("image/png" in output.data || /\b(labs|exercises)\.\w+\(/.test(source))));
 
-function watch({ context, model, sessionContext }, KernelMessage) {
+function watch({ context, model, sessionContext }, KernelMessage, guarded) {
   const latest = new Map();
   let changed = false; // since the pictures in `latest` were made
   const kernel = () => sessionContext.session?.kernel;
@@ -66,20 +68,18 @@ function watch({ context, model, sessionContext }, KernelMessage) {
     if (await Promise.race([Promise.allSettled(replies), waited])) changed = false;
   }
 
-  // JupyterLab has no hook that can wait before a save, or change only what is written.
-  const [save, toJSON] = [context.save.bind(context), model.toJSON.bind(model)];
-  context.save = async () => {
-    await askForStills().then(save, save);
-    if (changed) model.dirty = true; // the newest picture came too late for this save
-  };
-  model.toJSON = () => {
-    const notebook = toJSON();
+  function withStills(notebook) {
     const uses = usesKurs();
     for (const cell of notebook.cells.filter(({ outputs }) => outputs)) {
       cell.outputs = cell.outputs.map((output) => (isOurs(output, cell.source, uses) ? still(output) : output));
     }
     return notebook;
-  };
+  }
+
+  changeWhatIsSaved(model, guarded(withStills));
+  aroundSaving(context, guarded(askForStills), () => {
+    if (changed) model.dirty = true; // the newest picture came too late for this save
+  });
 
   sessionContext.iopubMessage.connect((_, { content }) => {
     const { kurs_still, kurs_changed } = content.data?.content ?? content.data?.state ?? {};
@@ -118,21 +118,20 @@ function forTheStartPage(open) {
   };
 }
 
-export default async (library) => {
+export default async (library, guarded) => {
   const { INotebookTracker } = await library("@jupyterlab/notebook");
   const { KernelMessage } = await library("@jupyterlab/services");
   return {
-    id: "kurs:stills",
-    autoStart: true,
+    description: "Saves labs and exercises as they were left.",
     requires: [INotebookTracker],
     activate(_app, notebooks) {
       const open = new Map(); // two views of one notebook share a context
-      notebooks.widgetAdded.connect(async (_, panel) => {
+      notebooks.widgetAdded.connect(guarded(async (_, panel) => {
         await panel.context.ready;
         if (open.has(panel.context)) return;
-        open.set(panel.context, watch(panel, KernelMessage));
+        open.set(panel.context, watch(panel, KernelMessage, guarded));
         panel.context.disposed.connect((context) => open.delete(context));
-      });
+      }));
       window.kursNotebooks = forTheStartPage(open);
     },
   };
