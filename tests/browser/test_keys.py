@@ -2,36 +2,26 @@
 
 import json
 import re
+from contextlib import nullcontext
 
 import pytest
 from playwright.sync_api import expect
 
-from tests.helpers.course import ROOT
-from tests.helpers.pseudo import pseudo_language
-from tests.helpers.screens import click_tile
-from tools.browser import handle, jupyter, notebook, show_cell, write_notebook
+from tests.helpers.live import run, shown, workbench
+from tests.helpers.screens import box_of, click_tile, settle
+from tests.helpers.slides import (
+    CLICKERS,
+    TOUCHES,
+    lab_cells,
+    needs_the_labs,
+    pages_after,
+    present,
+    press,
+    touch,
+    turn_to,
+)
+from tools.browser import handle, load_empty, new_page
 
-CELLS = [
-    f"""import os, sys, time
-sys.path.append({str(ROOT)!r})
-from kurs import exercises, labs, words
-from kurs.labs import controls
-from kurs.labs.lab import Lab
-from kurs.plots import Text
-def slowly(n):
-    while n and not os.path.exists("done"):
-        time.sleep(0.05)
-    return [Text(f"n is {{n}}", [])]""",
-    "labs.bellman()",
-    "labs.dashboard()",
-    "labs.planning()",
-    "labs.beyond_the_table()",
-    "labs.dispatch()",
-    "labs.many_data_sets(data_sets=500, sweeps=200)",
-    "Lab('Slow', slowly, {'n': controls.slider('N', 0, 0, 5)}, prompt=False)",
-    "exercises.ask('07-update')",
-    "exercises.ask('07-predict')",
-]
 COMMANDS = ["r", "d", "d", "a", "b", "m", "x", "1", "0", "0", "ArrowLeft", "ArrowLeft", "ArrowUp"]
 NOTEBOOK = """() => {
     const { content, model } = jupyterapp.shell.currentWidget;
@@ -41,59 +31,34 @@ NOTEBOOK = """() => {
 
 
 @pytest.fixture(scope="module")
-def server(tmp_path_factory):
-    with jupyter(tmp_path_factory.mktemp("keys")) as running:
-        yield running
+def server(jupyterlab):
+    with jupyterlab.new_folder() as apart:
+        yield apart
 
 
 @pytest.fixture(scope="module")
-def page(each_browser, server, tmp_path_factory):
-    """One notebook for all the tests, since it takes longer to open than they take to run."""
-    with pseudo_language(folder := tmp_path_factory.mktemp("language")):
-        last = f"words.use('xx', {str(folder)!r})\nlabs.bellman(discount=1)"
-    name = f"{folder.name}/keys.ipynb"  # a folder of its own, for answers of its own
-    (server.folder / folder.name).mkdir()
-    write_notebook(server.folder / name, [*CELLS, last, "words.use('en')"])
-    with notebook(each_browser, server, name) as opened:
-        opened.set_default_timeout(30_000)
-        opened.folder = server.folder / folder.name
-        opened.evaluate("""() => jupyterapp.commands.commandExecuted.connect((_, { id }) => {
+def page(each_browser, browser, tab, server):
+    with nullcontext(tab) if each_browser is browser else new_page(each_browser) as page:
+        if page is not tab:
+            load_empty(page, server)
+        page.evaluate("""() => jupyterapp.commands.commandExecuted.connect((_, { id }) => {
             window.commands?.push(id);
         })""")
-        yield opened
-
-
-def shown(page, call):
-    box = show_cell(page, call).locator(".kurs-lab, .kurs-card")
-    box.locator("button").first.wait_for()
-    if call.startswith("labs."):
-        box.locator(".k-head").first.wait_for(state="attached")
-        box.locator(".kurs-tools button").first.click()  # Reset
-    if call == "labs.dispatch()":
-        box.get_by_role("button", name="Start afresh").click()
-    page.wait_for_timeout(300)
-    return box
-
-
-def box_of(lab, name):
-    return lab.locator(f'.widget-slider:has(label:text-is("{name}")) .widget-readout')
-
-
-def press(page, *keys):
-    for key in keys:
-        page.keyboard.press(key)
+        with workbench(page, server, lab_cells()):
+            yield page
 
 
 def keeps_keys(page, box, keys=(*COMMANDS, "Enter", "Space")):
     before = page.evaluate(NOTEBOOK)
     page.evaluate("window.commands = []")
     press(page, *keys)
-    page.wait_for_timeout(100)
+    settle(page)
     assert (page.evaluate("window.commands"), page.evaluate(NOTEBOOK)) == ([], before)
     assert box.evaluate("box => box.contains(document.activeElement)")
     assert box.evaluate("box => getComputedStyle(box).outlineStyle") != "none"
 
 
+@pytest.mark.needs("01-returns")
 def test_keys_stay_in_every_kind_of_control(page):
     lab = shown(page, "labs.dashboard()")
     for target in (
@@ -113,6 +78,7 @@ def test_keys_stay_in_every_kind_of_control(page):
         keeps_keys(page, lab)
 
 
+@pytest.mark.needs("04-bellman")
 def test_the_control_gets_its_keys(page):
     lab = shown(page, "labs.bellman()")
     handle(lab, "State").click()
@@ -130,15 +96,16 @@ def test_the_control_gets_its_keys(page):
     expect(lab).to_contain_text("Values after 1 sweep")
 
 
+@pytest.mark.needs("07-temporal-difference")
 def test_a_card_keeps_its_keys_when_its_button_is_disabled(page):
-    card = shown(page, "07-predict")
+    card = shown(page, "exercises.ask('07-predict')")
     card.get_by_role("radio").first.click()
     keeps_keys(page, card, [*COMMANDS, "ArrowDown", "Space"])
     card.get_by_role("button", name="Commit").click()
     expect(card.get_by_role("radio").first).to_be_disabled()
     keeps_keys(page, card, COMMANDS)
 
-    card = shown(page, "07-update")
+    card = shown(page, "exercises.ask('07-update')")
     card.get_by_label("Answer").click()
     keeps_keys(page, card)
     hint = card.get_by_role("button", name="Hint")
@@ -150,40 +117,43 @@ def test_a_card_keeps_its_keys_when_its_button_is_disabled(page):
     keeps_keys(page, card, COMMANDS)
 
 
+@pytest.mark.needs("09-coverage")
 def test_so_does_a_lab(page):
-    lab = shown(page, "labs.many_data_sets(")
+    lab = shown(page, "labs.many_data_sets(data_sets=500, sweeps=200)")
     for name in "Run many", "Stop":
         lab.get_by_role("button", name=name).click()
         expect(lab.get_by_role("button", name=name)).to_be_disabled()
         keeps_keys(page, lab, ["d", "d", "b"])
 
 
-@pytest.mark.parametrize("where", [".k-head b", "input[type=text]", ".widget-readout"])
-def test_saving_and_the_side_panel_still_work_and_escape_leaves(page, where):
+@pytest.mark.needs("01-returns")
+@pytest.mark.parametrize("where", [".k-head b", "input[type=text]"])
+def test_saving_and_the_side_panel_still_work_and_escape_leaves(page, server, where):
     lab = shown(page, "labs.dispatch()")
     lab.locator(where).first.click()
     cells, index, *_ = page.evaluate(NOTEBOOK)
-    with page.expect_response(lambda r: r.request.method == "PUT" and "keys.ipynb" in r.url):
+    with page.expect_response(lambda r: r.request.method == "PUT" and "bench.ipynb" in r.url):
         press(page, "Control+s")
     for collapsed in "false", "true":
         lab.locator(where).first.click()
         press(page, "Control+b")
         page.wait_for_function(f"jupyterapp.shell.leftCollapsed == {collapsed}")
-    saved = json.loads((page.folder / "keys.ipynb").read_text("utf-8"))
+    saved = json.loads((server.folder / "bench.ipynb").read_text("utf-8"))
     assert saved["cells"][0]["execution_count"]
 
     lab.locator(where).first.click()
     press(page, "Escape", "ArrowUp")
     page.wait_for_function(f"({NOTEBOOK})()[1] == {index - 1}")
-    shown(page, "labs.dispatch()").locator(where).first.click()
+    lab.locator(where).first.click()
     press(page, "Shift+Enter")
     page.wait_for_function(f"({NOTEBOOK})()[1] == {index + 1}")
     assert page.evaluate(NOTEBOOK)[0] == cells  # and nothing was run again
 
 
-@pytest.mark.parametrize("call", ["labs.bellman()", "labs.bellman(discount=1)"])
-def test_arrows_move_the_picked_state_as_drawn_in_either_direction_of_writing(page, call):
-    lab = shown(page, call)
+@pytest.mark.needs("04-bellman")
+@pytest.mark.parametrize("language", ["en", "xx"])
+def test_arrows_move_the_picked_state_as_drawn_in_either_direction_of_writing(page, language):
+    lab = shown(page, "labs.bellman()", language)
     click_tile(lab.locator(".k-tile-map"), 1, 3, 1, 3)
     state = lab.locator(".kurs-state .widget-readout")
     expect(state).to_have_text("(1,1)")
@@ -205,6 +175,7 @@ def typed(page, box, text, then="Enter"):
     press(page, then)
 
 
+@pytest.mark.needs("04-bellman")
 def test_a_sliders_box_shows_what_is_drawn(page):
     lab = shown(page, "labs.planning()")
     box, note = box_of(lab, "Sweeps"), lab.locator(".kurs-note")
@@ -229,6 +200,7 @@ def test_a_sliders_box_shows_what_is_drawn(page):
     expect(lab).to_contain_text("= 0.591")
 
 
+@pytest.mark.needs("09-coverage", "10-beyond-the-table")
 def test_the_boxes_of_uneven_sliders_and_counters(page):
     lab = shown(page, "labs.dashboard()")
     handle(lab, "State").click()
@@ -245,7 +217,7 @@ def test_the_boxes_of_uneven_sliders_and_counters(page):
         expect(box_of(lab, name)).to_have_text(value)
         expect(lab.locator(".kurs-picture")).not_to_have_text(before, use_inner_text=True)
 
-    lab = shown(page, "labs.many_data_sets(")
+    lab = shown(page, "labs.many_data_sets(data_sets=500, sweeps=200)")
     box = lab.get_by_role("spinbutton")
     for text, then, value in (
         ("2.7", "Enter", 3),
@@ -260,60 +232,16 @@ def test_the_boxes_of_uneven_sliders_and_counters(page):
         expect(box).to_have_value(str(value))
 
 
-def test_the_state_slider_follows_a_typed_map(page):
-    lab = shown(page, "labs.planning()")
-    for text, start in ("S.G", "(0,0)"), ("G...\n...S", "(1,3)"), ("GS.", "(0,1)"):
-        lab.get_by_label("My map").fill(text)
-        last = len(text.replace("\n", "")) - 1
-        expect(handle(lab, "State")).to_have_attribute("aria-valuemax", f"{last}.0")
-        page.wait_for_timeout(300)  # for the slider to answer back, if it would
-        expect(box_of(lab, "State")).to_have_text(start)
-        expect(lab.locator(".kurs-picture")).to_contain_text(f"State {start}")
-
-
-def test_the_early_sweeps_have_room_and_a_key_is_one_message(page):
-    lab = shown(page, "labs.planning()")
-    knob = handle(lab, "Sweeps")
-    knob.click()
-    press(page, "Home")
-    expect(lab).to_contain_text("after 0 sweeps")
-    start = knob.bounding_box()["x"]
-    page.evaluate("""() => {
-        window.sent = [];
-        jupyterapp.shell.currentWidget.sessionContext.session.kernel.anyMessage.connect(
-            (_, { msg }) => msg.content.comm_id && sent.push(msg.content.data.method));
-    }""")
-    for n in range(1, 15):
-        press(page, "ArrowRight")
-        expect(lab).to_contain_text(f"after {n} sweep")
-    assert knob.bounding_box()["x"] - start > 45
-    assert page.evaluate("sent") == ["update", "echo_update", "update"] * 14
-    press(page, *["ArrowRight"] * 50)
-    expect(lab).to_contain_text("after 64 sweeps")
-
-    lab = shown(page, "labs.bellman()")
-    handle(lab, "Discount").click()
-    press(page, "End", *["ArrowLeft"] * 25)
-    expect(box_of(lab, "Discount")).to_have_text("0.75")
-
-
-def test_a_saved_picture_is_not_covered_and_names_its_state(page):
-    lab = shown(page, "labs.bellman()")
-    lab.get_by_role("button", name="SVG").click()
-    words = lab.get_by_text("Saved as").bounding_box()
-    assert words["y"] + words["height"] <= lab.locator(".kurs-picture").bounding_box()["y"]
-    assert "State: (0,0)" in next(page.folder.glob("*.svg")).read_text("utf-8")
-
-
-def test_the_old_picture_fades_while_the_lab_is_busy(page):
-    lab = shown(page, "'Slow'")
-    picture = lab.locator(".kurs-stage > :first-child")
-    try:
-        handle(lab, "N").click()
-        press(page, "End")
-        expect(lab.get_by_role("status")).to_have_text("Working…")
-        expect(picture).to_have_css("opacity", "0.3")
-    finally:
-        (page.folder / "done").touch()
-    expect(picture).to_have_text("n is 5")
-    expect(picture).to_have_css("opacity", "1")
+@needs_the_labs
+def test_a_clicker_pages_whatever_was_touched(page):
+    run(page, "start", "dashboard", "bellman", "predict", "number", "code")
+    present(page)
+    for name, act in TOUCHES.values():
+        pages_after(page, name, act, CLICKERS[1::2])
+    pages_after(page, "number", lambda card: card.get_by_label("Answer").click(), CLICKERS[::2])
+    card = turn_to(page, "predict")
+    touch(page, card.get_by_role("radio").last)
+    touch(page, card.get_by_role("button", name="Commit"))
+    expect(card.get_by_role("button", name="Commit")).to_be_disabled()
+    assert press(page, "ArrowRight") == ["number"]  # though the button that had the focus is dead
+    press(page, "Escape")

@@ -1,8 +1,7 @@
 """Where characters and boxes are drawn, in real JupyterLab, in a right-to-left notebook."""
 
-import nbformat
 import pytest
-from nbformat.v4 import new_notebook, new_output
+from nbformat.v4 import new_output
 from playwright.sync_api import expect
 
 import kurs
@@ -10,12 +9,13 @@ from kurs import words
 from kurs.language import texts
 from kurs.plots.panels import Rows
 from kurs.plots.picture import Picture
+from tests.helpers import slides
 from tests.helpers.order import drawn, leftwards, lines, rightwards
+from tests.helpers.screens import resize
 from tests.helpers.slides import PANEL, cell, code, press
-from tools.browser import command, jupyter, notebook
-from tools.sources import METADATA
+from tools.browser import command, new_page, opened
 
-pytestmark = pytest.mark.slow
+pytestmark = pytest.mark.needs("ar")
 
 PROSE = """## قيمة V(0,0)
 
@@ -39,13 +39,14 @@ CODE_AS_DRAWN = rightwards('names = ["', "نص", '", "', "رقم", '", 300]  #')
     "من", "−50", "حتى", "(0,1)"
 )
 PRINTED = "V* عند (0, 1) هي -0.52 بعد 1\u202f458 و 5 ± 0.3\n[1, -2]\n['نص', 'رقم', 300]\n"
+BESIDE = {"options": {"mode": "split-right"}, "kernelPreference": {"canStart": False}}
 
 
 def shown(data, **metadata):
     return new_output("display_data", data, metadata=metadata)
 
 
-def write(server, name, language, **about):
+def write(server, name, **metadata):
     """Unrun and untrusted, as a lesson is when it is first opened."""
     with words.speaking("ar"):
         prose, heading = texts.directed(PROSE), texts.directed("## جدول")
@@ -68,25 +69,20 @@ def write(server, name, language, **about):
         cells.append(code(kind, None, CODE if kind == "code" else kind))
         cells[-1].outputs = [output]
     cells.append(cell("answer", source="جوابي هو TD"))
-    with words.speaking(language):
-        ours = {} if language == "en" else {"kurs": texts.about_the_language() | about}
-    metadata = METADATA | ours
-    nbformat.write(new_notebook(cells=cells, metadata=metadata), server.folder / name)
-    return name
+    return slides.write(server, name, cells, **metadata)
 
 
-@pytest.fixture(scope="module")
-def server(tmp_path_factory):
-    with jupyter(tmp_path_factory.mktemp("rtl")) as running:
-        yield running
+def in_arabic():
+    with words.speaking("ar"):
+        return texts.about_the_language()
 
 
-@pytest.fixture(scope="module")
-def page(browser, server):
-    with notebook(browser, server, write(server, "ar.ipynb", "ar"), run=False) as opened:
-        opened.set_viewport_size({"width": 1280, "height": 1800})
-        opened.get_by_text("جوابي").last.wait_for()
-        yield opened
+@pytest.fixture
+def page(tab, server):
+    with opened(tab, server, write(server, "ar.ipynb", kurs=in_arabic()), kernel=False):
+        resize(tab, 1280, 1800)
+        tab.get_by_text("جوابي").last.wait_for()
+        yield tab
 
 
 def within(page, index, selector):
@@ -101,6 +97,7 @@ def right_of(locator):
 
 
 def check_prose(prose):
+    prose.locator("mjx-math").wait_for()  # the last thing to be drawn
     edge = right_of(prose.locator("p").first)
     assert edge > right_of(prose) - 30
     assert drawn(prose.locator("h2")) == [leftwards("قيمة", "V(0,0)")]
@@ -142,8 +139,8 @@ def test_printed_lines_are_turned_on_the_screen_and_not_in_the_file(page):
 
 
 def test_code_keeps_its_order_and_its_characters(page):
-    listing = within(page, 3, "pre code")
-    assert drawn(within(page, 2, ".cm-content")) == drawn(listing) == [CODE_AS_DRAWN]
+    listing = within(page, 3, "pre code:has(bdi)")
+    assert drawn(within(page, 2, ".cm-content:has(bdi)")) == drawn(listing) == [CODE_AS_DRAWN]
     assert listing.text_content().strip() == CODE
 
 
@@ -170,7 +167,7 @@ def test_slides_turn_but_their_keys_do_not(page):
     assert right_of(forth) < right_of(back) < 640
     assert press(page, "ArrowRight", "PageDown") == ["heading", "code"]
     check_printed(on_slide(show, "code").locator(".jp-RenderedText"))
-    assert drawn(show.locator(".kurs-slides-code").first) == [CODE_AS_DRAWN]
+    assert drawn(show.locator(".kurs-slides-code:has(bdi)")) == [CODE_AS_DRAWN]
     assert press(page, "ArrowLeft") == ["heading"]
     press(page, "Escape")
 
@@ -194,36 +191,38 @@ def test_typing_in_a_new_cell(page):
     assert source == CODE.replace("رقم", "ربقم")
 
 
-def test_a_live_card_sits_at_the_right(page):
-    command(page, "notebook:insert-cell-below")
+@pytest.mark.needs("07-temporal-difference")
+def test_a_live_card_sits_at_the_right(tab, server):
     source = "import kurs.exercises; kurs.use_language('ar'); kurs.exercises.ask('07-update')"
-    command(page, "notebook:replace-selection", text=source)
-    command(page, "notebook:run-cell")
-    page.locator(".kurs-card input").wait_for()
-    assert right_of(page.locator(".kurs-card")) > 1180
+    name = slides.write(server, "card.ipynb", [code("card", None, source)], kurs=in_arabic())
+    with opened(tab, server, name) as page:
+        page.locator(".kurs-card input").wait_for()
+        assert right_of(page.locator(".kurs-card")) > 1180
 
 
-def test_notebook_7(browser, server):
-    page = browser.new_page(viewport={"width": 1280, "height": 1800})
-    page.goto(f"{server.url}notebooks/{write(server, 'seven.ipynb', 'ar')}?token={server.token}")
-    check_prose(within(page, 0, ".jp-RenderedMarkdown"))
-    assert drawn(within(page, 2, ".cm-content")) == [CODE_AS_DRAWN]
-    assert drawn(within(page, 3, "pre code")) == [CODE_AS_DRAWN]
-    expect(page.get_by_role("button", name="عرض الشرائح")).to_be_visible()
-    page.close()
-
-
-def test_notebooks_side_by_side_keep_their_own_words_and_direction(browser, server):
+def test_notebooks_side_by_side_keep_their_own_words_and_direction(page, server):
     odd = {"Present": "<i>Sunum</i>", "Slide {slide} of {slides}": "<b>{slides}</b>: {slide}"}
-    with notebook(browser, server, write(server, "first.ipynb", "ar"), run=False) as page:
-        for name in write(server, "tr.ipynb", "tr", words=odd), write(server, "en.ipynb", "en"):
-            command(page, "docmanager:open", path=name, options={"mode": "split-right"})
-        page.set_viewport_size({"width": 3000, "height": 1200})
-        for label in "عرض الشرائح", "<i>Sunum</i>", "Present":
-            expect(page.locator(".jp-ToolbarButtonComponent-label", has_text=label)).to_be_visible()
-        english = page.locator(".jp-NotebookPanel", has_text="Present")
-        assert english.locator(".jp-RenderedText").first.text_content() == PRINTED
-        assert english.locator(".cm-content bdi, pre bdi").count() == 0
-        expect(english.locator("blockquote")).to_have_css("border-right-width", "0px")
-        page.get_by_text("<i>Sunum</i>").click()
-        expect(page.locator(".kurs-slides [role=status]")).to_have_text("<b>2</b>: 1")
+    for name in write(server, "odd.ipynb", kurs={"words": odd}), write(server, "en.ipynb"):
+        command(page, "docmanager:open", path=server.path(name), **BESIDE)
+    resize(page, 3000, 1200)
+    for label in "عرض الشرائح", "<i>Sunum</i>", "Present":
+        expect(page.locator(".jp-ToolbarButtonComponent-label", has_text=label)).to_be_visible()
+    english = page.locator(".jp-NotebookPanel", has_text="Present")
+    expect(english.locator(".jp-RenderedText").first).to_have_js_property("textContent", PRINTED)
+    assert english.locator(".cm-content bdi, pre bdi").count() == 0
+    expect(english.locator("blockquote")).to_have_css("border-right-width", "0px")
+    page.get_by_text("<i>Sunum</i>").click()
+    expect(page.locator(".kurs-slides [role=status]")).to_have_text("<b>2</b>: 1")
+
+
+def test_notebook_7_is_set_out_and_presented_too(browser, server):
+    with new_page(browser) as page:
+        page.set_viewport_size({"width": 1280, "height": 1800})
+        page.goto(server.address("notebooks", write(server, "seven.ipynb", kurs=in_arabic())))
+        check_prose(within(page, 0, ".jp-RenderedMarkdown"))
+        assert drawn(within(page, 2, ".cm-content:has(bdi)")) == [CODE_AS_DRAWN]
+        assert drawn(within(page, 3, "pre code:has(bdi)")) == [CODE_AS_DRAWN]
+        page.get_by_role("button", name="عرض الشرائح").click()
+        assert press(page, "PageDown") == ["heading"]
+        press(page, "Escape")
+        expect(page.locator(".jp-Cell").nth(1)).to_be_focused()

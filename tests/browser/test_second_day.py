@@ -1,6 +1,7 @@
 """A student saves, leaves and comes back, in real JupyterLab."""
 
 import json
+import shutil
 from random import Random
 
 import nbformat
@@ -11,12 +12,15 @@ from playwright.sync_api import expect
 from kurs import labs
 from kurs.exercises import EXERCISES
 from kurs.work import archive
+from kurs.work.lessons import copy_lessons
 from tests.helpers.course import IN_ALL_EDITIONS
+from tests.helpers.slides import PANEL
 from tests.helpers.student import contents
-from tools.browser import command, handle, jupyter, notebook, show_cell, write_notebook
+from tools.browser import command, handle, open_document, opened, show_cell, write_notebook
 
 VIEW = "application/vnd.jupyter.widget-view+json"
 LESSON, MAP = "01-returns.ipynb", "S . +5\n. # P"
+on_monday = pytest.mark.needs("01-returns")
 
 
 def menu(page, top, item, confirm=None):
@@ -63,11 +67,19 @@ def her_work_is_live(page):
     her_answers_show(page)
 
 
+def lesson(tab, server, name):
+    copy_lessons(server.folder)
+    return opened(tab, server, name)
+
+
+def go_to(page, title):
+    page.get_by_role("tab", name=title).click()
+
+
 @pytest.fixture(scope="module")
-def monday(browser, tmp_path_factory):
-    """Her folder, after she has worked on lesson 01 and shut JupyterLab down."""
-    folder = tmp_path_factory.mktemp("monday")
-    with jupyter(folder) as server, notebook(browser, server, LESSON) as page:
+def monday(tab, jupyterlab):
+    """Her folder, after she has worked on lesson 01 and shut its kernel down."""
+    with jupyterlab.new_folder() as server, lesson(tab, server, LESSON) as page:
         card = show_cell(page, "01-predict")
         card.get_by_label("Over 15").click()
         press(card, "Commit")
@@ -81,12 +93,17 @@ def monday(browser, tmp_path_factory):
         handle(lab, "Discount").press("End")
         save(page)
         expect(lab.get_by_label("Moves")).to_be_visible()  # saving leaves the lab alive
-    return folder
+    return server.folder
 
 
-def test_next_day_in_plain_jupyterlab_all_is_as_she_left_it(browser, monday):
+@on_monday
+def test_next_day_all_is_as_she_left_it(tab, server, monday):
     assert VIEW not in (monday / LESSON).read_text("utf-8")  # so any other viewer shows it too
-    with jupyter(monday, plain=True) as server, notebook(browser, server, LESSON, False) as page:
+    shutil.copytree(monday, server.folder, dirs_exist_ok=True)
+    unsigned = nbformat.read(monday / LESSON, 4)
+    unsigned.metadata.title = "Not as it was signed, so not trusted, as on another computer"
+    nbformat.write(unsigned, server.folder / LESSON)
+    with opened(tab, server, LESSON, run=False) as page:
         her_answers_show(page)
         expect(show_cell(page, "01-predict")).to_contain_text("● Over 15")
         expect(show_cell(page, "01-states")).to_contain_text("How many states")
@@ -108,86 +125,89 @@ def test_next_day_in_plain_jupyterlab_all_is_as_she_left_it(browser, monday):
         expect(page.locator(".lm-TabBar-tab.jp-mod-dirty")).to_have_count(0)
 
 
-def test_one_download_takes_her_to_a_new_binder(browser, monday, tmp_path):
-    (monday / "big.bin").write_bytes(Random(0).randbytes(11_000_000))  # over one message's limit
-    with jupyter(monday) as server, notebook(browser, server, "00-start.ipynb") as page:
+@pytest.mark.needs("01-returns", "02-state")
+def test_one_download_takes_her_to_a_new_binder(tab, jupyterlab, server, monday, tmp_path):
+    old = shutil.copytree(monday, server.folder, dirs_exist_ok=True)
+    (old / "big.bin").write_bytes(Random(0).randbytes(11_000_000))  # over one message's limit
+    with opened(tab, server, "00-start.ipynb") as page:
         expect(show_cell(page, "progress()")).to_contain_text(done(2))
         page.get_by_role("link", name="02 State").click()
         page.locator(".cm-line", has_text="import numpy as np").click()
         page.keyboard.type("\n# not saved yet")
-        page.get_by_role("tab", name="00-start").click()
+        go_to(page, "00-start")
         with page.expect_download() as download:
             press(page, "Download my work")
         download.value.save_as(taken := tmp_path / download.value.suggested_filename)
 
-    with jupyter(tmp_path / "new") as server, notebook(browser, server, "00-start.ipynb") as page:
+    with jupyterlab.new_folder() as new, lesson(tab, new, "00-start.ipynb") as page:
         page.get_by_role("link", name="02 State").click()  # open already, with none of her work
         expect(page.get_by_role("heading", name="02 State")).to_be_visible()
-        page.get_by_role("tab", name="00-start").click()
+        go_to(page, "00-start")
         card = page.locator(".kurs-card")
         expect(card).to_contain_text(done(0))
         with page.expect_file_chooser() as chooser:
             press(card, "Bring my work back")
         chooser.value.set_files(taken)
         expect(card).to_contain_text(done(2))
-        page.get_by_role("tab", name="02-state").click()
+        go_to(page, "02-state")
         expect(page.get_by_text("# not saved yet")).to_be_visible()
-    hers = {k: v for k, v in contents(monday).items() if not k.startswith((".", "00-"))}
-    assert contents(server.folder).items() >= hers.items()
+    hers = {k: v for k, v in contents(old).items() if not k.startswith((".", "00-"))}
+    assert contents(new.folder).items() >= hers.items()
     assert len(hers) == IN_ALL_EDITIONS - 1 + 4  # two answers, her moves and the big file
 
 
+@on_monday
 def test_finished_work_wins_over_a_stray_click_in_a_lesson_that_is_running(
-    browser, monday, tmp_path
+    tab, server, monday, tmp_path
 ):
     (taken := tmp_path / "kurs-work.zip").write_bytes(archive.pack(monday))
-    with jupyter(tmp_path / "new") as server, notebook(browser, server, LESSON) as page:
+    with lesson(tab, server, LESSON) as page:
         type_in(page, show_cell(page, '"01-return"').get_by_label("Answer"), "5\n")
         show_cell(page, "01-predict").get_by_label("Under 6").click()
         press(lab := show_cell(page, "labs.dispatch"), "Visit A1")
         expect(lab).to_contain_text("you, 1 period")
-        command(page, "docmanager:open", path="00-start.ipynb")
-        expect(page.get_by_role("heading", name="Values, and what")).to_be_visible()
-        page.wait_for_function("jupyterapp.shell.currentWidget.sessionContext.session?.kernel")
+        open_document(page, server, "00-start.ipynb")
         card = show_cell(page, "progress()").filter(visible=True)
         card.locator(".cm-content").press("Control+Enter")
         with page.expect_file_chooser() as chooser:
             press(card, "Bring my work back")
         chooser.value.set_files(taken)
         expect(card).to_contain_text("is back: 01-predict, 01-return, your moves in lesson 01.")
-        page.get_by_role("tab", name="01-returns").click()
+        go_to(page, "01-returns")
         page.get_by_role("tab", name="00-start").locator(".lm-TabBar-tabCloseIcon").click()
         her_work_is_live(page)
 
 
-@pytest.fixture(scope="module")
-def server(tmp_path_factory):
-    with jupyter(tmp_path_factory.mktemp("own")) as running:
-        yield running
-
-
-def test_two_kernels_keep_a_map_and_an_answer_at_once(browser, server):
+@pytest.mark.needs("07-temporal-difference")
+def test_two_kernels_keep_a_map_and_an_answer_at_once(tab, server):
     start = "import os\nfrom kurs import exercises, labs\nos.chdir('..')\n"
     write_notebook(server.folder / "a.ipynb", [start + "labs.planning()", "exercises.progress()"])
     write_notebook(server.folder / "b.ipynb", [start + "exercises.ask('07-update')"])
-    with notebook(browser, server, "a.ipynb") as a, notebook(browser, server, "b.ipynb") as b:
-        type_in(a, a.get_by_label("My map"), MAP)
-        type_in(b, b.get_by_label("Answer"), "11,5\n")
-        expect(b.get_by_text("✓ Right")).to_be_visible()
-        expect(show_cell(a, "progress()")).to_contain_text(done(1))  # with no new run
-        menu(a, "Kernel", "Restart Kernel and Run All Cells…", confirm="Restart")
-        expect(show_cell(a, "progress()").get_by_role("button").last).to_be_visible()
-        lab = show_cell(a, "labs.planning")
+    with opened(tab, server, "a.ipynb") as page:
+        type_in(page, page.get_by_label("My map"), MAP)
+        expect(page.locator(".kurs-picture")).to_contain_text("+5")
+        open_document(page, server, "b.ipynb")
+        command(page, "notebook:run-all-cells")
+        type_in(page, page.get_by_label("Answer"), "11,5\n")
+        expect(page.get_by_text("✓ Right")).to_be_visible()
+        go_to(page, "a.ipynb")
+        expect(show_cell(page, "progress()")).to_contain_text(done(1))  # with no new run
+        menu(page, "Kernel", "Restart Kernel and Run All Cells…", confirm="Restart")
+        page.wait_for_function(f"{PANEL}.model.cells.get(1).executionState == 'running'")
+        expect(show_cell(page, "progress()").get_by_role("button").last).to_be_visible()
+        lab = show_cell(page, "labs.planning").filter(visible=True)
         expect(lab.get_by_label("My map")).to_have_value(MAP)
         expect(lab.locator(".kurs-picture")).to_contain_text("+5")
-        type_in(a, lab.get_by_label("My map"), "x")  # a slip, over the whole map
-        a.keyboard.press("Control+z")
+        type_in(page, lab.get_by_label("My map"), "x")  # a slip, over the whole map
+        page.keyboard.press("Control+z")
         expect(lab.get_by_label("My map")).to_have_value(MAP)
 
-        press(b, "Start afresh")
-        expect(b.get_by_label("Answer")).to_have_value("")
-        expect(b.locator(".kurs-card")).not_to_contain_text("Right")
-        expect(show_cell(a, "progress()")).to_contain_text(done(0))
+        go_to(page, "b.ipynb")
+        press(card := page.locator(".kurs-card:visible"), "Start afresh")
+        expect(card.get_by_label("Answer")).to_have_value("")
+        expect(card).not_to_contain_text("Right")
+        go_to(page, "a.ipynb")
+        expect(show_cell(page, "progress()")).to_contain_text(done(0))
     assert len(list((server.folder / "my-answers").iterdir())) == 2
 
 
@@ -201,11 +221,11 @@ def draw(n):
 lab.Lab("Slow", draw, {"n": controls.slider("N", 0, 0, 5)})"""
 
 
-def test_any_change_that_a_save_would_keep_marks_the_notebook(browser, server):
-    (folder := server.folder / "marks").mkdir()
+@on_monday
+def test_any_change_that_a_save_would_keep_marks_the_notebook(tab, server):
     cells = ["from kurs import exercises, labs\nlabs.dispatch()", "exercises.ask('01-predict')"]
-    write_notebook(path := folder / "c.ipynb", [*cells, SLOW_LAB])
-    with notebook(browser, server, "marks/c.ipynb") as page:
+    write_notebook(path := server.folder / "c.ipynb", [*cells, SLOW_LAB])
+    with opened(tab, server, "c.ipynb") as page:
         mark = page.locator(".lm-TabBar-tab.jp-mod-dirty")
         lab, card = page.locator(".kurs-lab").first, page.locator(".kurs-card")
 
@@ -232,19 +252,19 @@ def test_any_change_that_a_save_would_keep_marks_the_notebook(browser, server):
         handle(page, "N").press("End")
         expect(page.get_by_text("Working…")).to_be_visible()
         assert "n is 0" in saved() and mark.count() == 1  # too late for that save
-        (folder / "go").touch()
+        (server.folder / "go").touch()
         expect(page.get_by_text("n is 5")).to_be_visible()
         assert "n is 5" in saved()
         expect(mark).to_have_count(0)
 
 
-def test_a_notebook_saved_by_the_first_release_opens_whole(browser, server):
+def test_a_notebook_saved_by_the_first_release_opens_whole(tab, server):
     def dead(source, data, **metadata):
         view = {"model_id": f"gone{len(source)}", "version_major": 2, "version_minor": 0}
         output = new_output("display_data", data | {VIEW: view}, metadata=metadata)
         return new_code_cell(source, outputs=[output], metadata={"trusted": True})
 
-    png = labs.dispatch()._repr_mimebundle_()[0]["image/png"]
+    png = labs.planning()._repr_mimebundle_()[0]["image/png"]
     cells = [
         dead("from kurs import labs\nlabs.repeat(f, 50)", {"text/plain": "50 data sets"}),
         dead("exercises.ask('01-states')", {"text/html": "How many?"}, kurs_exercise="01-states"),
@@ -253,10 +273,11 @@ def test_a_notebook_saved_by_the_first_release_opens_whole(browser, server):
     ]
     write_notebook(path := server.folder / "old.ipynb", [])
     content = nbformat.read(path, 4) | {"cells": cells}
-    with browser.new_context() as context:  # saved by the server, so it is trusted, as hers is
-        address = f"{server.url}api/contents/{path.name}?token={server.token}"
-        assert context.request.put(address, data={"type": "notebook", "content": content}).ok
-    with notebook(browser, server, path.name, run=False) as page:
+    # Saved by the server, so it is trusted, as hers is.
+    server.api(
+        "PUT", f"contents/{server.path(path.name)}", {"type": "notebook", "content": content}
+    )
+    with opened(tab, server, path.name, run=False) as page:
         expect(show_cell(page, "IntSlider")).to_contain_text("model not found")  # not the course's
         expect(page.get_by_text("model not found")).to_have_count(1)
         expect(page.get_by_text("50 data sets")).to_be_visible()

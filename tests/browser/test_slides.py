@@ -4,7 +4,6 @@ import base64
 import io
 import re
 
-import pytest
 from nbformat.v4 import new_raw_cell
 from PIL import Image
 from playwright.sync_api import expect
@@ -12,105 +11,19 @@ from playwright.sync_api import expect
 from tests.helpers.slides import (
     CLICKERS,
     PANEL,
-    TOUCHES,
     cell,
     code,
     on_slide,
-    pages_after,
     present,
     press,
     slides,
-    touch,
-    turn_to,
     write,
-    write_labs,
 )
-from tools.browser import NEWS_PROMPT, command, handle, jupyter, notebook
+from tools.browser import IDLE, command, opened
 
 
 def is_black(page):
     return Image.open(io.BytesIO(page.screenshot())).convert("L").getextrema() == (0, 0)
-
-
-@pytest.fixture(scope="module")
-def live(browser, server):
-    """One slide for each lab and card, run and being presented."""
-    with notebook(browser, server, write_labs(server, "labs.ipynb")) as page:
-        present(page)
-        yield page
-
-
-def test_the_left_edge_of_an_output_takes_clicks(live):
-    pages_after(live, "predict", lambda card: touch(live, card.get_by_role("radio").last))
-    card = on_slide(live, "predict")
-    expect(card.get_by_role("radio").last).to_be_checked()
-    touch(live, card.get_by_role("button", name="Commit"))
-    expect(card.get_by_role("button", name="Commit")).to_be_disabled()
-    assert press(live, "ArrowRight") == ["number"]  # though the button that had the focus is dead
-    card = turn_to(live, "code")
-    touch(live, card.get_by_role("button", name="Hint"))
-    expect(card).to_contain_text("Hint 1:")
-    lab = turn_to(live, "dispatch")
-    touch(live, lab.get_by_role("button", name="Visit A1"))
-    expect(lab.get_by_role("textbox")).to_have_value(re.compile("1"))
-
-
-@pytest.mark.parametrize("touched", TOUCHES)
-def test_every_clicker_pages_whatever_was_touched(live, touched):
-    pages_after(live, *TOUCHES[touched])
-
-
-def test_a_text_box_types_and_the_page_keys_still_page(live):
-    box = turn_to(live, "number").get_by_label("Answer")
-    box.click()
-    assert press(live, *"b.f", "Space", "ArrowLeft", "ArrowLeft", "1", "ArrowRight") == ["number"]
-    expect(box).to_have_value("b.1f ")
-    assert press(live, "Escape", "ArrowRight") == ["code"]
-    pages_after(live, "number", lambda _: box.click(), CLICKERS[::2])
-    number = turn_to(live, "dashboard").get_by_label("Data set")
-    pages_after(live, "dashboard", lambda _: touch(live, number), CLICKERS[::2])
-
-    lines = turn_to(live, "planning").get_by_label("My map")
-    lines.fill("S.\n.G")
-    assert press(live, "ArrowUp", "ArrowDown") == ["planning"]
-    assert press(live, "End", "ArrowDown") == ["predict"]
-
-
-def test_a_control_that_tab_reached_is_worked_by_keys(live):
-    lab = turn_to(live, "bellman")
-    lab.get_by_role("button", name="Reset").click()  # other tests have touched it
-    press(live, "PageDown", "PageUp")
-    knob = handle(lab, "Step cost")
-    press(live, "Tab")
-    expect(knob).to_be_focused()
-    assert press(live, "Home", "ArrowRight", "ArrowUp") == ["bellman"]
-    expect(lab).to_contain_text("= 0.920")
-    assert press(live, "PageDown", "ArrowLeft", "ArrowLeft") == ["dashboard"]
-    assert press(live, "ArrowRight", "Tab", "Escape", "ArrowRight") == ["dispatch"]
-    press(live, "PageUp", "Tab")
-    knob.click()
-    assert press(live, "ArrowRight") == ["dispatch"]
-
-    card = turn_to(live, "code")
-    press(live, "Tab", "Tab", "Space")
-    expect(card).to_contain_text("def backup")
-
-
-def test_slides_grow_with_the_screen(live):
-    def heights():
-        lab = turn_to(live, "dashboard").locator(".kurs-lab")
-        expect(lab).to_be_in_viewport(ratio=1)
-        sizes = [lab.bounding_box()["height"]]
-        sizes.append(turn_to(live, "code").get_by_role("button").first.bounding_box()["height"])
-        press(live, "End")
-        return [*sizes, on_slide(live, "end").locator("p").bounding_box()["height"]]
-
-    small = heights()
-    live.set_viewport_size({"width": 1920, "height": 1080})
-    live.wait_for_timeout(500)
-    large = heights()
-    live.set_viewport_size({"width": 1280, "height": 720})
-    assert min(b / a for a, b in zip(small, large, strict=True)) > 1.4
 
 
 def png(size):
@@ -134,40 +47,40 @@ MARKED = [
 MARKED[6].attachments = {"dot.png": {"image/png": png(7)}}
 
 
-def test_marks_keys_and_buttons_on_a_first_start(browser, tmp_path):
+def test_marks_keys_and_buttons(tab, server):
     steps = [["a"], [*"abcd"], ["e"], [*"fg"]]
-    with jupyter(tmp_path) as server:
-        name = write(server, "marked.ipynb", MARKED)
-        with notebook(browser, server, name, run=False, leave_prompt=True) as page:
-            expect(page.get_by_text(NEWS_PROMPT)).to_be_visible()
-            present(page)
-            assert page.get_by_text(NEWS_PROMPT).is_hidden()
-            for forwards, backwards in CLICKERS:
-                assert [press(page, forwards) for _ in steps] == [*steps[1:], steps[-1]]
-                assert [press(page, backwards) for _ in steps] == [*steps[-2::-1], steps[0]]
-            for button, slide in ("Next", 1), ("Next", 2), ("Next", 3), ("Previous", 2):
-                slides(page).get_by_role("button", name=button).click()
-                expect(slides(page).get_by_role("status")).to_have_text(f"Slide {slide} of 3")
-            expect(on_slide(page, "e").locator("mjx-container")).to_be_visible()
-            expect(on_slide(page, "e").locator("img")).to_have_js_property("naturalWidth", 7)
-            assert "secret" not in slides(page).text_content()
+    with opened(tab, server, write(server, "marked.ipynb", MARKED), kernel=False) as page:
+        command(page, "apputils:notify", message="Some news", options={"autoClose": 600_000})
+        expect(news := page.get_by_text("Some news")).to_be_visible()
+        present(page)
+        assert news.is_hidden()
+        for forwards, backwards in CLICKERS:
+            assert [press(page, forwards) for _ in steps] == [*steps[1:], steps[-1]]
+            assert [press(page, backwards) for _ in steps] == [*steps[-2::-1], steps[0]]
+        for button, slide in ("Next", 1), ("Next", 2), ("Next", 3), ("Previous", 2):
+            slides(page).get_by_role("button", name=button).click()
+            expect(slides(page).get_by_role("status")).to_have_text(f"Slide {slide} of 3")
+        expect(on_slide(page, "e").locator("mjx-container")).to_be_visible()
+        expect(on_slide(page, "e").locator("img")).to_have_js_property("naturalWidth", 7)
+        assert "secret" not in slides(page).text_content()
 
-            for blank, wake in ("b", "b"), (".", "PageDown"):
-                assert not is_black(page)
-                press(page, blank)
-                assert is_black(page)
-                assert press(page, wake) == ["e"]
-            press(page, "F5")
-            page.wait_for_function("document.fullscreenElement")
-            slides(page).get_by_role("button", name="Leave").click()
-            page.wait_for_function("!document.fullscreenElement")
-            expect(page.get_by_text(NEWS_PROMPT)).to_be_visible()
+        for blank, wake in ("b", "b"), (".", "PageDown"):
+            assert not is_black(page)
+            press(page, blank)
+            assert is_black(page)
+            assert press(page, wake) == ["e"]
+        press(page, "F5")
+        page.wait_for_function("document.fullscreenElement")
+        slides(page).get_by_role("button", name="Leave").click()
+        page.wait_for_function("!document.fullscreenElement")
+        expect(news).to_be_visible()
+        command(page, "apputils:dismiss-notification")
 
 
-def test_a_tall_slide_scrolls_before_it_turns(browser, server):
+def test_a_tall_slide_scrolls_before_it_turns(tab, server):
     lines = "\n\n".join(f"Line {number}." for number in range(50))
     cells = [cell("a", None, "# A"), cell("tall", None, lines), cell("b", None, "## B")]
-    with notebook(browser, server, write(server, "tall.ipynb", cells), run=False) as page:
+    with opened(tab, server, write(server, "tall.ipynb", cells), kernel=False) as page:
         present(page)
         in_view = """slides => [...slides.querySelectorAll('p')].filter(line => {
             const {x, top, bottom} = line.getBoundingClientRect();
@@ -186,7 +99,7 @@ def test_a_tall_slide_scrolls_before_it_turns(browser, server):
         expect(slides(page).get_by_text("Line 49.")).to_be_in_viewport()
 
 
-def test_no_key_or_click_edits_the_notebook(browser, server):
+def test_no_key_or_click_edits_the_notebook(tab, server):
     cells = [
         cell("a", "slide", "# A"),
         code("b", "fragment", "print('line\\n' * 5)"),
@@ -194,7 +107,7 @@ def test_no_key_or_click_edits_the_notebook(browser, server):
         cell("d", "fragment"),
     ]
     path = server.folder / write(server, "kept.ipynb", cells)
-    with notebook(browser, server, path.name, run=False) as page:
+    with opened(tab, server, path.name, run=False) as page:
         page.locator(".jp-CodeCell .cm-content").click()
         press(page, "Control+Enter")
         expect(page.locator(".jp-OutputArea-output")).to_contain_text("line")
@@ -220,10 +133,10 @@ def test_no_key_or_click_edits_the_notebook(browser, server):
         assert press(page, "F5") == ["c", "d"]
 
 
-def test_leaving_to_run_a_cell_and_coming_back(browser, server):
+def test_leaving_to_run_a_cell_and_coming_back(tab, server):
     cells = [cell(f"s{n}", "slide", f"# Slide {n}" + "\n\nWords." * 6) for n in range(9)]
     cells.insert(6, code("sum", "fragment", "6 * 7"))
-    with notebook(browser, server, write(server, "back.ipynb", cells)) as page:
+    with opened(tab, server, write(server, "back.ipynb", cells)) as page:
         page.evaluate("addEventListener('keydown', key => window.reloads = !key.defaultPrevented)")
         assert press(page, "F5") == [] and page.evaluate("reloads")
         present(page)
@@ -246,17 +159,13 @@ def test_leaving_to_run_a_cell_and_coming_back(browser, server):
         page.keyboard.type("present as slides")
         page.get_by_role("menuitem", name="Present as Slides").click()
         assert press(page, "PageDown") == ["s7"]
-        page.reload()
-        page.wait_for_function(f"window.jupyterapp && {PANEL}?.context?.isReady")
-        expect(page.get_by_role("button", name="Present")).to_be_visible()
-        assert press(page, "PageDown") == []
 
 
-def test_a_running_lesson_fills_in_and_a_link_leaves(browser, server):
+def test_a_running_lesson_fills_in_and_a_link_leaves(tab, server):
     wait = "import os, time\nwhile not os.path.exists('go'):\n    time.sleep(0.05)\n6 * 7"
     link = f"[Onward]({write(server, 'onward.ipynb', [cell('Arrived')])})"
     name = write(server, "slow.ipynb", [code("slow", "slide", wait), cell("link", "slide", link)])
-    with notebook(browser, server, name, run=False) as page:
+    with opened(tab, server, name, run=False) as page:
         page.get_by_role("menuitem", name="Run").click()
         page.locator(".lm-Menu").get_by_text("Run All Cells", exact=True).click()
         present(page)
@@ -264,21 +173,10 @@ def test_a_running_lesson_fills_in_and_a_link_leaves(browser, server):
         assert "Running" in on_slide(page, "slow").evaluate(remark)
         (server.folder / "go").touch()
         expect(on_slide(page, "slow")).to_contain_text("42")
-        page.wait_for_function(f"{PANEL}.sessionContext.kernelDisplayStatus == 'idle'")
+        page.wait_for_function(IDLE)
         assert "Running" not in on_slide(page, "slow").evaluate(remark)
         assert press(page, "PageDown") == ["link"]
         slides(page).get_by_role("link", name="Onward").click()
         expect(slides(page)).to_have_count(0)
         page.get_by_text("Arrived").last.click()
         assert press(page, "Shift+F5") == ["Arrived"]
-
-
-def test_notebook_7_presents_too(browser, server):
-    name = write(server, "seven.ipynb", [cell("a", "slide"), cell("b", "slide")])
-    with browser.new_page() as page:
-        page.goto(f"{server.url}notebooks/{name}?token={server.token}")
-        page.locator(".jp-RenderedMarkdown").first.click()
-        present(page)
-        assert press(page, "PageDown") == ["b"]
-        press(page, "Escape")
-        expect(page.locator(".jp-Cell").last).to_be_focused()

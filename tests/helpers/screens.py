@@ -1,4 +1,4 @@
-"""Faults of layout in a browser, and clicking on a map."""
+"""Faults of layout in a browser, clicking on a map, and resizing."""
 
 # Each line of text that is too small, leaves the lab, is cut off by a box, or lies on another.
 FAULTS = """lab => {
@@ -38,3 +38,20 @@ def click_tile(tile_map, column, columns, row, rows):
             "y": (row + 0.5) / rows * box["height"],
         }
     )
+
+
+def box_of(lab, name):
+    return lab.locator(f'.widget-slider:has(label:text-is("{name}")) .widget-readout')
+
+
+def resize(page, width, height):
+    """And wait for the layout: JupyterLab answers on one frame, and a lab on the next."""
+    page.set_viewport_size({"width": width, "height": height})
+    page.wait_for_function(f"innerWidth == {width} && innerHeight == {height}")
+    settle(page)
+
+
+def settle(page):
+    page.evaluate("""async () => {
+        for (let frame = 0; frame < 4; frame++) await new Promise(requestAnimationFrame);
+    }""")

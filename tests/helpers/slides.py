@@ -1,12 +1,13 @@
 """Presenting in real JupyterLab."""
 
 import nbformat
+import pytest
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 from playwright.sync_api import expect
 
 from kurs.words import N_, said
 from tests.helpers.screens import click_tile
-from tools.browser import handle
+from tools.browser import IDLE, handle
 
 CLICKERS = [
     ("PageDown", "PageUp"),
@@ -30,6 +31,7 @@ LABS = {
     "number": "exercises.ask('07-update')",
     "code": "exercises.check('04-code', lambda *arguments: 0)",
 }
+needs_the_labs = pytest.mark.needs("01-returns", "04-bellman", "07-temporal-difference")
 
 
 def cell(name, mark=None, source=None, make=new_markdown_cell, **metadata):
@@ -42,16 +44,15 @@ def code(name, mark, source, **metadata):
     return cell(name, mark, source, new_code_cell, **metadata)
 
 
-def write(server, name, cells):
+def write(server, name, cells, **metadata):
     kernel = {"kernelspec": {"name": "python3", "display_name": "Python 3"}}
-    nbformat.write(new_notebook(cells=cells, metadata=kernel), server.folder / name)
+    nbformat.write(new_notebook(cells=cells, metadata=kernel | metadata), server.folder / name)
     return name
 
 
-def write_labs(server, name):
-    start = code("start", "slide", "from kurs import exercises, labs")
-    labs = [code(lab, "slide", call) for lab, call in LABS.items()]
-    return write(server, name, [start, *labs, cell("end", "slide")])
+def lab_cells():
+    """A slide for each lab and card. They follow a first slide, "start"."""
+    return [*(code(lab, "slide", call) for lab, call in LABS.items()), cell("end", "slide")]
 
 
 def slides(page):
@@ -94,7 +95,7 @@ def pages_after(page, name, act, clickers=CLICKERS):
     for forwards, backwards in clickers:
         for away, back, step in (forwards, backwards, 1), (backwards, forwards, -1):
             act(slide)
-            page.wait_for_function(f"{PANEL}.sessionContext.kernelDisplayStatus == 'idle'")
+            page.wait_for_function(IDLE)
             before = slide.evaluate(SETTINGS)
             assert press(page, away) == [order[here + step]], away
             assert press(page, back) == [name], back

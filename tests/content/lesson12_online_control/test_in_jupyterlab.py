@@ -1,12 +1,15 @@
 """Lesson 12 in real JupyterLab: dragging the cliff, her own agent, and stopping long work."""
 
 import re
+import shutil
+from pathlib import Path
 
-import pytest
+import nbformat
 from playwright.sync_api import expect
 
-from kurs.work.lessons import copy_lessons
-from tools.browser import handle, jupyter, notebook, show_cell, write_notebook
+from kurs.work.lessons import course_folder
+from tests.helpers.live import cells_with_widgets, run
+from tools.browser import handle, opened, show_cell, write_notebook
 
 HER_AGENT = """\
 def my_agent(env, episodes, exploration, step_size, discount, rng):
@@ -26,16 +29,10 @@ exercises.check("12-agent", my_agent)
 """
 
 
-@pytest.fixture(scope="module")
-def server(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("online")
-    copy_lessons(folder)
-    with jupyter(folder) as started:
-        yield started
-
-
-def test_she_drags_the_cliff_and_then_sees_her_agent_beside_ours(browser, server):
-    with notebook(browser, server, "12-online-control.ipynb") as page:
+def test_she_drags_the_cliff_and_then_sees_her_agent_beside_ours(tab, server):
+    path = Path(shutil.copy(course_folder() / "12-online-control.ipynb", server.folder))
+    with opened(tab, server, path.name, run=False) as page:
+        run(page, *(cell.id for cell in cells_with_widgets(nbformat.read(path, 4).cells)))
         expect(show_cell(page, "agent=my_agent")).to_contain_text("returns no table yet")
         lab = show_cell(page, "labs.cliff()")
         expect(lab).to_contain_text("best ε-greedy −20.7")
@@ -60,10 +57,10 @@ def test_she_drags_the_cliff_and_then_sees_her_agent_beside_ours(browser, server
         expect(scores).to_contain_text(re.compile(r"−15\.0\s*−13\.0\s*−13\.0"))
 
 
-def test_long_work_shows_progress_and_the_stop_button_ends_it(browser, server):
+def test_long_work_shows_progress_and_the_stop_button_ends_it(tab, server):
     work = "kurs.learn_online(kurs.FieldVisits(), 'q_learning', episodes=200_000, runs=100)"
     write_notebook(server.folder / "long.ipynb", ["import kurs", work])
-    with notebook(browser, server, "long.ipynb", run=False) as page:
+    with opened(tab, server, "long.ipynb", run=False) as page:
         page.get_by_role("menuitem", name="Run", exact=True).click()
         page.locator('.lm-Menu [data-command="runmenu:run-all"]').click()
         output = show_cell(page, "learn_online").locator(".jp-OutputArea")
