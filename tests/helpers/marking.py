@@ -7,13 +7,17 @@ import subprocess
 import sys
 from contextlib import closing
 from pathlib import Path
+from unittest.mock import patch
 
 import nbformat
 from nbformat.v4 import new_code_cell, new_notebook
 
+from kurs.homework import sheets
 from kurs.homework.course import write_course
 from kurs.homework.notebooks import KERNEL
+from tests.helpers import warm
 
+PROGRAMS = Path(sys.executable).parent
 FOLDER = "Pekiştirmeli öğrenme ödevleri İÇ ı"
 # An instructor's own sheet.
 SHEET = "8-own"
@@ -61,15 +65,17 @@ DEFINING = "def total(rewards, discount):\n    "
 
 
 class Course:
-    def __init__(self, folder, programs=Path(sys.executable).parent):
+    def __init__(self, folder, programs=PROGRAMS):
         self.folder, self.programs = folder, programs
 
-    def attempt(self, program, *words, **options):
-        """As in the README, the environment is never activated."""
+    def attempt(self, program, *words, cold=False, **options):
+        """As in the README, the environment is never activated. `cold` starts a new Python."""
         options["env"] = options.get("env", os.environ) | {"PATH": os.defpath}
         command = [self.programs / program, *words]
         options.setdefault("cwd", self.folder if self.folder.exists() else self.folder.parent)
-        return subprocess.run(command, capture_output=True, encoding="utf-8", **options)
+        if cold or self.programs != PROGRAMS:
+            return subprocess.run(command, capture_output=True, encoding="utf-8", **options)
+        return warm.run(command, **options)
 
     def run(self, program, *words, **options):
         done = self.attempt(program, *words, **options)
@@ -149,9 +155,16 @@ def own_sheet(questions=QUESTIONS):
     return nbformat.from_dict(new_notebook(cells=cells, metadata={"kernelspec": KERNEL}))
 
 
+def write_only(folder, *names, **options):
+    """A course with just these of the listed sheets."""
+    with patch.object(sheets, "NAMES", names):
+        write_course(folder, **options)
+    return Course(folder)
+
+
 def set_up(folder, sheet):
-    write_course(folder)
-    course = Course(folder)
+    """A course with the instructor's own sheet alone, handed out."""
+    course = write_only(folder)
     course.write("source", SHEET, sheet)
     (folder / "source" / SHEET / "given.txt").write_text("data")
     course.run("nbgrader", "generate_assignment", SHEET)
