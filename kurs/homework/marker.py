@@ -11,10 +11,11 @@ from math import inf
 from pathlib import Path
 from typing import Any
 
-from nbformat import NotebookNode, from_dict
-from nbgrader import preprocessors, utils
+from nbformat import NotebookNode
+from nbgrader import preprocessors
 
 from kurs.homework.kernel import Kernel
+from kurs.homework.plugins.internals import score
 from kurs.homework.plugins.records import FINISHED
 from kurs.homework.plugins.submissions import Limits, cells_as_set, is_test
 from kurs.homework.sitting import Cell, Outcome, Sitting
@@ -69,7 +70,8 @@ def _with_help(sitting: Sitting, cells: list[Cell]) -> tuple[list[Outcome], list
             tried = cell.edited or (tried and cells[place - 1].points is None)
         may_differ = tried and sitting.helped
         outcomes.append(outcome := sitting.run(cell))
-        if may_differ and cell.points and not outcome.stuck and _score(cell, outcome) < cell.points:
+        falls_short = cell.points and score(outcome.outputs, cell.points) < cell.points
+        if may_differ and falls_short and not outcome.stuck:
             doubtful.append(place)
     return outcomes, doubtful
 
@@ -84,14 +86,10 @@ def _without_help(
             sitting.forget(outcomes[place].culprits)
         else:
             question[place] = sitting.run(cell)
-        if place in doubtful and _score(cell, question[place]) > _score(cell, outcomes[place]):
-            for each, outcome in question.items():
-                outcomes[each] = outcome
+        if place in doubtful:
+            alone, helped = (score(run[place].outputs, cell.points) for run in (question, outcomes))
+            if alone > helped:
+                for each, outcome in question.items():
+                    outcomes[each] = outcome
         if cell.points is not None:
             question.clear()
-
-
-def _score(test: Cell, outcome: Outcome) -> float:
-    roles = {"grade": True, "points": test.points}
-    node = {"cell_type": "code", "metadata": {"nbgrader": roles}, "outputs": outcome.outputs}
-    return utils.determine_grade(from_dict(node))[0] or 0

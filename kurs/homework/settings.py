@@ -4,8 +4,6 @@ import os
 import sys
 import sysconfig
 import warnings
-from pathlib import Path
-from traceback import walk_stack
 from typing import Any
 
 import traitlets.config
@@ -14,32 +12,33 @@ from nbgrader.converters import Autograde, GenerateFeedback, NbGraderException
 from nbgrader.preprocessors import AssignLatePenalties, ClearHiddenTests, Execute
 
 from kurs.homework.marker import Marker
-from kurs.homework.plugins import grades
+from kurs.homework.plugins import grades, internals
 from kurs.homework.plugins.collecting import Collector, Extractor
 from kurs.homework.plugins.exporters import Handout
 from kurs.homework.plugins.feedback import Page
 from kurs.homework.plugins.submissions import Lateness, Session, Tidy
 
 NOT_LOADED = "Nothing was done, since nbgrader_config.py did not load. Mend it, and try again."
+NO_FILE = "kurs cannot tell which course these settings are for. Set c.CourseDirectory.root."
 
 
 def configure(c: Any) -> None:
+    internals.require_names()
     # If a course's .json has loaded and its .py has not, nbgrader may be turning to another course.
     so_far = traitlets.config.get_config()
     if so_far.BaseConverter.get("exporter_class") == f"{__name__}.Backstop" and not _loaded(so_far):
         sys.exit(NOT_LOADED)
     # A root in ~/.jupyter would otherwise send this course's commands to another course.
-    callers = (frame.f_globals for frame, _line in walk_stack(sys._getframe()))
-    file = next((names["__file__"] for names in callers if "get_config" in names), "")
-    folder = Path(file).absolute().parent
-    if (folder / "source").is_dir():
-        c.CourseDirectory.setdefault("root", str(folder))
+    if not (file := internals.settings_file()):
+        warnings.warn(NO_FILE, stacklevel=2)
+    elif file.with_name("source").is_dir():
+        c.CourseDirectory.setdefault("root", str(file.parent))
     # nbgrader runs alembic by name, and this environment may not have been activated.
     if (programs := sysconfig.get_path("scripts")) not in os.get_exec_path():
         os.environ["PATH"] = os.pathsep.join([programs, *os.get_exec_path()])
     running = Autograde.autograde_preprocessors.default()
     ours = {Execute: Marker, AssignLatePenalties: Lateness}
-    c.Autograde.autograde_preprocessors = [ours.get(each, each) for each in running]
+    c.Autograde.autograde_preprocessors = internals.replacing(running, ours)
     c.Autograde.sanitize_preprocessors = [Tidy, *Autograde.sanitize_preprocessors.default()]
     c.Autograde.exporter_class = Session
     # Feedback would otherwise print the keys, and a late student could be handed them.

@@ -7,6 +7,7 @@ from jinja2.ext import Extension
 from nbconvert.exporters import HTMLExporter
 
 from kurs import words
+from kurs.homework.plugins import internals
 from kurs.homework.plugins.exporters import Speaking
 from kurs.words import N_
 
@@ -26,10 +27,11 @@ LABELS: list[str] = [
     N_("Student's task"),
     N_("Grade cell:"),
 ]
-_LABEL = re.compile("|".join(map(re.escape, sorted(LABELS, key=len, reverse=True))))
-_SCORE_OR_NAME = re.compile(
-    r"-?\{\{[^}]*round\(2\) \}\}(?: / \{\{.*?\}\})?|(?<=<h4>)\{\{.*?\}\}|<code>.*?</code>"
-)
+# What else is looked for in the template. nbgrader may change any of it: see test_internals.py.
+ITS_OWN = "resources.nbgrader"  # which is in none of the templates that it builds on
+SCORE = r"-?\{\{[^}]*round\(2\) \}\}(?: / \{\{.*?\}\})?"
+NAME = r"(?<=<h4>)\{\{.*?\}\}|<code>.*?</code>"
+MARKUP = "<html>", "</head>", "panel-heading", "panel-footer", "pull-right", "rendered_html"
 RIGHT_TO_LEFT = """<style>
 .panel-heading, .panel-footer, .rendered_html { direction: rtl; }
 .panel-heading .pull-right { float: left !important; }
@@ -39,22 +41,41 @@ RIGHT_TO_LEFT = """<style>
 </style>"""
 
 
-class _Worded(Extension):
+def lacking(template: str) -> list[str]:
+    texts = [text for text in [*LABELS, *MARKUP] if text not in template]
+    forms = {"a score": SCORE, "a name": NAME}
+    return texts + [what for what, form in forms.items() if not re.search(form, template)]
+
+
+def _worded(template: str) -> str:
+    language = words.present()
+    if language.right_to_left:
+        template = re.sub(f"{SCORE}|{NAME}", r'<bdi dir="ltr">\g<0></bdi>', template)
+        template = template.replace("</head>", f"{RIGHT_TO_LEFT}</head>")
+    template = template.replace("<html>", f'<html lang="{language.code}">')
+    any_label = "|".join(map(re.escape, sorted(LABELS, key=len, reverse=True)))
+    return re.sub(any_label, lambda label: f"{{{{ {words.said(label[0])!r} | e }}}}", template)
+
+
+class _Wording(Extension):
     """It changes the page's template, and so never a word that a student wrote."""
 
+    template = ""
+
     def preprocess(self, source: str, name: str | None, filename: str | None = None) -> str:
-        language = words.present()
-        if language.code == words.ENGLISH or "resources.nbgrader" not in source:
+        if ITS_OWN not in source:
             return source
-        if language.right_to_left:
-            source = _SCORE_OR_NAME.sub(r'<bdi dir="ltr">\g<0></bdi>', source)
-            source = source.replace("</head>", f"{RIGHT_TO_LEFT}</head>")
-        source = source.replace("<html>", f'<html lang="{language.code}">')
-        shown = {label: words.said(label) for label in LABELS}
-        return _LABEL.sub(lambda label: f"{{{{ {shown[label[0]]!r} | e }}}}", source)
+        self.template += source
+        return _worded(source)
 
 
 class Page(Speaking, HTMLExporter):
     def from_notebook_node(self, *arguments: Any, **options: Any) -> Any:
-        self.environment.add_extension(_Worded)
-        return super().from_notebook_node(*arguments, **options)
+        if self.language == words.ENGLISH:
+            return super().from_notebook_node(*arguments, **options)
+        wording = self.environment.extensions.setdefault("kurs", _Wording(self.environment))
+        page = super().from_notebook_node(*arguments, **options)
+        if lost := lacking(wording.template):
+            what = f"{', '.join(map(repr, lost))} in its feedback template"
+            self.log.warning("%s The page may be partly in English.", internals.changed(what))
+        return page

@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 from nbgrader.api import MissingEntry
 
 from kurs.homework.downloads.archives import files_in
+from kurs.homework.plugins.internals import archive_folder
 
 COLLECTED = "collected.json"
 TIME, LATE = "timestamp.txt", "late.txt"  # beside her notebook. The second holds yes or no.
@@ -46,8 +47,7 @@ def _downloaded(course: Any, sheet: str) -> Path:
 
 
 def _archive(course: Any, sheet: str) -> str:
-    folder = _downloaded(course, sheet) / "archive"
-    files = files_in(folder)
+    files = files_in(archive_folder(course, sheet))
     return _digest(files, [path.name for path in files]) if files else ""
 
 

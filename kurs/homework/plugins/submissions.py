@@ -4,6 +4,7 @@ import weakref
 from collections.abc import Iterator
 from contextlib import contextmanager
 from io import StringIO
+from operator import itemgetter
 from pathlib import Path
 from typing import Any
 
@@ -123,9 +124,9 @@ class Lateness(AssignLatePenalties):
         super().preprocess(nb, resources)
         with self.parent.hand_in(resources) as (hand_in, gradebook):
             if hand_in.marked_late():
-                names = self.notebook_id, self.assignment_id, self.student_id
-                work = gradebook.find_submission_notebook(*names)
-                penalty = self.plugin_inst.late_submission_penalty(self.student_id, work.score, 1)
-                work.late_submission_penalty = penalty and min(max(penalty, 0), work.score)
+                which = itemgetter("notebook", "assignment", "student")(resources["nbgrader"])
+                work = gradebook.find_submission_notebook(*which)
+                penalty = self.plugin_inst.late_submission_penalty(work.student.id, work.score, 1)
+                work.late_submission_penalty = min(max(penalty or 0, 0), work.score)
                 gradebook.db.commit()
         return nb, resources
