@@ -67,7 +67,8 @@ def write_course(folder: Path, written: bool = False) -> tuple[list[str], list[s
 def language_of(folder: Path) -> str | None:
     """None if it holds no course yet. One that names no language is in English."""
     if not (folder / LANGUAGE).exists():
-        made = any((folder / name).exists() for name in [SEED, *map(_source, sheets.NAMES)])
+        sources = map(_source, sheets.with_a_folder())
+        made = any((folder / name).exists() for name in [SEED, *sources])
         return ENGLISH if made else None
     if (language := _line_in(folder / LANGUAGE)) not in languages():
         codes = ", ".join(languages())

@@ -1,6 +1,6 @@
 """A sheet's Markdown, with one course's numbers, as an nbgrader source notebook.
 
-The first word after a code fence says what the block becomes: see docs/adding-a-lesson.md.
+The first word after a code fence says what the block becomes: see docs/homework.md.
 """
 
 import ast
@@ -54,7 +54,7 @@ def _all_cells(
 
     def page(name: str) -> str:
         shared = contents.FOLDER / "shared" / name
-        english = (shared if shared.is_file() else sheets.SHEETS[sheet].text).read_text("utf-8")
+        english = sheets.text_of(sheet) if name == sheet else shared.read_text("utf-8")
         catalogue = catalogues(f"sheets/{name.removesuffix('.md')}")
         return texts.markdown(english, keeping_gaps(catalogue))
 
@@ -66,7 +66,7 @@ def _all_cells(
         undefined=jinja2.StrictUndefined,
         keep_trailing_newline=True,
     )
-    text = pages.get_template(f"{sheet}.md").render(given, code=code, written=written)
+    text = pages.get_template(sheet).render(given, code=code, written=written)
     cells = []
     pieces = iter(FENCE.split(text))
     for prose in pieces:

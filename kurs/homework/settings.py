@@ -8,13 +8,13 @@ from typing import Any
 
 import traitlets.config
 from nbconvert.exporters import NotebookExporter
-from nbgrader.converters import Autograde, GenerateFeedback, NbGraderException
+from nbgrader.converters import Autograde, GenerateFeedback
 from nbgrader.preprocessors import AssignLatePenalties, ClearHiddenTests, Execute
 
 from kurs.homework.marker import Marker
 from kurs.homework.plugins import grades, internals
 from kurs.homework.plugins.collecting import Collector, Extractor
-from kurs.homework.plugins.exporters import Handout
+from kurs.homework.plugins.exporters import Handout, refuse
 from kurs.homework.plugins.feedback import Page
 from kurs.homework.plugins.submissions import Lateness, Session, Tidy
 
@@ -61,8 +61,7 @@ class Backstop(NotebookExporter):
 
     def __init__(self, config: Any, parent: Any) -> None:
         if not _loaded(config):
-            parent.log.error(NOT_LOADED)
-            raise NbGraderException(NOT_LOADED)
+            refuse(parent, NOT_LOADED)
         super().__init__(config=config, parent=parent)
 
 

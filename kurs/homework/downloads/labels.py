@@ -75,7 +75,7 @@ def student_named(name: str, sheet: str) -> str:
 
 
 def sheet_pattern(sheet: str) -> re.Pattern[str]:
-    """Colab saves 1-planning as 1_planning."""
+    """Colab saves a hyphen as an underscore."""
     return re.compile(r"(?<!\d)" + r"[\W_]?".join(re.findall(r"[^\W_]+", sheet)), re.I)
 
 

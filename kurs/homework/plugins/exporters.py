@@ -1,7 +1,7 @@
 """Each of nbgrader's steps speaks the course's language, whatever a submission says."""
 
 from pathlib import Path
-from typing import Any
+from typing import Any, NoReturn
 
 from nbconvert.exporters import Exporter, NotebookExporter
 from nbgrader.converters import NbGraderException
@@ -13,12 +13,17 @@ from kurs.homework.wording import for_code
 from kurs.words import _
 
 
+def refuse(step: Any, why: str) -> NoReturn:
+    """nbgrader ends on this error with no traceback, and without showing it."""
+    step.log.error("%s", why)
+    raise NbGraderException(why) from None
+
+
 def language_for(step: Any) -> str:
     try:
         return language_of(Path(step.coursedir.root)) or words.ENGLISH
     except ValueError as error:
-        step.log.error("%s", error)
-        raise NbGraderException(error) from None
+        refuse(step, str(error))
 
 
 class Speaking(Exporter):

@@ -1,5 +1,6 @@
 """What must be put right before a submission runs, so that no slip of hers or ours leaves a 0."""
 
+import re
 import weakref
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -14,13 +15,12 @@ from nbformat import NotebookNode, from_dict
 from nbformat.v4 import new_code_cell
 from nbgrader import utils
 from nbgrader.api import Gradebook
-from nbgrader.converters import NbGraderException
 from nbgrader.preprocessors import AssignLatePenalties, NbGraderPreprocessor
 from traitlets import Bool, Integer
 from traitlets.config import Configurable
 
-from kurs.homework import sandbox
-from kurs.homework.plugins.exporters import Speaking
+from kurs.homework import sandbox, sheets
+from kurs.homework.plugins.exporters import Speaking, refuse
 from kurs.homework.plugins.records import FINISHED, HandIn
 from kurs.homework.processes import Supply
 
@@ -30,6 +30,11 @@ NO_SANDBOX = (
     "marked. Mark on Linux 5.13 or later. A container must allow Landlock's system calls. On WSL, "
     "keep Python and kurs off /mnt/c. Or mark in an account that holds nothing else, with "
     "c.Limits.sandbox = False in nbgrader_config.py."
+)
+MARKED_BY_NAME = re.compile(r'^homework\.mark\("(\w+)", points=', re.M)
+NO_TASK = (
+    "Nothing was marked, since {sheet} needs the task {name}: {why}.\nIf you deleted a sheet's "
+    "folder from kurs_content, put it back. It need not be in course.toml."
 )
 
 
@@ -90,18 +95,30 @@ class Session(Speaking, NotebookExporter):
         super().__init__(**options)
         limits, autograde = Limits(parent=self), options["parent"]
         if limits.sandbox and (obstacle := sandbox.obstacle(limits.megabytes)):
-            self.log.error(refusal := f"{obstacle}\n{NO_SANDBOX}")
-            raise NbGraderException(refusal)
+            refuse(self, f"{obstacle}\n{NO_SANDBOX}")
         self._course = autograde.coursedir
-        # nbgrader would skip a student whose marking was killed, or whose work or sheet is new.
+        to_mark = [Path(folder).parts[-2:] for folder in autograde.assignments]
         with Gradebook(self._course.db_url) as gradebook:
-            for folder in map(Path, autograde.assignments):
-                if not (hand_in := HandIn(self._course, gradebook, *folder.parts[-2:])).is_marked():
+            for sheet in gradebook.assignments:
+                if any(name == sheet.name for _student, name in to_mark):
+                    self._require_tasks(sheet)
+            # nbgrader would skip a student whose marking was killed, or whose work or sheet is new.
+            for student, name in to_mark:
+                if not (hand_in := HandIn(self._course, gradebook, student, name)).is_marked():
                     for outdated in filter(Path.is_dir, [hand_in.marked, hand_in.feedback]):
                         utils.rmtree(outdated)
-        ahead = min(len(autograde.assignments) - 1, cpu_count(), MOST_AHEAD)
+        ahead = min(len(to_mark) - 1, cpu_count(), MOST_AHEAD)
         self.supply = Supply(limits.sandbox, limits.megabytes, ahead)
         weakref.finalize(self, self.supply.close)
+
+    def _require_tasks(self, sheet: Any) -> None:
+        """Before nbgrader starts, since it deletes the marked work of each student who fails."""
+        code = "\n".join(cell.source for each in sheet.notebooks for cell in each.source_cells)
+        for name in MARKED_BY_NAME.findall(code):
+            try:
+                sheets.task(name)
+            except ValueError as why:
+                refuse(self, NO_TASK.format(sheet=sheet.name, name=name, why=why))
 
     @contextmanager
     def hand_in(self, resources: Any) -> Iterator[tuple[HandIn, Gradebook]]:
