@@ -118,16 +118,14 @@ def _cells(
 
 
 def _marking(name: str, key: Key, points: int) -> str:
-    slips = "".join(
-        f"        {for_code(said(why))!r}: {round(float(wrong), 5)},\n"
-        for why, wrong in key.mistakes.items()
-    )
-    return (
-        f'homework.mark_number(\n    "{name}", {round(float(key.answer), 5)}, '
-        f"within={key.within}, points={points},\n"
-        + f"    mistakes={{\n{slips}    }},\n" * bool(slips)
-        + ")"
-    )
+    def rounded(number: float) -> float:
+        return round(float(number), 5)
+
+    lines = [f'    "{name}", {rounded(key.answer)}, within={key.within}, points={points},']
+    if wrong := key.mistakes:
+        slips = [f"        {for_code(said(why))!r}: {rounded(x)}," for why, x in wrong.items()]
+        lines += ["    mistakes={", *slips, "    },"]
+    return "\n".join(["homework.mark_number(", *lines, ")"])
 
 
 def _solution(body: str) -> str:

@@ -17,6 +17,7 @@ from kurs import contents
 from kurs.base.tracebacks import PACKAGE
 
 READ_A_FILE = AccessFS.READ_FILE | AccessFS.EXECUTE
+READ_A_FOLDER = READ_A_FILE | AccessFS.READ_DIR
 ALL_BUT_DEVICES = ~(AccessFS.MAKE_CHAR | AccessFS.MAKE_BLOCK | AccessFS.IOCTL_DEV)
 # Whole prefixes would be too much: a hub keeps its exchange and its settings in them.
 PROGRAMS = "bin", "lib", "lib64", "pyvenv.cfg", "share/fonts", "share/zoneinfo"
@@ -62,7 +63,7 @@ def confining(home: Path, megabytes: int) -> Iterator[Callable[[], None]]:
     readable = [PACKAGE, contents.FOLDER, *programs, *map(Path, [*_user_packages(), *SYSTEM])]
     with Ruleset(scoped=Scope.SIGNAL | Scope.ABSTRACT_UNIX_SOCKET) as rules:
         for path in filter(Path.exists, readable):
-            rules.allow_path(path, READ_A_FILE | AccessFS.READ_DIR * path.is_dir())
+            rules.allow_path(path, READ_A_FOLDER if path.is_dir() else READ_A_FILE)
         rules.allow_path(os.devnull, AccessFS.READ_FILE | AccessFS.WRITE_FILE)
         rules.allow_path(home, ALL_BUT_DEVICES)
         yield confine

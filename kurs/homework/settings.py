@@ -24,6 +24,7 @@ NO_FILE = "kurs cannot tell which course these settings are for. Set c.CourseDir
 
 def configure(c: Any) -> None:
     internals.require_names()
+    marking = internals.marking_steps({Execute: Marker, AssignLatePenalties: Lateness})
     # If a course's .json has loaded and its .py has not, nbgrader may be turning to another course.
     so_far = traitlets.config.get_config()
     if so_far.BaseConverter.get("exporter_class") == f"{__name__}.Backstop" and not _loaded(so_far):
@@ -36,9 +37,7 @@ def configure(c: Any) -> None:
     # nbgrader runs alembic by name, and this environment may not have been activated.
     if (programs := sysconfig.get_path("scripts")) not in os.get_exec_path():
         os.environ["PATH"] = os.pathsep.join([programs, *os.get_exec_path()])
-    running = Autograde.autograde_preprocessors.default()
-    ours = {Execute: Marker, AssignLatePenalties: Lateness}
-    c.Autograde.autograde_preprocessors = internals.replacing(running, ours)
+    c.Autograde.autograde_preprocessors = marking
     c.Autograde.sanitize_preprocessors = [Tidy, *Autograde.sanitize_preprocessors.default()]
     c.Autograde.exporter_class = Session
     # Feedback would otherwise print the keys, and a late student could be handed them.

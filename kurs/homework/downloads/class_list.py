@@ -60,7 +60,8 @@ class ClassList:
                 found |= {student: other, other: student}
         return found
 
-    def nearest(self, name: str) -> str:
+    def nearest(self, name: str) -> str | None:
         """A student to suggest, if any is near."""
         known = {key: min(students) for key, students in self._by_bare.items() if students}
-        return "".join(known[key] for key in get_close_matches(_bare(name), known, 1, 0.7))
+        close = get_close_matches(_bare(name), known, 1, 0.7)
+        return known[close[0]] if close else None

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from kurs.homework.downloads import archives, labels
 from kurs.homework.downloads.class_list import ClassList
 from kurs.homework.downloads.labels import Label
-from kurs.homework.plugins.records import Collected, answers_in, is_notebook
+from kurs.homework.downloads.unchecked import answers_in, is_notebook
 
 MOST_NAMED = 4  # files, in one message
 
@@ -21,6 +21,15 @@ class File(NamedTuple):
     @property
     def is_meant_as_notebook(self) -> bool:
         return ".ipynb" in self.path.name.lower()  # a browser may add .json or .txt
+
+
+class Collected(NamedTuple):
+    """What a collection left out, and why, and a digest of the `archive` as it then was."""
+
+    students: dict[str, str]  # for whom nothing was taken
+    files: list[str]  # that have no owner
+    replaced: list[str]  # students whose download gave way to a different notebook
+    archive: str = ""
 
 
 class Owners:
@@ -82,8 +91,9 @@ class Owners:
             return "the name does not say whose it is"
         if not self._students.closed:
             return "it is no notebook"
-        nearest = self._students.nearest(name)
-        return "the name fits nobody on the class list" + (nearest and f" (is it {nearest}?)")
+        if nearest := self._students.nearest(name):
+            return f"the name fits nobody on the class list (is it {nearest}?)"
+        return "the name fits nobody on the class list"
 
     def _chosen(self, student: str, files: list[File]) -> File:
         """Her last attempt counts, unless the instructor has put a file in its place."""

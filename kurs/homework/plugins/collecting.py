@@ -11,7 +11,7 @@ from nbgrader.plugins import ExtractorPlugin, FileNameCollectorPlugin
 from kurs.homework.downloads import archives
 from kurs.homework.downloads.class_list import ClassList
 from kurs.homework.downloads.owners import Owners
-from kurs.homework.plugins.records import LATE, REPLACED, TIME
+from kurs.homework.plugins.records import LATE, REPLACED, TIME, save_collected
 
 UNTIMED = "Notebooks with no time and no late mark: %d. No due date or penalty applies to them."
 REMEDY = (
@@ -47,7 +47,7 @@ class Extractor(ExtractorPlugin):
                 (folder / TIME).write_text(str(label.time))
             if label.late is not None:
                 (folder / LATE).write_text("yes\n" if label.late else "no\n")
-        owners.collected.save(course, sheet)
+        save_collected(course, sheet, owners.collected)
         self._report_taken(owners, known, is_due)
         self._report_left_out(owners, unpacked)
         if self.parent.log_level > logging.DEBUG:  # five lines a student would bury the report

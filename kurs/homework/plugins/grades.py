@@ -10,7 +10,8 @@ from nbgrader.plugins import CsvExportPlugin
 from traitlets import Bool
 
 from kurs.homework.downloads.class_list import ClassList
-from kurs.homework.plugins.records import REPLACED, Collected, HandIn
+from kurs.homework.downloads.owners import Collected
+from kurs.homework.plugins.records import REPLACED, HandIn, is_outdated, last_collected
 from kurs.logs.saving import escaped
 
 OUTDATED = "The download has changed since it was collected."
@@ -45,7 +46,7 @@ class Export(CsvExportPlugin):
     def _rows(self, gradebook: Any) -> Iterator[dict[str, Any]]:
         course, students = self.parent.coursedir, {each.id: each for each in gradebook.students}
         sheets = [each for each in gradebook.assignments if _wanted(each.name, self.assignment)]
-        collected = {sheet.name: Collected.of(course, sheet.name) for sheet in sheets}
+        collected = {sheet.name: last_collected(course, sheet.name) for sheet in sheets}
         # The gradebook first hears of a student when her work is marked.
         folders = glob("*/*/", root_dir=Path(course.root, course.submitted_directory))
         everyone = {*students, *(Path(folder).parts[0] for folder in folders)}
@@ -57,7 +58,7 @@ class Export(CsvExportPlugin):
             last = collected[sheet.name]
             for why in last.files:
                 self.log.warning("Not collected for %s, since %s", sheet.name, why)
-            if outdated := last.is_outdated(course, sheet.name):
+            if outdated := is_outdated(course, sheet.name, last):
                 self.log.warning("%s: %s Run zip_collect --force.", sheet.name, OUTDATED)
             for student in sorted(each for each in everyone if _wanted(each, self.student)):
                 row = {"assignment": sheet.name, "duedate": sheet.duedate, "student_id": student}

@@ -13,6 +13,7 @@ from typing import Any, NoReturn
 import nbgrader
 from nbformat import NotebookNode, from_dict
 from nbgrader.apps import ZipCollectApp
+from nbgrader.converters import Autograde
 
 # A setting that nbgrader no longer has would be passed over, and one of these is the sandbox.
 NAMES = [
@@ -51,7 +52,9 @@ def require_names() -> None:
             _stop(name)
 
 
-def replacing(steps: list[type], ours: Mapping[type, type]) -> list[type]:
+def marking_steps(ours: Mapping[type, type]) -> list[type]:
+    """nbgrader's own, with some replaced by ours."""
+    steps = Autograde.autograde_preprocessors.default()
     for theirs in ours:
         if theirs not in steps:
             _stop(f"step {theirs.__name__} in its marking")

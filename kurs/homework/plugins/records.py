@@ -5,45 +5,36 @@ import json
 from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 from nbgrader.api import MissingEntry
 
+from kurs.base.files import replace
 from kurs.homework.downloads.archives import files_in
+from kurs.homework.downloads.owners import Collected
+from kurs.homework.downloads.unchecked import read
 from kurs.homework.plugins.internals import archive_folder
 
-COLLECTED = "collected.json"
+COLLECTED = "downloaded/{}/collected.json"
 TIME, LATE = "timestamp.txt", "late.txt"  # beside her notebook. The second holds yes or no.
 REPLACED = "A file named by hand counts, though the download has a different notebook."
 FINISHED = "kurs_marked"  # in a marked notebook's metadata: the fingerprint of what was marked
 
 
-class Collected(NamedTuple):
-    """What the last collection left out, and why, and the `archive` as it then was."""
-
-    students: dict[str, str]  # for whom nothing was taken
-    files: list[str]  # that have no owner
-    replaced: list[str]  # students whose download gave way to a different notebook
-    archive: str = ""
-
-    def save(self, course: Any, sheet: str) -> None:
-        record = self._replace(archive=_archive(course, sheet))._asdict()
-        (path := _downloaded(course, sheet) / COLLECTED).parent.mkdir(parents=True, exist_ok=True)
-        path.write_text(json.dumps(record, ensure_ascii=False, indent=1), "utf-8")
-
-    @staticmethod
-    def of(course: Any, sheet: str) -> "Collected":
-        path = _downloaded(course, sheet) / COLLECTED
-        record = json.loads(path.read_bytes()) if path.exists() else None
-        return Collected(**record) if record else Collected({}, [], [])
-
-    def is_outdated(self, course: Any, sheet: str) -> bool:
-        """An archive that has been cleared away holds nothing new."""
-        return bool(self.archive) and _archive(course, sheet) not in ("", self.archive)
+def save_collected(course: Any, sheet: str, collected: Collected) -> None:
+    record = collected._replace(archive=_archive(course, sheet))._asdict()
+    text = json.dumps(record, ensure_ascii=False, indent=1)
+    replace(Path(course.root, COLLECTED.format(sheet)), text.encode())
 
 
-def _downloaded(course: Any, sheet: str) -> Path:
-    return Path(course.root, "downloaded", sheet)
+def last_collected(course: Any, sheet: str) -> Collected:
+    path = Path(course.root, COLLECTED.format(sheet))
+    return Collected(**json.loads(path.read_bytes())) if path.exists() else Collected({}, [], [])
+
+
+def is_outdated(course: Any, sheet: str, collected: Collected) -> bool:
+    """An archive that has been cleared away holds nothing new."""
+    return bool(collected.archive) and _archive(course, sheet) not in ("", collected.archive)
 
 
 def _archive(course: Any, sheet: str) -> str:
@@ -87,13 +78,13 @@ class HandIn:
         return bool(self.work and paths) and all(map(self._is_current, paths))
 
     def _is_current(self, path: Path) -> bool:
-        marked = _read(path)
+        marked = read(path)
         if isinstance(fingerprint := marked.get("metadata", {}).get(FINISHED), str):
             return fingerprint == self.fingerprint()
         # With no fingerprint, it must have been run, and hold each cell that she could edit.
         with suppress(KeyError, TypeError, AttributeError):  # one of the two is no notebook
             ran = any(cell.get("execution_count") for cell in marked["cells"])
-            hers = filter(_is_open, _read(self.submitted / path.name)["cells"])
+            hers = filter(_is_open, read(self.submitted / path.name)["cells"])
             return ran and set(map(_text, hers)) <= set(map(_text, marked["cells"]))
         return False
 
@@ -103,28 +94,9 @@ class HandIn:
         return path.read_text("utf-8-sig").strip().lower() != "no" if path.exists() else None
 
 
-def is_notebook(path: Path) -> bool:
-    return isinstance(_read(path).get("cells"), list)
-
-
-def answers_in(path: Path) -> set[str]:
-    """The ids of a notebook's answer cells, if it has kept them."""
-    with suppress(KeyError, TypeError, AttributeError):
-        roles = (cell["metadata"].get("nbgrader", {}) for cell in _read(path)["cells"])
-        return {each["grade_id"] for each in roles if each.get("solution")}
-    return set()
-
-
 def _is_open(cell: Any) -> bool:
     return not cell["metadata"].get("nbgrader", {}).get("locked")
 
 
 def _text(cell: Any) -> str:
     return "".join(cell["source"])
-
-
-def _read(path: Path) -> dict[str, Any]:
-    try:
-        return dict(json.loads(path.read_text("utf-8-sig")))
-    except (ValueError, TypeError, RecursionError):
-        return {}
