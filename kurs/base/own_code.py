@@ -18,8 +18,10 @@ MOST_LINES, WIDEST = 5, 120
 class Printed:
     """Keeps the start of the first few lines, and counts the rest."""
 
-    def __init__(self) -> None:
+    def __init__(self, text: str = "", left_out: int = 0) -> None:
         self._start, self._ended, self._open = "", 0, False
+        self.write(text)
+        self._ended += left_out
 
     def write(self, text: str) -> int:
         if self._ended < MOST_LINES:
@@ -36,14 +38,19 @@ class Printed:
     @property
     def lines(self) -> list[str]:
         kept = self._start.split("\n")[: len(self)]
-        cut = (line[:WIDEST].expandtabs(4) + "…" * (len(line) > WIDEST) for line in kept)
+        cut = (line[:WIDEST].expandtabs(4) + ("…" if line[WIDEST:] else "") for line in kept)
         return ["".join(c if c.isprintable() else " " for c in line) for line in cut]
+
+    @property
+    def left_out(self) -> int:
+        return max(0, len(self) - MOST_LINES)
 
     @property
     def rest(self) -> list[str]:
         """A sentence that counts the lines left out, if any were."""
-        more = len(self) - MOST_LINES
-        return [ngettext("… and {n:,} more line.", "… and {n:,} more lines.", more)] * (more > 0)
+        if not self.left_out:
+            return []
+        return [ngettext("… and {n:,} more line.", "… and {n:,} more lines.", self.left_out)]
 
     def __str__(self) -> str:
         return "\n".join([_("It printed:"), *self.lines, *self.rest]) if self else ""

@@ -26,15 +26,16 @@ def briefly(error: Error, text: str | None = None) -> Error:
 def describe(error: BaseException) -> str:
     """The error, with the last lines of its traceback that lie in the student's own code."""
     steps = list(_steps(error))
-    places = list(dict.fromkeys(_place(step) for step in steps if _is_the_students(step)))
+    places = list(dict.fromkeys(map(_place, filter(_is_the_students, steps))))[-MOST_PLACES:]
     from_kurs = bool(steps) and _is_ours(_file(steps[-1]))
     if isinstance(error, KeyboardInterrupt):
-        advice = [_("If that line is in a loop, check that the loop can end.")] * bool(places)
-        lines = [_("Stopped."), *places[-MOST_PLACES:], *advice]
+        lines = [_("Stopped."), *places]
+        if places:
+            lines.append(_("If that line is in a loop, check that the loop can end."))
     elif hasattr(error, "_render_traceback_") or (from_kurs and isinstance(error, ValueError)):
-        lines = [*places[-MOST_PLACES:], str(error)]  # our own words, which need no class's name
+        lines = [*places, str(error)]  # our own words, which need no class's name
     else:
-        lines = [*places[-MOST_PLACES:], f"{type(error).__name__}: {error}"[:MOST_CHARACTERS]]
+        lines = [*places, f"{type(error).__name__}: {error}"[:MOST_CHARACTERS]]
     return "\n".join([*lines, *getattr(error, "__notes__", ())])
 
 

@@ -1,28 +1,32 @@
-"""A whole Q-learning agent, judged by what it does.
+"""Judging a whole agent by what it does, wherever it ran.
 
-No two right agents need take the same steps. So the agent's own steps are replayed: they fix the
-table that it must return, and the row that it had before it at each choice.
+No two right agents need take the same steps. But the seed, the resets and the actions fix every
+step, so only those and the table come back, and the judge plays them again. They give the table
+that it must return, and the row that it had at each choice. No impossible step can be claimed.
 """
 
 # The solution is shown with the stub's own first line.
 # mypy: allow-untyped-defs
 
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
-from functools import cache
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from functools import cache, partial, wraps
 from traceback import walk_tb
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from kurs.base.own_code import Printed, contained
-from kurs.base.tracebacks import describe, told_briefly
-from kurs.base.waiting import saying_how_to_stop
+from kurs.base.tracebacks import describe
 from kurs.exercises import agent_choices
-from kurs.exercises.agent_updates import Played, slip_in
-from kurs.exercises.kinds import Code, Feedback, Verbatim, what_it_printed
-from kurs.exercises.trials import brief, name_of
-from kurs.measures.recording import Misuse, Step, play
+from kurs.exercises.agent_choices import WATCHES, Choices
+from kurs.exercises.agent_updates import Played, Slips, slip_in
+from kurs.exercises.functions import FunctionJudge
+from kurs.exercises.kinds import Code
+from kurs.exercises.trials import Trial, Tried, brief
+from kurs.exercises.verdicts import Feedback, Verbatim, what_it_printed
+from kurs.measures import recording
+from kurs.measures.recording import Misuse, Recorder, Step
 from kurs.words import N_, _, ngettext, said
 from kurs.worlds.mdp import MDP
 
@@ -49,14 +53,15 @@ RESET_GIVES_TWO = N_("`env.reset()` gives two things. Write `state, info = env.r
 STEP_GIVES_FIVE = N_(
     "`env.step(action)` gives five things: `next_state, reward, terminated, truncated, info`."
 )
-WRONG_WHEN_EXPLORING = N_(
-    "Your table is right only while the agent never explores. Update the action that was taken, "
-    "at every step. Use the next row's largest value, not that of a next action, as SARSA does."
-)
-MIXED = (1, -2, 3), (-8, -6, -9), (2, 5, -3)  # rewards, [state, action]
-WIDE = (2, -1, 4, 7.5, 1), (-9, -12, -7.5, -10, -14), (6, 1.5, -2, 3, -4)
-TIED = (0, 0, -1, 0), (-1, 0, 0, 0), (0, -1, 0, -1)
+# A diagnosis may come back as plain text, and is believed only if it is one of these.
+MISUSES = [
+    RESET_GIVES_TWO,
+    STEP_GIVES_FIVE,
+    *(x for x in vars(recording).values() if type(x) is N_),
+]
+TIED = (0, 0, -1, 0), (-1, 0, 0, 0), (0, -1, 0, -1)  # rewards, [state, action]
 MOST_STEPS_SHOWN = 8
+SHORT = 50  # episodes
 
 
 class Case(NamedTuple):
@@ -93,53 +98,45 @@ def world_of(rewards: tuple, ending: float, horizon: int | None, discount: float
     return MDP.from_outcomes(6, len(rewards[0]), outcomes, discount, unused, None, horizon or 1000)
 
 
-# The first cases have no cut-off, so that a mistake about endings hides no other.
-CASES = {
-    "greedy": Case(MIXED, 0.25, None, 0.8, 40, 0.0, 0.25),
-    "exploring": Case(MIXED, 0.25, None, 0.8, 40, 0.5, 0.25),
-    "endings": Case(WIDE, 0.2, 4, 0.6, 50, 0.5, 0.7),
-    "mixed": Case(WIDE, 0.02, 20, 0.7, 200, 0.4, 0.2),
-    "wild": Case(WIDE, 0.02, 20, 0.5, 100, 1.0, 0.4),
-    "tied": Case(TIED, 0.02, 20, 1.0, 100, 0.0, 1.0),
-}
+class Outing(NamedTuple):
+    """One input. Its table is always judged, and its choices too if `watch` is in `WATCHES`."""
+
+    case: Case
+    seed: int
+    watch: str = ""
 
 
-class Failed(Exception):
-    """Carries the verdict out from the first thing that goes wrong."""
-
-    def __init__(self, mistake: str | None, details: Sequence[str], headline: str = "") -> None:
-        self.verdict = Feedback(False, said(mistake) or headline, details, mistake)
-
-
-def _call(agent: Callable[..., Any], case: Case) -> Verbatim:
-    return case.call(name_of(agent, my_agent.__name__))
-
-
-def _played(agent: Callable[..., Any], case: Case, seed: int, printed: Printed) -> Played:
-    episodes: list[list[Step]] = []
+def _play(agent: Any, case: Case, seed: int, note: Callable[[list[Step]], None]) -> Any:
     settings = case.episodes, case.exploration, case.step_size
+    return recording.play(agent, world_of(*case[:4]), *settings, (seed,), note)
+
+
+def recorded(agent: Callable[..., Any], case: Case, seed: int, _watch: str) -> Any:
+    """Runs beside her code. Each episode is its actions, and the number of resets before it."""
+    envs: list[Recorder] = []
+    episodes = []
+
+    @wraps(agent, assigned=(), updated=())
+    def playing(env: Recorder, *settings: Any) -> Any:
+        envs.append(env)
+        return agent(env, *settings)
+
+    def note(steps: list[Step]) -> None:
+        episodes.append((envs[0].resets, [step.action for step in steps]))
+
     try:
-        with contained(printed):
-            table = play(agent, world_of(*case[:4]), *settings, (seed,), episodes.append)
+        table = _play(playing, case, seed, note)
     except Misuse as misuse:
-        place = place_of(misuse)
-        details = [_call(agent, case), *[Verbatim(place)] * bool(place), *misuse.evidence]
-        raise Failed(misuse.why, [*details, *what_it_printed(printed)]) from None
+        place = describe(misuse).partition(str(misuse))[0].rstrip()
+        return {"mistake": misuse.why, "place": place, "seen": " ".join(misuse.evidence)}
     except Exception as error:
-        details = [_call(agent, case), Verbatim(describe(error))]
-        raise Failed(misread(error), details, _("This call raised an error.")) from None
-    if table is None:
-        raise Failed(
-            None, what_it_printed(printed), _("Not solved yet: the function returns nothing.")
-        )
-    return Played(case.exploration, case.step_size, case.discount, episodes, table)
+        if mistake := _misread(error):
+            return {"mistake": mistake, "place": describe(error), "seen": ""}
+        raise
+    return None if table is None else {"episodes": episodes, "table": table.tolist()}
 
 
-def place_of(misuse: Misuse) -> str:
-    return describe(misuse).partition(str(misuse))[0].rstrip()
-
-
-def misread(error: Exception) -> str | None:
+def _misread(error: Exception) -> str | None:
     """Older tutorials take one thing from `reset`, and four from `step`."""
     if "too many values to unpack (expected 4" in str(error):
         return STEP_GIVES_FIVE
@@ -151,18 +148,124 @@ def misread(error: Exception) -> str | None:
     return None
 
 
-def _example(agent: Callable[..., Any], case: Case, seed: int, played: Played) -> list[str]:
-    """A wrong cell, after as few episodes as show one."""
-    printed = Printed()
-    for episodes in 1, 2, 3, 5:
-        short = case._replace(episodes=episodes)
-        if (attempt := _played(agent, short, seed, said_now := Printed())).wrong_cells().size:
-            case, played, printed = short, attempt, said_now
-            break
-    return [_call(agent, case), *wrong_cell(played, _("Q-learning")), *what_it_printed(printed)]
+def _repeating(episodes: list[Any], table: Any, env: Recorder, *_settings: Any) -> Any:
+    """The recorder refuses a wrong action, an unfinished episode, and too many or too few."""
+    for resets, actions in episodes:
+        while env.resets < resets:
+            env.reset()
+        for action in actions:
+            env.step(action)
+    return table
 
 
-def wrong_cell(played: Played, method: str) -> list[str]:
+class Failed(Exception):
+    """Carries the verdict out from the first thing that goes wrong."""
+
+    def __init__(self, verdict: Feedback) -> None:
+        self.verdict = verdict
+
+
+def _verdict(
+    name: str, outing: Outing, trial: Trial, why: str, *seen: str, known: bool = True
+) -> Feedback:
+    printed = [] if trial.error else what_it_printed(trial.printed)  # an error tells its own
+    details = [outing.case.call(name), *filter(None, seen), *printed]
+    return Feedback(False, said(why), details, why if known else None)
+
+
+@dataclass(frozen=True, kw_only=True, repr=False)
+class AgentJudge(FunctionJudge):
+    """Each input is an `Outing`, and the shortest that goes wrong is the example.
+
+    `ahead` is the `method`'s value of the next state, and `slips` explain a wrong table.
+    `when_exploring` is said of any other table that is right only at exploration 0.
+    """
+
+    method: str
+    ahead: Callable[..., float]
+    slips: Slips
+    when_exploring: str
+    through = staticmethod(recorded)
+
+    def is_right(self, tried: Tried) -> bool:
+        try:
+            plays = self._plays("", tried)
+        except Failed:
+            return False
+        return not any(
+            played.is_wrong() or any(any(find(Choices(played))) for find in WATCHES.get(watch, []))
+            for played, ((_case, _seed, watch), _trial) in plays.items()
+        )
+
+    def verdict(self, name: str, tried: Tried) -> Feedback:
+        try:
+            plays = self._plays(name, tried)
+        except Failed as failure:
+            return failure.verdict
+        # First without cut-offs, so that a mistake about endings hides no other.
+        uncut = [played for played, (outing, _trial) in plays.items() if not outing.case.horizon]
+        for judged in uncut, list(plays):
+            if wrong := sorted(filter(Played.is_wrong, judged), key=_length):
+                with np.errstate(all="ignore"):  # a slip can send a table to infinity
+                    mistake = slip_in(wrong[-1], self.slips, [*wrong, *judged])
+                if not mistake and judged is uncut and all(each.exploration for each in wrong):
+                    mistake = self.when_exploring
+                why, cell = mistake or _("Not yet."), _wrong_cell(wrong[0], self.method)
+                return _verdict(name, *plays[wrong[0]], why, *cell, known=bool(mistake))
+        watched = {outing.watch: played for played, (outing, _trial) in plays.items()}
+        if watched.keys() >= WATCHES.keys():
+            for mistake, where, seen in agent_choices.faults(*map(watched.__getitem__, WATCHES)):
+                return _verdict(name, *plays[where], mistake, seen)
+        right = ngettext(
+            "Right. Over {n:,} step, your agent chose ε-greedily and learned by {method}.",
+            "Right. Over {n:,} steps, your agent chose ε-greedily and learned by {method}.",
+            sum(map(_length, plays)),
+            method=self.method,
+        )
+        return Feedback(True, right, what_it_printed(tried[0][1].printed))
+
+    def _plays(self, name: str, tried: Tried) -> dict[Played, tuple[Outing, Trial]]:
+        pairs = ((Outing(*case), trial) for case, trial in tried)
+        return {self._replayed(name, *pair): pair for pair in pairs}
+
+    def _replayed(self, name: str, outing: Outing, trial: Trial) -> Played:
+        """Her kernel may have sent anything at all."""
+        case, verdict = outing.case, partial(_verdict, name, outing, trial)
+        if trial.error:
+            raised = _("This call raised an error.")
+            raise Failed(verdict(raised, Verbatim(trial.error), known=False))
+        match trial.result:
+            case None:
+                stub = _("Not solved yet: the function returns nothing.")
+                raise Failed(Feedback(False, stub, what_it_printed(trial.printed)))
+            case {"mistake": str(why), "place": str(place), "seen": str(seen)} if why in MISUSES:
+                raise Failed(verdict(N_(why), Verbatim(place), seen))
+            case {"episodes": list(sent), "table": list(table)}:
+                episodes: list[list[Step]] = []
+                again = partial(_repeating, sent, table)
+                with suppress(ValueError, TypeError, RecursionError):
+                    found = _play(again, case, outing.seed, episodes.append)
+                    settings = case.exploration, case.step_size, case.discount
+                    return Played(*settings, episodes, found, self.ahead)
+        raise Failed(verdict(_("The result cannot be read."), known=False))
+
+
+@dataclass(frozen=True, repr=False)
+class Agent(AgentJudge, Code):
+    """An agent as an exercise in a lesson."""
+
+    def judge(self, function: Callable[..., Any]) -> Feedback:
+        """Most slips show in the short outings, and she need not wait for the long ones."""
+        short = [outing for outing in self.cases if outing[0].episodes <= SHORT]
+        verdict = Code.judge(replace(self, cases=short), function)
+        return super().judge(function) if verdict.right else verdict
+
+
+def _length(played: Played) -> int:
+    return sum(map(len, played.episodes))
+
+
+def _wrong_cell(played: Played, method: str) -> list[str]:
     """The first one, after the steps if they are few enough to check by hand."""
     steps = [step for episode in played.episodes for step in episode]
     cell = tuple(played.wrong_cells()[0].tolist())
@@ -180,61 +283,3 @@ def wrong_cell(played: Played, method: str) -> list[str]:
         result=brief(round(float(played.table[cell]), 4)),
     )
     return [*details, difference]
-
-
-@dataclass(frozen=True)
-class Agent(Code):
-    """The mistakes are told from the agent's steps, so none is listed as a function."""
-
-    seed: int = 0
-
-    def judge(self, function: Callable[..., Any]) -> Feedback:
-        with told_briefly(KeyboardInterrupt), saying_how_to_stop():
-            try:
-                return self._passed(function)
-            except Failed as failure:
-                return failure.verdict
-
-    def _passed(self, agent: Callable[..., Any]) -> Feedback:
-        plays, printed = {}, {name: Printed() for name in CASES}
-        for name, case in CASES.items():
-            plays[name] = played = _played(agent, case, self.seed, printed[name])
-            if played.wrong_cells().size:
-                mistake = slip_in(played) or (WRONG_WHEN_EXPLORING if name == "exploring" else None)
-                raise Failed(mistake, _example(agent, case, self.seed, played), _("Not yet."))
-        judged = (plays[name] for name in ("greedy", "mixed", "wild", "tied"))
-        for mistake, where, seen in agent_choices.faults(*judged):
-            (name,) = (name for name in plays if plays[name] is where)
-            call = _call(agent, CASES[name])
-            raise Failed(mistake, [call, seen, *what_it_printed(printed[name])])
-        right = ngettext(
-            "Right. Over {n:,} step, your agent chose ε-greedily and learned by Q-learning.",
-            "Right. Over {n:,} steps, your agent chose ε-greedily and learned by Q-learning.",
-            sum(len(episode) for played in plays.values() for episode in played.episodes),
-        )
-        return Feedback(True, right, what_it_printed(printed["greedy"]))
-
-
-AGENT = Agent(
-    my_agent,
-    [],
-    {},
-    [
-        N_(
-            "Make a table of zeros, with `env.observation_space.n` rows and `env.action_space.n` "
-            "columns. Then write a loop over episodes, and inside it a loop over steps."
-        ),
-        N_(
-            "Each step has four parts: choose an action, call `env.step(action)`, update one "
-            "cell, and move on to the next state."
-        ),
-        N_(
-            "`np.flatnonzero(q[state] == q[state].max())` lists the best actions, and "
-            "`rng.choice` picks one of them."
-        ),
-        N_(
-            "Either `terminated` or `truncated` ends the loop over steps. Only `terminated` makes "
-            "the target the reward alone."
-        ),
-    ],
-)

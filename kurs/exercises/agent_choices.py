@@ -1,6 +1,6 @@
 """Whether an agent chose its actions ε-greedily, by the table that it had at each step."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -164,3 +164,12 @@ def in_ties(choices: Choices) -> Iterator[Fault]:
             choices.played,
             sentence,
         )
+
+
+# What is looked for in each play that is watched, in the order that `faults` takes them.
+WATCHES: dict[str, list[Callable[[Choices], Iterator[Fault]]]] = {
+    "greedy": [in_greed],
+    "mixed": [in_mixed_play],
+    "wild": [in_random_play],
+    "tied": [in_greed, in_ties],
+}

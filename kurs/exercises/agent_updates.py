@@ -1,4 +1,4 @@
-"""Whether an agent's table is what Q-learning makes of the agent's own steps, and if not, why."""
+"""Whether an agent's table is what its method makes of the agent's own steps, and if not, why."""
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
@@ -20,7 +20,7 @@ Slips = dict[str, list[dict[str, Any]]]  # each diagnosis, with the keywords tha
 class Played:
     """What an agent was given, what it did, and the table that it returned.
 
-    `ahead` gives the next state's value in a right target. By default that is Q-learning's.
+    `ahead` gives the next state's value in a right target.
     """
 
     exploration: float
@@ -28,7 +28,7 @@ class Played:
     discount: float
     episodes: Episodes
     table: np.ndarray
-    ahead: Callable[..., float] = lambda q, step, **_more: max(q[step.next_state])
+    ahead: Callable[..., float]
 
     def replay(
         self,
@@ -58,6 +58,9 @@ class Played:
         for _step in self.replay(q := self.zeros(), **slips):
             pass
         return np.array(q)
+
+    def is_wrong(self, **slips: Any) -> bool:
+        return bool(self.wrong_cells(**slips).size)
 
     def wrong_cells(self, **slips: Any) -> np.ndarray:
         """Rows of a state and an action."""
@@ -160,7 +163,7 @@ SHARED_ROWS = N_("All the rows of your table are one list. Make it with `np.zero
 NOT_FROM_ZERO = N_("Start from a new table of zeros, made inside your function.")
 
 
-def slip_in(played: Played, known: Slips = SLIPS, others: Sequence[Played] = ()) -> str | None:
+def slip_in(played: Played, known: Slips, others: Sequence[Played]) -> str | None:
     """The known mistake that explains a wrong table, alone or together with one other.
 
     It must explain the tables of the agent's `others` too.
@@ -178,6 +181,6 @@ def slip_in(played: Played, known: Slips = SLIPS, others: Sequence[Played] = ())
     alone = [(why, slip) for why, slips in known.items() for slip in slips]
     pairs = [(why, a | b) for (why, a), (_, b) in combinations(alone, 2) if a.keys() != b.keys()]
     for why, slips in alone + pairs:
-        if not any(each.wrong_cells(**slips).size for each in (*others, played)):
+        if not any(each.is_wrong(**slips) for each in (*others, played)):
             return why
     return None

@@ -7,8 +7,9 @@ import ipywidgets as widgets
 
 from kurs.base.tracebacks import describe
 from kurs.exercises import markup
-from kurs.exercises.kinds import Code, Exercise, Feedback, Number, Prediction, Verbatim
+from kurs.exercises.kinds import Code, Exercise, Number, Prediction
 from kurs.exercises.standing import fits
+from kurs.exercises.verdicts import Feedback, Verbatim
 from kurs.labs.controls import button
 from kurs.labs.keys import Keys
 from kurs.labs.stills import Bundle, Still, when_work_comes_back

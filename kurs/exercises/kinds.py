@@ -1,4 +1,4 @@
-"""The three kinds of exercise, and how each judges an attempt.
+"""The three kinds of exercise.
 
 Mark an exercise's words with `N_`. They are translated when shown, and the English stays the id of
 an option or a mistake in every language. In a hint or a diagnosis, put code between backticks.
@@ -11,31 +11,13 @@ from functools import cached_property
 from typing import Any
 
 from kurs.base import checks
-from kurs.base.own_code import Printed
-from kurs.base.tracebacks import describe, told_briefly
+from kurs.base.tracebacks import told_briefly
 from kurs.base.waiting import saying_how_to_stop
-from kurs.exercises import trials
+from kurs.exercises import numbers, trials
+from kurs.exercises.functions import FunctionJudge
+from kurs.exercises.verdicts import Feedback, Verbatim
 from kurs.language import texts
-from kurs.language.numerals import read_number
-from kurs.words import N_, _, ngettext, said
-
-
-class Verbatim(str):
-    """Code, a formula or a program's output, which runs left to right in any language."""
-
-
-@dataclass(frozen=True)
-class Feedback:
-    """`mistake` is the id of the known mistake that was made, if one was."""
-
-    right: bool
-    headline: str
-    details: Sequence[str] = ()
-    mistake: str | None = None
-
-    @property
-    def message(self) -> str:
-        return "\n".join([self.headline, *self.details])
+from kurs.words import N_, _, said
 
 
 class Asked:
@@ -120,26 +102,15 @@ class Number(Asked):
             return Feedback(False, _("Type a number first."))
         notes: list[str] = []
         try:
-            value = read_number(typed, whole=self.digits == 0, notes=notes)
+            value = numbers.read(typed, whole=self.digits == 0, notes=notes)
         except ValueError as error:
             return Feedback(False, str(error))
-        return replace(self._judge_value(value), details=tuple(notes))
-
-    def _judge_value(self, value: float) -> Feedback:
-        rounding = self.rounding
-        if abs(value - self.answer) <= rounding:
-            return Feedback(True, _("Right. {equation}", equation=self.solution))
-        for diagnosis, result in self.mistakes.items():
-            if abs(value - result) <= rounding:
-                return Feedback(False, said(diagnosis), mistake=diagnosis)
-        if abs(value - self.answer) <= 10 * rounding:
-            close = ngettext(
-                "Close. Check the sum, and give {n} decimal.",
-                "Close. Check the sum, and give {n} decimals.",
-                self.digits,
-            )
-            return Feedback(False, close)
-        return Feedback(False, _("{value:g} is not it. Try a hint.", value=value))
+        verdict = numbers.diagnose(value, self.answer, self.rounding, self.mistakes)
+        if not verdict:
+            verdict = Feedback(False, _("{value:g} is not it. Try a hint.", value=value))
+        elif verdict.right:
+            verdict = Feedback(True, _("Right. {equation}", equation=self.solution))
+        return replace(verdict, details=notes)
 
     @property
     def rounding(self) -> float:
@@ -156,16 +127,9 @@ class Number(Asked):
         return Verbatim(f"{self.working} = {answer}")
 
 
-def what_it_printed(printed: Printed) -> list[str]:
-    return [_("It printed:"), Verbatim("\n".join(printed.lines)), *printed.rest] if printed else []
-
-
 @dataclass(frozen=True, repr=False)
-class Code:
-    """`mistakes` maps a diagnosis to a function with that bug.
-
-    A function is tried on the `cases`, and on a few hundred more from `generate(rng, size)`.
-    """
+class Code(FunctionJudge):
+    """A function is tried on the `cases`, and on a few hundred more from `generate(rng, size)`."""
 
     reference: Callable[..., Any]
     cases: Sequence[trials.Case]
@@ -186,15 +150,10 @@ class Code:
         return f"Code({self.reference.__name__}{inspect.signature(self.reference)})"
 
     def require_sound(self) -> None:
-        """With no input, or a reference that fails, every verdict would be false."""
         if not self.inputs:
             raise ValueError("a Code question needs cases, or a function to generate them")
         for case in self.inputs:
-            result, error, _printed = trials.attempt(self.reference, case)
-            if not trials.same(result, result):
-                found = describe(error) if error else f"It gives {trials.brief(result)}."
-                call = self._call(self.reference.__name__, case)
-                raise ValueError(f"the reference must give numbers for {call}. {found}")
+            self.expected(case)
 
     @cached_property
     def inputs(self) -> list[trials.Case]:
@@ -205,57 +164,9 @@ class Code:
     def judge(self, function: Callable[..., Any]) -> Feedback:
         """The stop button ends the cell, so that Run All does not go on to the same loop."""
         with told_briefly(KeyboardInterrupt), saying_how_to_stop():
-            tried = [trials.attempt(function, case) for case in self.inputs]
+            made = trials.attempts(function, self.inputs, self.through)
+            tried = list(zip(self.inputs, made, strict=False))
             return self.verdict(trials.name_of(function, self.reference.__name__), tried)
-
-    def verdict(self, name: str, tried: list[trials.Trial]) -> Feedback:
-        """`tried` is what her function `name` made of each of the `inputs`."""
-        if all(trial.result is None and not trial.error for trial in tried):
-            sentences = [_("Not solved yet: the function returns nothing.")]
-            if any(trial.printed for trial in tried):
-                sentences.append(_("Use return, not print."))
-            return Feedback(False, " ".join(sentences), self._first_printing(name, tried))
-        if (first := self._first_difference(self.reference, tried)) is None:
-            right = ngettext(
-                "Right, on {n} test input.", "Right, on all {n} test inputs.", len(tried)
-            )
-            return Feedback(True, right, self._first_printing(name, tried))
-
-        case, (result, error, printed) = self.inputs[first], tried[first]
-        call = self._call(name, case)
-        if error:
-            return Feedback(
-                False, _("This call raised an error."), [call, Verbatim(describe(error))]
-            )
-        bugs = self.mistakes.items()
-        known = (why for why, bug in bugs if self._first_difference(bug, tried) is None)
-        mistake = next(known, None)
-        difference = _(
-            "This call should give {expected}, and yours gives {result}.",
-            expected=trials.brief(trials.attempt(self.reference, case).result),
-            result=trials.brief(result),
-        )
-        details = [call, difference, *what_it_printed(printed)]
-        return Feedback(False, said(mistake) or _("Not yet."), details, mistake)
-
-    def _first_printing(self, name: str, tried: list[trials.Trial]) -> list[str]:
-        calls = [pair for pair in zip(self.inputs, tried, strict=True) if pair[1].printed]
-        if not calls:
-            return []
-        (case, trial), *others = calls
-        rest = ngettext("{n} more call printed too.", "{n} more calls printed too.", len(others))
-        return [self._call(name, case), *what_it_printed(trial.printed), *[rest] * bool(others)]
-
-    def _first_difference(self, function: Any, tried: list[trials.Trial]) -> int | None:
-        for index, (case, trial) in enumerate(zip(self.inputs, tried, strict=True)):
-            if not trials.same(trial.result, trials.attempt(function, case).result, self.tolerance):
-                return index
-        return None
-
-    def _call(self, name: str, case: trials.Case) -> Verbatim:
-        named = zip(inspect.signature(self.reference).parameters, case, strict=False)
-        arguments = ", ".join(f"{key}={trials.brief(value)}" for key, value in named)
-        return Verbatim(f"{name}({arguments})")
 
     @property
     def solution(self) -> str:

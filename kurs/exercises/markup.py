@@ -3,7 +3,7 @@
 import re
 from html import escape
 
-from kurs.exercises.kinds import Feedback, Verbatim
+from kurs.exercises.verdicts import Feedback, Verbatim
 from kurs.language.direction import code_as_html
 from kurs.words import right_to_left
 

@@ -1,7 +1,8 @@
 """Trying a student's function on many inputs."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Iterator
 from copy import deepcopy
+from functools import partial
 from random import Random
 from types import FunctionType
 from typing import Any, NamedTuple
@@ -9,6 +10,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from kurs.base.own_code import Printed, contained
+from kurs.base.tracebacks import describe
 
 Case = tuple[Any, ...]
 Generator = Callable[[Random, int], Case]
@@ -42,9 +44,14 @@ def numbers_in(value: Any) -> int:
 
 
 class Trial(NamedTuple):
+    """`error` is as the student is told it, and empty if there was none."""
+
     result: Any
-    error: Exception | None
+    error: str
     printed: Printed
+
+
+Tried = list[tuple[Case, Trial]]
 
 
 def attempt(function: Callable[..., Any], case: Case) -> Trial:
@@ -54,9 +61,19 @@ def attempt(function: Callable[..., Any], case: Case) -> Trial:
         with contained(printed):
             result = function(*deepcopy(case))
     except Exception as error:
-        return Trial(None, error, printed)
+        return Trial(None, describe(error), printed)
     changeable = isinstance(result, dict | list | np.ndarray)
-    return Trial(result.copy() if changeable else result, None, printed)
+    return Trial(result.copy() if changeable else result, "", printed)
+
+
+def attempts(
+    function: Callable[..., Any], cases: Iterable[Case], through: Callable[..., Any] | None = None
+) -> Iterator[Trial]:
+    """Up to the first error. `through(function, *case)` makes any call that is not plain."""
+    for case in cases:
+        yield (trial := attempt(partial(through, function) if through else function, case))
+        if trial.error:
+            return
 
 
 def name_of(function: Any, otherwise: str) -> str:

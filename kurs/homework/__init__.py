@@ -6,8 +6,10 @@ from typing import Any
 
 from kurs.base.tracebacks import briefly, told_briefly
 from kurs.base.waiting import notebook_shell, saying_how_to_stop
-from kurs.exercises.kinds import Code, Feedback, Number
+from kurs.exercises.kinds import Code, Number
+from kurs.exercises.numbers import read
 from kurs.exercises.trials import name_of
+from kurs.exercises.verdicts import Feedback
 from kurs.homework import calls, numbers, sheets, typos
 from kurs.homework.given import keep_data
 from kurs.homework.marks import Marks, paper
@@ -37,7 +39,7 @@ def check_number(answer: Any) -> None:
         _tell(failed)
         return
     try:
-        value = numbers.read(calls.value_of(calls.asking({"answer": answer}), "answer"))
+        value = read(calls.value_of(calls.asking({"answer": answer}), "answer"))
     except ValueError as error:
         _tell(Feedback(False, str(error)))
     else:

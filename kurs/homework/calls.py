@@ -8,31 +8,22 @@ import sys
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from functools import partial
-from types import FrameType
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from kurs import contents
 from kurs.base.own_code import Printed
-from kurs.base.tracebacks import PACKAGE, briefly, describe
-from kurs.exercises import trials
-from kurs.exercises.kinds import Feedback, Verbatim
-from kurs.exercises.trials import Case, Trial
+from kurs.exercises.borrowing import Borrowed, alone
+from kurs.exercises.trials import Case, Trial, attempts
+from kurs.exercises.verdicts import Feedback, Verbatim
 from kurs.words import _
 
-SOLVERS = "learners", "engine", "measures", "logs/judging", "exercises", "labs"
-NOT_HERS = (*(str(PACKAGE / part) for part in SOLVERS), str(contents.FOLDER))
-ENVIRONMENT = str(PACKAGE / "measures/recording.py")  # what an agent is given to step through
 REPLY = "application/x-kurs-reply"
 LONGEST_REPLY = 5_000_000  # characters
 
 
 class Question(NamedTuple):
-    """Call `name` on each case, or with no cases, give its value.
-
-    `through(function, *case)` makes the call, if it takes more than passing the case.
-    """
+    """Call `name` on each case, as `trials.attempts` does. With no cases, give its value."""
 
     name: str
     cases: Sequence[Case] | None = None
@@ -48,10 +39,6 @@ class Unanswered(ValueError):
 
 class Stopped(Unanswered):
     """Her code ran out of time or crashed, or was never defined."""
-
-
-class Borrowed(BaseException):
-    """Not an Exception, so that it ends all the calls and not only one."""
 
 
 def verdict_on(error: ValueError) -> Feedback:
@@ -71,61 +58,21 @@ def answer(question: Question, names: Mapping[str, Any]) -> str:
     name, cases, through = question
     if name not in names:
         missing = _("Nothing is named {name}. Its cell may have failed.", name=name)
-        return _refusal(missing, "stopped")
+        return json.dumps({"stopped": missing})
     if cases is None:
         return json.dumps({"reply": _plain(names[name])})
     if not callable(names[name]):
-        return _refusal(_("{name} must be a function. Is the name used for more?", name=name))
-    function, replies = partial(_alone, names[name]), []
-    for case in cases:
-        try:
-            trial = trials.attempt(partial(through, function) if through else function, case)
-        except Borrowed as borrowed:
-            advice = _("This calls {name} from kurs, so it earns nothing.", name=borrowed.args[0])
-            return _refusal(" ".join([advice, _("Write the steps yourself.")]))
-        printed = "\n".join(trial.printed.lines)
-        replies.append([_plain(trial.result), trial.error and describe(trial.error), printed])
-        if trial.error:
-            break
+        misnamed = _("{name} must be a function. Is the name used for more?", name=name)
+        return json.dumps({"refusal": misnamed})
+    try:
+        replies = [
+            [_plain(result), error, "".join(f"{line}\n" for line in out.lines), out.left_out]
+            for result, error, out in attempts(alone(names[name]), cases, through)
+        ]
+    except Borrowed as borrowed:
+        advice = _("This calls {name} from kurs, so it earns nothing.", name=borrowed.args[0])
+        return json.dumps({"refusal": " ".join([advice, _("Write the steps yourself.")])})
     return json.dumps({"reply": replies})
-
-
-def _refusal(why: str, kind: str = "refusal") -> str:
-    return json.dumps({kind: why})
-
-
-def _alone(function: Callable[..., Any], *arguments: Any) -> Any:
-    """Call it with no help from kurs, but for any function that it is handed."""
-    borrowed = []
-
-    def watch(frame: FrameType, event: str, _value: Any) -> None:
-        file = frame.f_code.co_filename
-        if event == "call" and file.startswith(NOT_HERS) and file != ENVIRONMENT:
-            borrowed.append(frame.f_code.co_name)
-            raise Borrowed(borrowed[0])
-
-    handed = [partial(_lent, each) if callable(each) else each for each in arguments]
-    try:
-        with _profiled(watch):
-            return function(*handed)
-    finally:
-        if borrowed:  # even if she caught it
-            raise Borrowed(borrowed[0])
-
-
-def _lent(function: Callable[..., Any], *arguments: Any, **options: Any) -> Any:
-    with _profiled(None):
-        return function(*arguments, **options)
-
-
-@contextmanager
-def _profiled(watch: Any) -> Iterator[None]:
-    before = sys.getprofile()
-    sys.setprofile(watch)
-    try:
-        yield
-    finally:
-        sys.setprofile(before)
 
 
 def _plain(value: Any, depth: int = 8) -> Any:
@@ -168,13 +115,16 @@ def value_of(ask: Ask, name: str) -> Any:
         return value
 
 
+def _trial(result: Any, error: Any, printed: Any, left_out: Any = 0) -> Trial:
+    if not 0 <= left_out < 10**12:
+        raise ValueError("not a count of lines")
+    return Trial(result, str(error or ""), Printed(str(printed), int(left_out)))
+
+
 def trials_of(ask: Ask, question: Question) -> list[Trial]:
     """One for each case, or up to the first that raised an error."""
     with _reading(ask(question)) as replies:
-        tried = []
-        for result, error, text in replies:
-            (printed := Printed()).write(str(text))
-            tried.append(Trial(result, briefly(Exception(error)) if error else None, printed))
+        tried = [_trial(*reply) for reply in replies]
         asked = len(question.cases or ())
         if len(tried) > asked or not (len(tried) == asked or tried[-1].error):
             raise ValueError("not one reply for each case")

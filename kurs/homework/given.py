@@ -11,7 +11,7 @@ from typing import Any
 from IPython.display import publish_display_data
 
 from kurs.base.waiting import notebook_shell
-from kurs.exercises.kinds import Feedback
+from kurs.exercises.verdicts import Feedback
 from kurs.homework.marks import bundle
 from kurs.words import _
 

@@ -47,7 +47,8 @@ class Run:
         elif kind in ("display_data", "execute_result"):
             data = {form: data[form] for form in SHOWN if form in data}
             self.size += sum(map(len, data.values()))
-            self.outputs += [new_output(kind, data)] * (self.size <= MOST_CHARACTERS)
+            if self.size <= MOST_CHARACTERS:
+                self.outputs.append(new_output(kind, data))
 
     def _is_full(self, stream: str | None) -> bool:
         """There is always room for some stderr, on which a test may report its failure."""

@@ -11,7 +11,7 @@ from IPython.display import display
 from kurs.base import checks
 from kurs.base.waiting import notebook_shell
 from kurs.exercises import markup
-from kurs.exercises.kinds import Feedback
+from kurs.exercises.verdicts import Feedback
 from kurs.homework import calls
 from kurs.words import _
 

@@ -9,7 +9,7 @@ from nbformat import NotebookNode
 from nbformat.v4 import new_output
 
 from kurs import homework
-from kurs.exercises.kinds import Feedback
+from kurs.exercises.verdicts import Feedback
 from kurs.homework import sheets
 from kurs.homework.calls import Question, Stopped, Unanswered
 from kurs.homework.kernel import Kernel, Run

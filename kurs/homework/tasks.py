@@ -1,20 +1,17 @@
 """A function that a student must write, and the parts that its points are shared among."""
 
 from collections.abc import Callable, Mapping, Sequence
-from copy import deepcopy
 from dataclasses import dataclass, field, replace
 from random import Random
-from typing import Any, ClassVar, NamedTuple
+from typing import Any, NamedTuple
 
 from kurs.exercises import trials
-from kurs.exercises.kinds import Code, Feedback
-from kurs.exercises.trials import Case, Trial
+from kurs.exercises.functions import FunctionJudge
+from kurs.exercises.kinds import Code
+from kurs.exercises.trials import Case, Tried
 from kurs.homework.calls import Ask, Question, Stopped, Unanswered, trials_of, verdict_on
-from kurs.homework.forms import misfit
 from kurs.homework.marks import Marks
 from kurs.words import N_, _
-
-Tried = list[tuple[Case, Trial]]
 
 
 class Part(NamedTuple):
@@ -29,15 +26,14 @@ class Part(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Task:
-    """`mistakes` maps a diagnosis to a function with that bug. Put the simplest part first."""
+class Task(FunctionJudge):
+    """Put the simplest part first."""
 
     reference: Callable[..., Any]
     parts: Sequence[Part]
     mistakes: Mapping[str, Callable[..., Any]] = field(default_factory=dict)
     tolerance: float = 1e-6
     sizes: Sequence[int] = tuple(range(1, trials.LARGEST + 1)) * 2
-    through: ClassVar[Any] = None  # see `Question`
 
     def __post_init__(self) -> None:
         if not self.parts or not all(isinstance(p, Part) and p.weight > 0 for p in self.parts):
@@ -55,26 +51,6 @@ class Task:
         rng = Random(f"{seed} {self.parts.index(part)}")
         return [part.generate(rng, size) for size in self.sizes]
 
-    def is_right(self, tried: Tried) -> bool:
-        for case, trial in tried:
-            expected = self.reference(*deepcopy(case))
-            if not trials.same(trial.result, expected, self.tolerance):
-                if not trials.same(expected, expected):  # or all would fail, and none be told why
-                    raise ValueError(f"the reference must give numbers, not {expected!r:.60}")
-                return False
-        return True
-
-    def verdict(self, name: str, tried: Tried) -> Feedback:
-        tried = sorted(tried, key=lambda pair: trials.numbers_in(pair[0]))
-        cases = [case for case, _trial in tried]
-        code = Code(self.reference, cases, self.mistakes, [], tolerance=self.tolerance)
-        verdict = code.verdict(name, [trial for _case, trial in tried])
-        if verdict.right or verdict.mistake:
-            return verdict
-        case, trial = next(pair for pair in tried if not self.is_right([pair]))
-        why = trial.result is not None and misfit(trial.result, self.reference(*deepcopy(case)))
-        return replace(verdict, headline=why) if why else verdict
-
     def assess(self, ask: Ask, name: str, seed: int | str) -> Marks:
         everything: Tried = []
         passed, trouble = [], None
@@ -83,7 +59,8 @@ class Task:
                 cases = self.inputs(part, seed)
                 replies = trials_of(ask, Question(name, cases, self.through))
                 everything += (tried := list(zip(cases, replies, strict=False)))
-                passed += [part] * self.is_right(tried)
+                if self.is_right(tried):
+                    passed.append(part)
         except Stopped as why:  # each later part would only wait as long
             trouble = verdict_on(why)
         except Unanswered as why:

@@ -4,10 +4,10 @@ import ast
 import re
 from typing import Any
 
-from kurs.exercises.kinds import Feedback
+from kurs.exercises.numbers import NO_COMMA
+from kurs.exercises.verdicts import Feedback
 from kurs.homework import sheets
 from kurs.homework.marks import Paper
-from kurs.homework.numbers import NO_COMMA
 from kurs.language.numerals import read_number
 from kurs.words import _, said
 

@@ -1,5 +1,6 @@
 """A student's agent, played in an environment that notes every step and refuses a misuse."""
 
+import inspect
 import operator
 import random
 import sys
@@ -168,7 +169,8 @@ def _shared_generators_seeded(seed: int) -> Iterator[None]:
 @contextmanager
 def _watching(agent: Any, env: Recorder) -> Iterator[None]:
     """Lines are counted, not seconds, so that a slow machine gives the same verdict."""
-    home, most = getattr(agent, "__globals__", None), IDLE_LINES + 20 * np.prod(env.shape).item()
+    home = getattr(inspect.unwrap(agent), "__globals__", None)
+    most = IDLE_LINES + 20 * np.prod(env.shape).item()
     if home is None or sys.gettrace():  # a debugger keeps its place
         yield
         return

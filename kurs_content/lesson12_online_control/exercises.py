@@ -3,7 +3,8 @@
 import numpy as np
 
 import kurs
-from kurs.exercises.agent import AGENT
+from kurs.exercises.agent import TIED, Agent, Case, Outing, my_agent
+from kurs.exercises.agent_updates import SLIPS
 from kurs.exercises.kinds import Exercise, Number, Prediction
 from kurs.words import N_, _
 
@@ -44,6 +45,54 @@ FIRST, SECOND = np.array([3, 8, 5]), np.array([6, 2, 7])
 def _doubled(next_value: float, old: float = 4) -> float:
     return old + 0.1 * (1 + 0.9 * next_value - old)
 
+
+MIXED = (1, -2, 3), (-8, -6, -9), (2, 5, -3)  # rewards, [state, action]
+WIDE = (2, -1, 4, 7.5, 1), (-9, -12, -7.5, -10, -14), (6, 1.5, -2, 3, -4)
+GREEDY = Case(MIXED, 0.25, None, 0.8, 40, 0.0, 0.25)
+EXPLORING = GREEDY._replace(exploration=0.5)
+ENDINGS = Case(WIDE, 0.2, 4, 0.6, 50, 0.5, 0.7)
+AGENT = Agent(
+    my_agent,
+    [
+        *(
+            Outing(case._replace(episodes=episodes), 0)
+            for case in (GREEDY, EXPLORING, ENDINGS)
+            for episodes in (1, 2, 3)
+        ),
+        Outing(GREEDY, 0, "greedy"),
+        Outing(EXPLORING, 0),
+        Outing(ENDINGS, 0),
+        Outing(Case(WIDE, 0.02, 20, 0.7, 200, 0.4, 0.2), 0, "mixed"),
+        Outing(Case(WIDE, 0.02, 20, 0.5, 100, 1.0, 0.4), 0, "wild"),
+        Outing(Case(TIED, 0.02, 20, 1.0, 100, 0.0, 1.0), 0, "tied"),
+    ],
+    hints=[
+        N_(
+            "Make a table of zeros, with `env.observation_space.n` rows and `env.action_space.n` "
+            "columns. Then write a loop over episodes, and inside it a loop over steps."
+        ),
+        N_(
+            "Each step has four parts: choose an action, call `env.step(action)`, update one "
+            "cell, and move on to the next state."
+        ),
+        N_(
+            "`np.flatnonzero(q[state] == q[state].max())` lists the best actions, and "
+            "`rng.choice` picks one of them."
+        ),
+        N_(
+            "Either `terminated` or `truncated` ends the loop over steps. Only `terminated` makes "
+            "the target the reward alone."
+        ),
+    ],
+    method=N_("Q-learning"),
+    ahead=lambda q, step, **_more: max(q[step.next_state]),
+    slips=SLIPS,
+    when_exploring=N_(
+        "Your table is right only while the agent never explores. Update the action that was "
+        "taken, at every step. Use the next row's largest value, not that of a next action, as "
+        "SARSA does."
+    ),
+)
 
 EXERCISES: dict[str, Exercise] = {
     "expected": Number(

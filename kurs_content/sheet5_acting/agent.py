@@ -8,9 +8,9 @@ from typing import Any
 import gymnasium
 import numpy as np
 
-from kurs.exercises.agent import TIED, Case, my_agent
+from kurs.exercises.agent import TIED, Case, Outing, my_agent
 from kurs.exercises.agent_updates import SLIPS, Rows, Slips, expected_value, looking_at
-from kurs.homework.agents import AgentTask, Outing
+from kurs.homework.agents import AgentTask
 from kurs.homework.tasks import Part
 from kurs.measures.recording import Step
 from kurs.words import N_
@@ -141,7 +141,7 @@ TARGET_SLIPS: Slips = {
     ],
     NO_DISCOUNT: [{"discount": fixed} for fixed in (1, 0.9, 0.95, 0.99)],
 }
-# Lesson 12's other slips are the same for any target.
+# Q-learning's other slips are the same for any target.
 LOOP_SLIPS = {why: ways for why, ways in SLIPS.items() if not {"ahead", "discount"} & set(ways[0])}
 (CUT_OFF,) = (why for why in SLIPS if "a cut-off" in why)
 
@@ -183,4 +183,8 @@ AGENT = AgentTask(
     method=N_("Expected SARSA"),
     ahead=looking_at(expected_value)["ahead"],
     slips=TARGET_SLIPS | LOOP_SLIPS,
+    when_exploring=N_(
+        "Your table is right when the agent never explores. Check how your target uses "
+        "`exploration`, and update the action that was really taken."
+    ),
 )

@@ -89,7 +89,7 @@ def test_the_challenge_shows_no_english(catalogues):
 def test_exercises_in_plain_strings_work_in_any_language(catalogues):
     choice = Prediction("Which?", {"Up": "", "Down": "It rose."}, lambda: (0, "It is 2."), ["Add."])
     number = Number("Half?", answer=0.5, working="1 / 2", mistakes={"Answer": 2}, hints=["Halve."])
-    code = Code(pseudo, [("a",)], {"Hint": lambda message: 1}, ["Respell."])
+    code = Code(len, [("ab",)], {"Hint": lambda message: 1}, ["Respell."])
     assert choice.judge("Down").message == "Not so. It is 2. It rose."
     with pseudo_language(catalogues):
         card = Card("own", choice)

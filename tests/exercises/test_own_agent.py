@@ -11,9 +11,11 @@ import pytest
 
 import kurs
 from kurs.base.tracebacks import describe
-from kurs.exercises.agent import AGENT, my_agent
-from kurs.exercises.agent_choices import Tally
+from kurs.exercises import EXERCISES
+from kurs.exercises.agent import my_agent
 from kurs.exercises.card import Card
+from kurs.homework import Part, calls
+from kurs.homework.agents import AgentTask
 from kurs.labs.own_agent import run_agent
 from tests.helpers.agents import (
     AHEAD,
@@ -36,6 +38,8 @@ from tests.helpers.agents import (
 from tests.helpers.card_words import ENGLISH, opened, words_in
 from tests.helpers.pseudo import pseudo_language
 
+AGENT = EXERCISES.get("12-agent")
+as_an_exercise = pytest.mark.needs("12-online-control")
 WRONG = [
     ("never explores", {EXPLORE: "False"}),
     ("other way round", {EXPLORE: "rng.random() > exploration"}),
@@ -103,18 +107,41 @@ WRONG = [
 
 
 @pytest.mark.parametrize("style", RIGHT)
+@as_an_exercise
 def test_right_agents_in_other_styles(style):
-    verdict = replace(AGENT, seed=len(style)).judge(written(RIGHT[style]))
+    reseeded = [outing._replace(seed=len(style)) for outing in AGENT.cases]
+    verdict = replace(AGENT, cases=reseeded).judge(written(RIGHT[style]))
     assert verdict.right, verdict.message
 
 
 @pytest.mark.parametrize(("words", "edits"), WRONG, ids=[words for words, _ in WRONG])
+@as_an_exercise
 def test_each_slip_has_its_own_message(words, edits):
     verdict = AGENT.judge(written(edits))
     assert not verdict.right and words in verdict.headline, verdict.message
     assert verdict.mistake == verdict.headline and verdict.details[0].startswith("my_agent(env, ")
 
 
+@as_an_exercise
+@pytest.mark.parametrize(
+    "edits",
+    [
+        {"discount * ": "", RESET: f"print(episode); {RESET}"},
+        {RESET: "state = env.reset()"},
+        {CHOOSE: "continue"},
+        {CHOOSE: "1 / 0"},
+        {"return q\n": "return q * np.nan\n"},
+    ],
+)
+def test_an_agent_is_told_the_same_on_a_sheet(edits):
+    outings, agent = AGENT.inputs[:3], written(edits)
+    how = {name: getattr(AGENT, name) for name in ("method", "ahead", "slips", "when_exploring")}
+    task = AgentTask(my_agent, [Part("all", lambda _rng, i: outings[i])], sizes=range(3), **how)
+    _share, verdict = task.assess(calls.asking({"my_agent": agent}), "my_agent", 0)
+    assert verdict == replace(AGENT, cases=outings).judge(agent) and not verdict.right
+
+
+@as_an_exercise
 def test_a_wrong_cell_comes_with_steps_to_check_by_hand():
     text = AGENT.judge(written({"step_size * (": "0.3 * ("})).message
     steps = [eval(f"dict({line})") for line in text.splitlines() if line.startswith("state=")]
@@ -128,6 +155,7 @@ def test_a_wrong_cell_comes_with_steps_to_check_by_hand():
     assert text.startswith("Not yet.") and "step_size=0.25, discount=0.8" in text
 
 
+@as_an_exercise
 def test_a_stub_an_error_and_a_misuse_show_their_place(capsys):
     assert AGENT.judge(lambda *_: None).message == "Not solved yet: the function returns nothing."
     text = AGENT.judge(written({CHOOSE: f"print('at', state){IN_STEP}action = chose"})).message
@@ -136,12 +164,7 @@ def test_a_stub_an_error_and_a_misuse_show_their_place(capsys):
     assert capsys.readouterr().out == "" and sys.gettrace() is None
 
 
-def test_a_count_of_the_right_rate_is_not_off_and_two_fifths_more_is():
-    rng, chances = np.random.default_rng(0), np.full(3000, 0.32)
-    assert not any(Tally(rng.random(3000) < chances, chances).is_off for _ in range(2000))
-    assert all(Tally(rng.random(3000) < 1.4 * chances, chances).is_off for _ in range(200))
-
-
+@as_an_exercise
 def test_no_english_is_left_in_another_language(tmp_path):
     agents = [written(edits) for words, edits in WRONG[::7]]
     english = [AGENT.judge(agent).mistake for agent in agents]

@@ -6,6 +6,7 @@ from unittest.mock import patch
 import matplotlib.pyplot as plt
 from nbgrader.preprocessors import ClearHiddenTests, ClearSolutions
 
+from kurs.exercises import borrowing
 from kurs.homework import calls, sheets
 from kurs.homework.marks import Paper, marking
 from kurs.homework.notebooks import listing, source_notebook
@@ -59,5 +60,5 @@ def assess(name, function, seed=1):
 @contextmanager
 def as_if_hers():
     """A known mistake is written in kurs, and would otherwise be refused as borrowed."""
-    with patch.object(calls, "NOT_HERS", ()):
+    with patch.object(borrowing, "OURS", ()):
         yield
