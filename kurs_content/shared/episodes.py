@@ -1,7 +1,12 @@
 """Episodes and amounts to try a function on."""
 
+from collections.abc import Callable
+from functools import partial
 from random import Random
 
+from kurs.exercises.trials import Case
+from kurs.homework.tasks import Part
+from kurs.words import N_
 from kurs_content.shared.worlds import Episode
 
 SIZES = 1, 1, 2, 2, 3, 4, 5, 6, 7, 8, 9, 10, 12  # fewer than usual, for the learners that sweep
@@ -50,4 +55,34 @@ def episode_along(rng: Random, size: int, path: list[int], actions: int, ends: b
     return [
         (path[t], rng.randrange(actions), some_amount(rng, size), path[t + 1], ends and t == last)
         for t in range(last + 1)
+    ]
+
+
+def log_and_settings(
+    rng: Random,
+    size: int,
+    ending: str = "plain",
+    discounted: bool = False,
+    swept: bool = False,
+    guessed: bool = False,
+    actions: int = 1,
+) -> Case:
+    """Episodes, their number of states, a discount, a step size, sweeps and an initial value."""
+    discount = share(rng, size) if discounted else 1
+    sweeps = rng.randint(2, 2 + size // 2) if swept else 1
+    initial = pay(rng, size) if guessed else 0
+    return *any_episodes(rng, size, ending, actions), discount, share(rng, size), sweeps, initial
+
+
+def replay_parts(generate: Callable[..., Case], *more: Part, **also: bool) -> list[Part]:
+    """The kinds of input for any learner that sweeps a log."""
+    everything = partial(generate, ending="any", discounted=True, swept=True, **also)
+    return [
+        Part(N_("one sweep with no discount"), generate),
+        Part(N_("a discount"), partial(generate, discounted=True)),
+        Part(N_("several sweeps"), partial(generate, swept=True)),
+        Part(N_("terminal steps into any state"), partial(generate, ending="terminal")),
+        Part(N_("episodes that are cut off"), partial(generate, ending="cut off")),
+        *more,
+        Part(N_("all of these together"), everything, weight=2),
     ]

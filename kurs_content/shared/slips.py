@@ -25,9 +25,7 @@ BY_COUNT = N_("That standard deviation divides by N. Divide by N − 1, as `ddof
 SPREAD = N_("That margin is for one data set. The margin of a mean is smaller, by √N.")
 
 
-def bugs(
-    slipping: Callable[..., Any], diagnoses: Mapping[str, str]
-) -> dict[str, Callable[..., Any]]:
+def bugs(slipping: Callable[..., Any], diagnoses: Mapping[str, str]) -> Mistakes:
     """A task's mistakes, from a function whose first argument names the slip to make."""
     return {diagnosis: partial(slipping, slip) for slip, diagnosis in diagnoses.items()}
 
@@ -40,32 +38,36 @@ def always_ending(episodes: list[Episode]) -> list[Episode]:
     return [[*episode[:-1], (*episode[-1][:4], True)] for episode in episodes]
 
 
-def altered(reference: Callable[..., Any], **changes: Callable[..., Any]) -> Callable[..., Any]:
-    """A slip, as the right function on wrong arguments. Each change is given all the right ones."""
+def altered(reference: Callable[..., Any], **changes: Any) -> Callable[..., Any]:
+    """A slip, as the right function on wrong arguments.
+
+    A change is a value, or a function of all the right arguments.
+    """
     names = list(signature(reference).parameters)
 
     def slip(*case: Any) -> Any:
         given = dict(zip(names, case, strict=True))
-        return reference(**given | {name: change(given) for name, change in changes.items()})
+        wrong = {name: new(given) if callable(new) else new for name, new in changes.items()}
+        return reference(**given | wrong)
 
     return slip
 
 
-def target_slips(learner: Callable[..., Any]) -> dict[str, Callable[..., Any]]:
+def target_slips(learner: Callable[..., Any]) -> Mistakes:
     return {
         PAST_THE_END: altered(learner, episodes=lambda given: never_ending(given["episodes"])),
         CUT_OFF_ENDS: altered(learner, episodes=lambda given: always_ending(given["episodes"])),
     }
 
 
-def replay_slips(learner: Callable[..., Any]) -> dict[str, Callable[..., Any]]:
+def replay_slips(learner: Callable[..., Any]) -> Mistakes:
     return target_slips(learner) | {
-        NO_DISCOUNT: altered(learner, discount=lambda _: 1),
-        ONE_SWEEP: altered(learner, sweeps=lambda _: 1),
+        NO_DISCOUNT: altered(learner, discount=1),
+        ONE_SWEEP: altered(learner, sweeps=1),
         SWEEPS_INSIDE: altered(
             learner,
             episodes=lambda given: [episode * given["sweeps"] for episode in given["episodes"]],
-            sweeps=lambda _: 1,
+            sweeps=1,
         ),
     }
 

@@ -9,7 +9,6 @@ import numpy as np
 from kurs.homework.sheets import Drawn, Key
 from kurs.words import N_
 from kurs_content.shared.worlds import Array, Episode, chances, literal, play
-from kurs_content.sheet1_planning.answers import policy_values
 from kurs_content.sheet2_monte_carlo import mistakes as slips
 from kurs_content.sheet2_monte_carlo.answers import (
     estimate,
@@ -43,6 +42,14 @@ def _desks(rng: Random) -> tuple[Array, Array, Array]:
     return P, np.where(P > 0, R, 0), np.array([[each, 10 - each] for each in tries]) / 10
 
 
+def _exact_value(P: Array, R: Array, policy: Array) -> float:
+    """Of a new report, at desk 0."""
+    flows = policy[:, :, None] * P
+    flows[CLOSED] = 0
+    equations = np.eye(len(P)) - DISCOUNT * flows.sum(axis=1)
+    return float(np.linalg.solve(equations, (flows * R).sum(axis=(1, 2)))[0])
+
+
 def _log_keys(log: list[Episode]) -> dict[str, Key]:
     def desk_value(learn: Any) -> float:
         return learn(log, CLOSED + 1, DISCOUNT)["values"][2]
@@ -71,7 +78,7 @@ def _log_keys(log: list[Episode]) -> dict[str, Key]:
 
 def propose(rng: Random) -> Drawn | None:
     (P, R, policy), seed = _desks(rng), rng.randrange(10**5, 10**6)
-    exact = round(float(policy_values(P, R, TERMINAL, policy, DISCOUNT)[0]), 3)
+    exact = round(_exact_value(P, R, policy), 3)
     given = {"P": literal(P), "R": literal(R), "policy": policy.tolist(), "exact": exact}
     given |= {"seed": seed, "discount": DISCOUNT, "play": play, "estimate": estimate}
     given |= {"logged": LOGGED, "data_sets": DATA_SETS, "episodes": EPISODES}

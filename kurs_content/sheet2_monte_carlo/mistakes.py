@@ -2,13 +2,12 @@
 
 from collections import defaultdict
 from collections.abc import Callable
-from functools import partial
 from typing import Any
 
 import numpy as np
 
 from kurs.words import N_
-from kurs_content.shared.slips import Mistakes
+from kurs_content.shared.slips import bugs
 from kurs_content.shared.worlds import Episode
 
 DROPPED = N_("That leaves out the episodes that were cut off. They count too.")
@@ -23,10 +22,6 @@ IN_VISITS = {
     "last": N_("That keeps the last visit of each episode. Keep the first."),
     "every": N_("That takes every visit. Take only the first of each episode."),
 }
-
-
-def _slips(function: Callable[..., Any], diagnoses: dict[str, str]) -> Mistakes:
-    return {diagnosis: partial(function, slip) for slip, diagnosis in diagnoses.items()}
 
 
 def _samples(
@@ -104,13 +99,13 @@ def _judging(slip: str, estimate: Callable[..., Any], *case: Any) -> dict[str, f
     }
 
 
-RETURNS_AFTER = _slips(
+RETURNS_AFTER = bugs(
     _returns,
     IN_RETURNS
     | IN_VISITS
     | {"padded": N_("An episode that never visits the state gives no return, not a return of 0.")},
 )
-MEAN_AND_MARGIN = _slips(
+MEAN_AND_MARGIN = bugs(
     _margin,
     {
         "n": N_("That divides by n, as `np.std` does unless told otherwise. Divide by n − 1."),
@@ -121,7 +116,7 @@ MEAN_AND_MARGIN = _slips(
         "spreads": N_("That margin is two spreads. A mean varies less than a single return."),
     },
 )
-FIRST_VISIT_VALUES = _slips(
+FIRST_VISIT_VALUES = bugs(
     _values,
     IN_RETURNS
     | IN_VISITS
@@ -130,7 +125,7 @@ FIRST_VISIT_VALUES = _slips(
         "dropped": DROPPED,
     },
 )
-EVERY_VISIT_Q = _slips(
+EVERY_VISIT_Q = bugs(
     _q,
     IN_RETURNS
     | {
@@ -140,7 +135,7 @@ EVERY_VISIT_Q = _slips(
         "total": N_("That is the sum of a cell's returns. Take their mean."),
     },
 )
-JUDGE_ESTIMATES = _slips(
+JUDGE_ESTIMATES = bugs(
     _judging,
     {
         "all": N_("That uses every episode of a data set. Use only the first `n`."),

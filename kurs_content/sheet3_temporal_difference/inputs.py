@@ -1,16 +1,12 @@
 """The inputs that sheet 3's functions are tried on."""
 
-from collections.abc import Callable
-from functools import partial
 from random import Random
 from typing import Any
 
 import numpy as np
 
 from kurs.exercises.trials import Case
-from kurs.homework.tasks import Part
-from kurs.words import N_
-from kurs_content.shared.episodes import any_episodes, pay, share
+from kurs_content.shared.episodes import any_episodes, log_and_settings, pay, share
 from kurs_content.shared.worlds import Array
 
 
@@ -18,36 +14,6 @@ def for_errors(rng: Random, size: int, ending: str = "plain", discounted: bool =
     episodes, states = any_episodes(rng, size, ending)
     values = np.array([pay(rng, size) for _ in range(states - 1)] + [0], float)
     return episodes[0], values, share(rng, size) if discounted else 1
-
-
-def log_and_settings(
-    rng: Random,
-    size: int,
-    ending: str = "plain",
-    discounted: bool = False,
-    swept: bool = False,
-    guessed: bool = False,
-    actions: int = 1,
-) -> Case:
-    """The arguments of `td_zero`."""
-    discount = share(rng, size) if discounted else 1
-    sweeps = rng.randint(2, 2 + size // 2) if swept else 1
-    initial = pay(rng, size) if guessed else 0
-    return *any_episodes(rng, size, ending, actions), discount, share(rng, size), sweeps, initial
-
-
-def replay_parts(generate: Callable[..., Case], *more: Part, **also: bool) -> list[Part]:
-    """The kinds of input for any learner that sweeps a log."""
-    everything = partial(generate, ending="any", discounted=True, swept=True, **also)
-    return [
-        Part(N_("one sweep with no discount"), generate),
-        Part(N_("a discount"), partial(generate, discounted=True)),
-        Part(N_("several sweeps"), partial(generate, swept=True)),
-        Part(N_("terminal steps into any state"), partial(generate, ending="terminal")),
-        Part(N_("episodes that are cut off"), partial(generate, ending="cut off")),
-        *more,
-        Part(N_("all of these together"), everything, weight=2),
-    ]
 
 
 def for_falling(rng: Random, size: int, **kind: Any) -> Case:

@@ -9,7 +9,7 @@ import numpy as np
 from kurs.homework.tasks import Part, Task
 from kurs.words import N_
 from kurs_content.shared import slips as shared
-from kurs_content.shared.episodes import SIZES
+from kurs_content.shared.episodes import SIZES, log_and_settings, replay_parts
 from kurs_content.shared.slips import altered
 from kurs_content.shared.worlds import Array, Episode
 from kurs_content.sheet3_temporal_difference import answers as right
@@ -81,7 +81,7 @@ ERRORS = Task(
         Part(N_("episodes that are cut off"), partial(inputs.for_errors, ending="cut off")),
     ],
     {
-        shared.NO_DISCOUNT: altered(right.td_errors, discount=lambda _: 1),
+        shared.NO_DISCOUNT: altered(right.td_errors, discount=1),
         shared.PAST_THE_END: _with_episode(shared.never_ending),
         shared.CUT_OFF_ENDS: _with_episode(shared.always_ending),
         N_("The sign is reversed. The error is the target minus the present value."): (
@@ -96,17 +96,17 @@ ERRORS = Task(
 )
 TD = Task(
     right.td_zero,
-    inputs.replay_parts(
-        inputs.log_and_settings,
-        Part(N_("an initial value"), partial(inputs.log_and_settings, guessed=True)),
+    replay_parts(
+        log_and_settings,
+        Part(N_("an initial value"), partial(log_and_settings, guessed=True)),
         guessed=True,
     ),
     shared.replay_slips(right.td_zero)
     | {
         shared.INTEGERS: _in_integers,
-        shared.FROM_ZERO: altered(right.td_zero, initial=lambda _: 0),
+        shared.FROM_ZERO: altered(right.td_zero, initial=0),
         N_("That jumps to the bare target. Move only a fraction α of the way to it."): altered(
-            right.td_zero, step_size=lambda _: 1
+            right.td_zero, step_size=1
         ),
         N_("That goes through each episode backwards. Start at its first step."): altered(
             right.td_zero, episodes=lambda given: [each[::-1] for each in given["episodes"]]
@@ -116,10 +116,10 @@ TD = Task(
 )
 FALLING = Task(
     right.td_falling,
-    inputs.replay_parts(inputs.for_falling),
+    replay_parts(inputs.for_falling),
     shared.target_slips(right.td_falling)
     | {
-        shared.NO_DISCOUNT: altered(right.td_falling, discount=lambda _: 1),
+        shared.NO_DISCOUNT: altered(right.td_falling, discount=1),
         N_("That is one count for all states. Each state counts its own updates."): _falling(
             lambda sweep, episode, state: None
         ),
@@ -147,7 +147,7 @@ SETTLED = Task(
     shared.target_slips(right.settled_values)
     | {
         N_("Those are the mean rewards. A target also has the discounted next value."): altered(
-            right.settled_values, discount=lambda _: 0
+            right.settled_values, discount=0
         ),
         N_("That leaves out the terminal steps. Each is a sample, and has a reward."): altered(
             right.settled_values, episodes=lambda given: _ongoing_only(given["episodes"])

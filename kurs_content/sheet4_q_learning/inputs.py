@@ -6,9 +6,8 @@ from typing import Any
 import numpy as np
 
 from kurs.exercises.trials import Case
-from kurs_content.shared.episodes import pay
+from kurs_content.shared.episodes import log_and_settings, pay
 from kurs_content.shared.worlds import Array, Episode, random_world
-from kurs_content.sheet3_temporal_difference.inputs import log_and_settings
 
 
 def samples_in(episodes: list[Episode], shape: tuple[int, ...]) -> Array:

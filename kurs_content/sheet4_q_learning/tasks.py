@@ -9,10 +9,9 @@ import numpy as np
 from kurs.homework.tasks import Part, Task
 from kurs.words import N_
 from kurs_content.shared import slips as shared
-from kurs_content.shared.episodes import SIZES
+from kurs_content.shared.episodes import SIZES, replay_parts
 from kurs_content.shared.slips import altered
 from kurs_content.shared.worlds import Array, Episode
-from kurs_content.sheet3_temporal_difference.inputs import replay_parts
 from kurs_content.sheet4_q_learning import answers as right
 from kurs_content.sheet4_q_learning import inputs
 from kurs_content.sheet4_q_learning.inputs import samples_in
@@ -111,7 +110,7 @@ TABLE = Task(
     ),
     shared.replay_slips(right.q_from_log)
     | {
-        shared.FROM_ZERO: altered(right.q_from_log, initial=lambda _: 0),
+        shared.FROM_ZERO: altered(right.q_from_log, initial=0),
         shared.INTEGERS: _table(lambda row, action: max(row), kind=None),
         N_("Every state has the same row. A list times a number repeats one row."): _one_row,
         SAME_ACTION: _table(lambda row, action: row[action]),
@@ -150,7 +149,7 @@ CAREFUL = Task(
             right.careful_policy, min_samples=lambda given: given["min_samples"] + 1
         ),
         N_("That trusts any tried cell. It needs `min_samples` samples."): altered(
-            right.careful_policy, min_samples=lambda _: 1
+            right.careful_policy, min_samples=1
         ),
         N_("With no trusted cell, that takes action 0. Take the fallback's."): altered(
             right.careful_policy, fallback=lambda given: 0 * given["fallback"]
