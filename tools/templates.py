@@ -12,8 +12,9 @@ from babel.messages.catalog import Catalog
 from babel.messages.extract import extract_from_file
 from IPython.core.inputtransformer2 import TransformerManager
 
-from kurs import contents, exercises, words
+from kurs import contents, words
 from kurs.contents import START, Unit
+from kurs.exercises import Code
 from kurs.homework.notebooks import source_notebook
 from kurs.language import texts
 from tools import guide, navigation, sources
@@ -64,9 +65,8 @@ def _on_show() -> Iterator[Callable[..., Any]]:
     """The functions whose comments a student reads: listings, and solutions."""
     for lesson in contents.LESSONS:
         yield from _listed_in(lesson)
-    for exercise in exercises.EXERCISES.values():
-        if isinstance(exercise, exercises.Code):
-            yield exercise.reference
+        asked = lesson.module("exercises").EXERCISES.values() if lesson.has("exercises") else ()
+        yield from (each.reference for each in asked if isinstance(each, Code))
 
 
 def _add_prose(found: dict[Path, Catalog]) -> None:
