@@ -1,6 +1,7 @@
 """A folder of saved notebooks as web pages, each of which holds all that it shows."""
 
 import posixpath
+import re
 from collections.abc import Iterable, Iterator, Mapping
 from html import escape
 from pathlib import Path, PurePosixPath
@@ -73,8 +74,9 @@ def _body(path: Path, links: Links) -> tuple[str, str]:
 
 
 def _title(name: str, body: str) -> str:
-    heading = BeautifulSoup(body, "html.parser").select_one("h1")
-    return (heading.get_text().strip() if heading else "") or PurePosixPath(name).stem
+    heading = re.search(r"<h1\b.*?</h1>", body, re.S)  # parsing all of a page's pictures is slow
+    text = BeautifulSoup(heading[0], "html.parser").get_text() if heading else ""
+    return text.strip() or PurePosixPath(name).stem
 
 
 def _contents(titles: Mapping[str, str], pages: Mapping[str, str], links: Links) -> str:
