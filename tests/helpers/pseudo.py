@@ -33,7 +33,7 @@ def pseudo(message):
 
 @cache
 def messages():
-    """Each message of the package, with its context. One with a plural is a pair."""
+    """Each message of the library and the course, with its context. A plural is a pair."""
     found = [*extract_from_dir(PACKAGE), *extract_from_dir(contents.FOLDER)]
     return frozenset((text, context) for _, _, text, _, context in found)
 

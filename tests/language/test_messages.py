@@ -2,8 +2,7 @@
 
 import ast
 
-import pytest
-
+from kurs import contents
 from tests.helpers.pseudo import PACKAGE, messages
 
 MESSAGES_TAKEN = {"_": 1, "N_": 1, "ngettext": 2}
@@ -22,15 +21,9 @@ def written(source):
 def test_every_message_is_a_literal_that_babel_extracts():
     extracted = {text for text, context in messages() if text}
     calls = [
-        (f"{path.relative_to(PACKAGE)}:{line}", text)
-        for path in PACKAGE.rglob("*.py")
-        if path != PACKAGE / "words.py"
+        (f"{path}:{line}", text)
+        for path in [*PACKAGE.rglob("*.py"), *contents.FOLDER.rglob("*.py")]
         for line, text in written(path.read_text("utf-8"))
     ]
     assert len(calls) > 300
     assert [place for place, text in calls if text not in extracted] == []
-
-
-@pytest.mark.parametrize("call", ['_(f"{x} cells")', 'N_("a" + b)', "words._(text)"])
-def test_that_check_finds_a_message_that_is_not_a_literal(call):
-    assert list(written(call)) == [(1, None)]

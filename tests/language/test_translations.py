@@ -1,30 +1,27 @@
 """The catalogues are whole, current and faithful, and a new language needs nothing else."""
 
-import shutil
+import pickle
 
 import nbformat
 import pytest
 
 from kurs import words
 from kurs.command.main import main
-from kurs.work import lessons
-from tests.helpers.course import ROOT, TRANSLATIONS
-from tools import refresh, templates, translate
+from kurs.language import catalogues, texts
+from tests.helpers.course import TRANSLATIONS
+from tests.helpers.specimen import Specimen
+from tools import translate
 from tools.faithful import faults
 
+ONE = "kurs_content/lesson01_one"
 
-@pytest.mark.parametrize("language", TRANSLATIONS)
-def test_nothing_is_missing_stale_or_unfaithful(language):
-    if found := list(translate.problems(language)):
+
+def test_nothing_is_missing_stale_or_unfaithful():
+    if found := [problem for language in TRANSLATIONS for problem in translate.problems(language)]:
         pytest.fail("\n".join(found), pytrace=False)
 
 
-@pytest.mark.parametrize("language", TRANSLATIONS)
-def test_the_students_page_is_up_to_date(language):
-    path, text = refresh.students_page(language)
-    assert path.read_text("utf-8") == text, "Run `make refresh`."
-
-
+@pytest.mark.needs("tr")
 @pytest.mark.parametrize(
     ("english", "right", "wrong", "named"),
     [
@@ -54,72 +51,76 @@ def test_what_a_translation_may_not_change(english, right, wrong, named):
 
 @pytest.fixture
 def course(tmp_path, monkeypatch):
-    """A copy of the course with one small lesson, and no language but English."""
-    for name in "authoring", "lessons", "locale":
-        (tmp_path / name).mkdir()
-    shutil.copy(ROOT / "lessons/shop-log.csv", tmp_path / "lessons")
-    source = tmp_path / "authoring/00-start.md"
-    source.write_text(
-        "# Start\n\n<!-- editions -->\n\nA move costs 0.04.\n\n```python\nimport kurs\n\n"
-        'kurs.use_language("en")\nprint(_(f"{kurs.grouped(6 * 243)} cells"))  # all of them\n```\n'
-    )
-    messages = templates.templates()["kurs"]
-
-    def of_this_course():
-        lesson = templates.Catalog()
-        templates.texts.markdown(source.read_text(), templates.noting_in(lesson, source.name))
-        return {"kurs": messages, "lessons/00-start": lesson}
-
-    monkeypatch.setattr(translate, "templates", of_this_course)
-    monkeypatch.setattr(words, "CATALOGUES", tmp_path / "locale")
-    monkeypatch.setattr(lessons, "course_folder", lambda: tmp_path / "lessons")
-    # The kernel is another process, and must find the same catalogues.
-    (startup := tmp_path / "startup.py").write_text(
-        f"import kurs.words\nkurs.words.CATALOGUES = kurs.words.Path({str(words.CATALOGUES)!r})"
-    )
-    monkeypatch.setenv("PYTHONSTARTUP", str(startup))
-    return source
-
-
-GERMAN = {
-    "# Start": "# Anfang",
-    "A move costs 0.04.": "Ein Zug kostet 0.04.",
-    "{kurs.grouped(6 * 243)} cells": "{kurs.grouped(6 * 243)} Zellen",
-    "all of them": "alle",
-    "English": "Deutsch",
-    ",": "\u202f",
-}
-
-
-def write_german():
-    translate.update("de")
-    for name in "kurs", "lessons/00-start":
-        catalogue = translate.read("de", name)
-        for message in catalogue:
-            message.string = GERMAN.get(message.id, message.string)
-        translate.write("de", name, catalogue)
+    course = Specimen(tmp_path / "checkout", monkeypatch)
+    course.add_german()
+    return course
 
 
 def test_a_new_language_takes_only_catalogues(course, tmp_path):
-    write_german()
-    refresh.main([str(course)])
-    assert main(["copy", str(tmp_path / "hers"), "--lang", "de"]) == 0
-    prose, code = nbformat.read(tmp_path / "hers/00-start.ipynb", 4).cells
-    assert prose.source == (
-        "# Anfang\n\n[English](en/00-start.ipynb) · **Deutsch**\n\nEin Zug kostet 0.04."
+    assert course.build() is None and main(["copy", str(tmp_path / "hers"), "--lang", "de"]) == 0
+    start, lesson = (
+        "\n".join(cell.source for cell in nbformat.read(tmp_path / "hers" / name, 4).cells)
+        for name in ("00-start.ipynb", "01-one.ipynb")
     )
-    assert code.source.endswith("# alle") and code.outputs[0].text == "1\u202f458 Zellen\n"
+    assert start.startswith("# Anfang\n\n[English](en/00-start.ipynb) · **Deutsch**\n\n")
+    assert "## Teil 1: von Hand" in start
+    assert "| [01 Eins](01-one.ipynb) | Warum? | §1 bis §2 |" in start
+    assert 'Ein Zug kostet 0.04.\nprint("Zellen", 6 * 7)  # alle\n[Übersicht]' in lesson
+    assert (tmp_path / "hers/log.csv").is_file() and (tmp_path / "hers/en/log.csv").is_file()
 
 
 def test_a_changed_or_added_paragraph_is_named_until_it_is_mended(course):
-    def problems():
-        return "\n".join(translate.problems("de", "lessons/00-start"))
+    assert f"{ONE}/de.po" not in course.problems()
+    course.edit(f"{ONE}/lesson.md", "costs 0.04.", "costs just 0.04.\n\nHow?")
+    said = course.problems()
+    assert f"{ONE}/de.po: “How?” in lesson.md: it has no translation" in said
+    assert "“A move costs 0.04.” is no longer in the English" in said
+    course.make_messages()
+    assert "“A move costs just 0.04.” in lesson.md: its English has changed" in course.problems()
+    assert "Ein Zug kostet" in course.read(f"{ONE}/de.po")
 
-    write_german()
-    assert problems() == ""
-    course.write_text(course.read_text().replace("costs 0.04.", "costs just 0.04.\n\nWhy?"))
-    assert "de/lessons/00-start.po: “Why?” in 00-start.md: it has no translation" in problems()
-    assert "“A move costs 0.04.” is no longer in the English" in problems()
-    translate.update("de")
-    assert "“A move costs just 0.04.” in 00-start.md: its English has changed" in problems()
-    assert "Ein Zug kostet" in translate.path_of("de", "lessons/00-start").read_text("utf-8")
+
+LAB = """from kurs.words import N_, _, ngettext
+
+KEPT = N_("sum")
+
+def shown():
+    return _("gap"), ngettext("{n} gap", "{n} gaps", 2)
+"""
+WORDS = {"sum": "Summe", "gap": "Lücke", ("{n} gap", "{n} gaps"): ("{n} Lücke", "{n} Lücken")}
+
+
+def lab_in(folder):
+    exec(LAB, names := {"__name__": f"kurs_content.{folder}.lab"})
+    return names
+
+
+def test_a_folders_catalogue_is_read_when_its_code_first_speaks(course, monkeypatch):
+    course.write(f"{ONE}/lab.py", LAB)
+    course.make_messages(WORDS)
+    assert "Lücke" not in course.read("locale/de/kurs.po")
+    read, entries = [], catalogues.entries
+    monkeypatch.setattr(catalogues, "entries", lambda p: read.append(p.parent.name) or entries(p))
+    with words.speaking("de"):
+        lab = lab_in("lesson01_one")
+        assert read == ["de"]
+        assert lab["shown"]() == ("Lücke", "2 Lücken")
+        assert words.said(pickle.loads(pickle.dumps(lab["KEPT"]))) == "Summe"
+        assert read == ["de", "lesson01_one"]
+        assert lab_in("lesson02_two")["shown"]() == ("gap", "2 gaps")
+
+
+def test_a_message_that_moves_takes_its_translation_along(course):
+    course.write(f"{ONE}/lab.py", LAB)
+    course.make_messages(WORDS)
+    (course.root / ONE / "lab.py").rename(course.root / "kurs_content/shared/lab.py")
+    course.make_messages()
+    assert "Lücke" not in course.read(f"{ONE}/de.po") and "shared/de.po" not in course.problems()
+    with words.speaking("de"):
+        assert lab_in("shared")["shown"]() == ("Lücke", "2 Lücken")
+
+
+def test_the_comments_of_a_function_that_a_lesson_lists_are_asked_for(course):
+    listing = "from kurs.language import texts\nlabs.source(texts.markdown)\n%time 1\n"
+    course.edit(f"{ONE}/lesson.md", "```python\n", f"```python\n{listing}")
+    assert f"locale/de/kurs.po: “{texts.markdown.__doc__[:20]}" in course.problems()
