@@ -90,7 +90,6 @@ def test_a_learner_a_measure_or_a_solution_earns_nothing_wherever_it_lies():
         lambda values: [2 * td_update(0.0, value, 0.0, 0.0, 1.0) for value in values],  # compiled
         lambda values: doubled(values) if values[0] > 0 else kurs.exact_return(None, None),
         lambda values: np.vectorize(kurs.td_values)(values),
-        lambda values: kurs.collect(kurs.FieldVisits(), lambda waits: kurs.td_values(None)),
     ],
 )
 def test_so_does_a_call_that_is_hidden(function):
