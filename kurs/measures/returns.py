@@ -15,7 +15,6 @@ from kurs.base.estimate import Estimate
 from kurs.learners.bellman import evaluate_policy, policy_chain
 from kurs.learners.monte_carlo import episode_returns
 from kurs.measures.expectation import expected_totals, require_small
-from kurs.measures.following import followed_return
 from kurs.words import N_, _
 from kurs.worlds.collect import collect
 from kurs.worlds.dynamics import START_WAITS
@@ -47,8 +46,6 @@ def exact_return(
     if isinstance(world, MDP):
         return _exact_mdp_return(world, chances, unlimited)
     assert isinstance(world, FieldVisits)
-    if not unlimited and np.count_nonzero(chances) == len(chances):
-        return followed_return(world, chances.argmax(axis=1))
     periods = world.horizon
     if unlimited:
         if world.discount == 1:
