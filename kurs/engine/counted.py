@@ -9,6 +9,7 @@ from scipy.sparse import csr_array
 
 from kurs.base import checks
 from kurs.base.compiled import compiled
+from kurs.engine import carrying
 from kurs.worlds.trace import Trace
 
 NEGLIGIBLE = 1e-10
@@ -40,6 +41,7 @@ class Counted:
         shape = self.counts.size, len(self.counts) + 1
         links = csr_array((weights, (self.cells, targets)), shape)
         self.links = links.indptr.astype(np.uint32), links.indices.astype(np.uint32), links.data
+        self._linked = links.tocoo().row
 
     def _in_cell(self, amounts: np.ndarray) -> np.ndarray:
         """For each step, the total over the steps of its cell."""
@@ -114,10 +116,14 @@ class Counted:
         Also the weight of the episodes that go where the log did not record, and of those that go
         on too long to be followed to their end.
         """
-        starts = np.bincount(self.trace.start_states, minlength=len(chances) + 1)
-        visits, left = _carry(self.links, chances, starts / starts.sum(), self._steps(horizon))
-        unfinished = left > NEGLIGIBLE and self._steps(horizon) != horizon
-        return visits[:-1, None] * chances, visits[-1], left * unfinished
+        size, steps = len(chances) + 1, self._steps(horizon)
+        _first, next_states, weights = self.links
+        used = weights * chances.ravel()[self._linked]
+        chain = csr_array((used, (self._linked // chances.shape[1], next_states)), (size, size))
+        starts = np.bincount(self.trace.start_states, minlength=size)
+        visits, left = carrying.visits(chain, starts / starts.sum(), steps, NEGLIGIBLE)
+        unfinished = left if left > NEGLIGIBLE and steps != horizon else 0.0
+        return visits[:-1, None] * chances, visits[-1], unfinished
 
     def variances(self, values: np.ndarray) -> np.ndarray:
         """The squared standard error of each cell's mean target. An untried cell has 0.
@@ -164,26 +170,3 @@ def _back_up(
                 values[state] = worst
         settled = change <= NEGLIGIBLE * size
     return made
-
-
-@compiled
-def _carry(links: Any, chances: Any, here: np.ndarray, horizon: int) -> tuple[np.ndarray, float]:
-    """Carry each state's discounted chance forward. Gives their totals, and what is left."""
-    first, next_state, weight = links
-    n_states, n_actions = chances.shape
-    visits, there, left = np.zeros(n_states + 1), np.zeros(n_states + 1), 1.0
-    for _ in range(horizon):
-        left = 0.0
-        for state in range(n_states + 1):
-            visits[state] += here[state]
-            for action in range(n_actions if state < n_states else 0):
-                cell, chance = state * n_actions + action, here[state] * chances[state, action]
-                if chance > 0:
-                    for k in range(first[cell], first[cell + 1]):
-                        there[next_state[k]] += chance * weight[k]
-                        left += chance * weight[k]
-            here[state] = 0
-        here, there = there, here
-        if left <= NEGLIGIBLE:
-            break
-    return visits, left

@@ -10,8 +10,8 @@ from typing import Any
 import numpy as np
 
 from kurs.base import checks
-from kurs.base.compiled import compiled
 from kurs.base.estimate import Estimate
+from kurs.engine import carrying
 from kurs.learners.bellman import evaluate_policy, policy_chain
 from kurs.learners.monte_carlo import episode_returns
 from kurs.measures.expectation import expected_totals, require_small
@@ -24,6 +24,7 @@ from kurs.worlds.world import Episode, World
 
 FRESH_SEED = 3_000_000_001  # no data set's
 NEGLIGIBLE_WEIGHT = 1e-9
+LOST_IN_ROUNDING = 1e-30  # a weight at which even the largest reward adds nothing
 
 WaitRule = Callable[[tuple[int, ...]], int]
 
@@ -60,42 +61,8 @@ def _exact_mdp_return(mdp: MDP, chances: np.ndarray, unlimited: bool) -> float:
         return float(mdp.start @ np.where(mdp.start > 0, evaluate_policy(mdp, chances).values, 0))
     chain, rewards = policy_chain(mdp, chances), (chances * mdp.expected_rewards).sum(axis=1)
     checks.whole("horizon", mdp.horizon, 1, checks.MAX_READS // (chain.nnz + len(rewards)))
-    links = chain.indptr.astype(np.uint32), chain.indices.astype(np.uint32), chain.data
-    return _carried_return(mdp.start.copy(), links, rewards, mdp.discount, mdp.horizon)
-
-
-@compiled
-def _carried_return(
-    here: np.ndarray, chain: tuple, rewards: np.ndarray, discount: float, horizon: int
-) -> float:
-    """Carry the discounted chance of each state forward, and add up what it earns."""
-    first, next_state, probability = chain
-    there, total, most = np.empty(len(here)), 0.0, np.abs(rewards).max()
-    for left in range(horizon - 1, -1, -1):
-        there.fill(0)
-        earned, before = 0.0, 0.0
-        for state, chance in enumerate(here):
-            if chance > 0:
-                earned += chance * rewards[state]
-                before += chance
-                for k in range(first[state], first[state + 1]):
-                    there[next_state[k]] += discount * chance * probability[k]
-        total += earned
-        if before == 0 or total + before * most * left == total:  # the rest is lost in rounding
-            break
-        shrinking = there.sum() / before
-        if _in_proportion(here, there, shrinking):  # so every later step shrinks in the same way
-            return total + earned * (shrinking ** np.arange(1.0, left + 1)).sum()
-        here, there = there, here
-    return total
-
-
-@compiled
-def _in_proportion(old: np.ndarray, new: np.ndarray, ratio: float) -> bool:
-    for state in range(len(old)):  # noqa: SIM110, since Numba compiles no all()
-        if abs(new[state] - ratio * old[state]) > 1e-14 * new[state]:
-            return False
-    return True
+    visits, _left = carrying.visits(mdp.discount * chain, mdp.start, mdp.horizon, LOST_IN_ROUNDING)
+    return float((visits * rewards).sum())
 
 
 def _exact_rule_return(world: FieldVisits, rule: WaitRule) -> float:
