@@ -6,13 +6,13 @@ holds -inf, and enters no target.
 
 from collections.abc import Callable
 from typing import Any, NamedTuple
-from weakref import WeakKeyDictionary
 
 import numpy as np
 
 from kurs.base import checks
 from kurs.base.compiled import Index, compiled, with_update
 from kurs.base.results import ActionValues
+from kurs.engine.counted import pooled, remembered
 from kurs.engine.safeguards.endless import require_finite_values
 from kurs.learners.td import StateValues
 from kurs.worlds.trace import Trace
@@ -37,29 +37,26 @@ class _Pooled(NamedTuple):
     undiscounted: float  # what those are worth at discount 1, and otherwise NaN
 
 
-_POOLED: WeakKeyDictionary[Trace, dict[bool, _Pooled]] = WeakKeyDictionary()
-
-
+@remembered
 def _pooled(trace: Trace, best: bool) -> _Pooled:
     """Unless it is for the `best` actions, a state's actions count as one, which makes Q a V."""
     require_finite_values(trace, best)
     n_states, width = trace.layout.n_states, trace.layout.n_actions if best else 1
     cells = trace.states * width + trace.actions % width
-    keys = 2 * (cells * n_states + trace.next_states) + trace.terminated
-    keys, pools, sizes = np.unique(keys, return_inverse=True, return_counts=True)
-    owners, next_states = np.divmod(keys // 2, n_states)
+    pools, owners, next_states = pooled(trace, cells)
+    sizes = np.bincount(pools)
     tried, first = np.unique(owners, return_index=True)
     finished = np.add.reduceat(trace.rewards, trace.episode_starts)[~trace.cut_off]
     return _Pooled(
         Index(tried // width),
         Index(tried % width),
-        Index(np.append(first, len(keys))),
+        Index(np.append(first, len(sizes))),
         sizes / np.bincount(cells)[owners],
         np.bincount(pools, trace.rewards) / sizes,
         Index(next_states),
         np.bincount(pools, trace.discounts) / sizes,
         np.bincount(trace.start_states, minlength=n_states) / len(trace.episode_starts),
-        np.setdiff1d(next_states[keys % 2 == 0], tried // width),
+        np.setdiff1d(trace.next_states[~trace.terminated], tried // width),
         finished.min(initial=0) if trace.discounts.max() == 1 else np.nan,
     )
 
@@ -104,8 +101,7 @@ def _sweeps(
 def _learn(
     trace: Trace, best: bool, step_size: float, sweeps: int, initial: float, update: Update
 ) -> tuple[np.ndarray, tuple[np.ndarray, np.ndarray]]:
-    kept = _POOLED.setdefault(trace, {})
-    log = kept[best] = kept.get(best) or _pooled(trace, best)
+    log = _pooled(trace, best)
     step_size, sweeps = checks.step_size(step_size), checks.sweeps(sweeps, len(log.shares))
     tried = (trace.counts if best else trace.counts.sum(axis=1, keepdims=True)) > 0
     q = np.where(tried, float(initial), -np.inf)

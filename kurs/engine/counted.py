@@ -1,20 +1,46 @@
 """The model that a trace's counts suggest: each cell does what it did in the trace, as often."""
 
+from collections.abc import Callable
 from functools import cached_property
-from typing import Any
+from typing import Any, TypeVar
 from weakref import WeakKeyDictionary, proxy
 
 import numpy as np
 from scipy.sparse import csr_array
 
 from kurs.base import checks
-from kurs.base.compiled import compiled
+from kurs.base.compiled import Index, compiled
 from kurs.engine import carrying
 from kurs.worlds.trace import Trace
 
 NEGLIGIBLE = 1e-10
 ENDLESS = 100_000  # steps that stand for no horizon
 MAX_KEPT = 2_000_000  # values kept by `tables`
+
+Result = TypeVar("Result")
+
+
+def remembered(function: Callable[..., Result]) -> Callable[..., Result]:
+    """As `functools.cache`, but a result is dropped together with its first argument."""
+    results: WeakKeyDictionary[Any, dict] = WeakKeyDictionary()
+
+    def remembering(owner: Any, *rest: Any) -> Result:
+        if rest not in results.setdefault(owner, {}):
+            results[owner][rest] = function(owner, *rest)
+        return results[owner][rest]
+
+    return remembering
+
+
+def pooled(trace: Trace, cells: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """Pool the steps from one cell to one next state, with the terminal ones apart.
+
+    Gives each step's pool, each pool's cell in rising order, and each pool's next state.
+    """
+    n_states = trace.layout.n_states
+    keys = 2 * (cells * n_states + trace.next_states) + trace.terminated
+    keys, pools = np.unique(keys, return_inverse=True)
+    return pools, keys // 2 // n_states, keys // 2 % n_states
 
 
 class Counted:
@@ -23,25 +49,22 @@ class Counted:
     A cell whose next states are all unrecorded leads to one more state, of which nothing is known.
     """
 
-    _made: WeakKeyDictionary[Trace, "Counted"] = WeakKeyDictionary()
-
     def __init__(self, trace: Trace) -> None:
-        self.trace: Trace = proxy(trace)  # so that `_made` does not keep every trace for ever
+        self.trace: Trace = proxy(trace)  # so that `of` does not keep every trace for ever
         self.counts, self.visits = trace.counts, trace.counts.sum(axis=1)
         self.cells, self.time = trace.cells, trace.time
         self.rewards = self.means(trace.rewards)
         self.episode = np.arange(len(trace.episode_starts)).repeat(trace.lengths)
         # A cell's recorded next states also speak for its unrecorded ones.
-        self._recorded = ~trace.terminated & ~trace.unrecorded
-        going, recorded = (self._in_cell(steps) for steps in (~trace.terminated, self._recorded))
-        self._share = self._recorded * going / np.maximum(recorded, 1)
-        lost = trace.unrecorded & (recorded == 0)
+        recorded = ~trace.terminated & ~trace.unrecorded
+        n_going, n_recorded = self._in_cell(~trace.terminated), self._in_cell(recorded)
+        self._share = recorded * n_going / np.maximum(n_recorded, 1)
+        lost = trace.unrecorded & (n_recorded == 0)
         weights = trace.discounts * (self._share + lost) / self.counts.ravel()[self.cells]
-        targets = np.where(lost, len(self.counts), trace.next_states)
-        shape = self.counts.size, len(self.counts) + 1
-        links = csr_array((weights, (self.cells, targets)), shape)
-        self.links = links.indptr.astype(np.uint32), links.indices.astype(np.uint32), links.data
-        self._linked = links.tocoo().row
+        pools, self._linked, next_states = pooled(trace, self.cells)
+        next_states[pools[lost]] = len(self.counts)
+        first = np.searchsorted(self._linked, np.arange(self.counts.size + 1))
+        self.links = Index(first), Index(next_states), np.bincount(pools, weights)
 
     def _in_cell(self, amounts: np.ndarray) -> np.ndarray:
         """For each step, the total over the steps of its cell."""
@@ -50,9 +73,7 @@ class Counted:
     @staticmethod
     def of(trace: Trace) -> "Counted":
         checks.instance("trace", trace, Trace)
-        if trace not in Counted._made:
-            Counted._made[trace] = Counted(trace)
-        return Counted._made[trace]
+        return _model_of(trace)
 
     def means(self, amounts: np.ndarray) -> np.ndarray:
         """Each cell's mean of an amount given per step."""
@@ -81,10 +102,8 @@ class Counted:
     def later(self, values: np.ndarray) -> np.ndarray:
         """Each step's discounted next value, so weighed that a cell's mean and error are right."""
         later = self.trace.discounts * values[self.trace.next_states]
-        if self.trace.unrecorded.any():
-            usual = self._in_cell(self._share * later) / np.maximum(self._in_cell(self._share), 1)
-            later = ~self.trace.terminated * usual + self._share * (later - usual)
-        return later
+        usual = self._in_cell(self._share * later) / np.maximum(self._in_cell(self._share), 1)
+        return ~self.trace.terminated * usual + self._share * (later - usual)
 
     def _steps(self, horizon: int | None) -> int:
         most = checks.MAX_READS // (len(self.links[2]) + self.counts.size)
@@ -134,6 +153,9 @@ class Counted:
         squares = self.surprises(trace.rewards + self.later(values)) ** 2
         extra = squares.sum() / max(len(squares) - np.count_nonzero(counts), 1)
         return (counts > 0) * (self.means(squares) * counts + extra) / np.maximum(counts, 1) ** 2
+
+
+_model_of = remembered(Counted)
 
 
 @compiled

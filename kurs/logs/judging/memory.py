@@ -2,25 +2,19 @@
 
 from functools import partial
 from typing import Any
-from weakref import WeakKeyDictionary
 
 import numpy as np
 
 from kurs.base.behaviour import ALARM
-from kurs.engine.counted import Counted
-
-_scores: WeakKeyDictionary[Counted, float] = WeakKeyDictionary()
+from kurs.engine.counted import Counted, remembered
 
 
+@remembered
 def has_memory(model: Counted) -> bool:
-    """Whether the trace shows that its state is not Markov. A small one may show nothing."""
-    if model not in _scores:
-        _scores[model] = memory_score(model)
-    return _scores[model] > ALARM
+    """In a Markov world, two samples of a cell are no more alike for having a like past.
 
-
-def memory_score(model: Counted) -> float:
-    """In a Markov world, two samples of a cell are no more alike for having a like past."""
+    A small trace may show nothing.
+    """
     trace, time, chances = model.trace, model.time, model.behaviour
     values = model.state_values(chances, model.tables(chances, trace.reach, wary=True)[-1])
     later = trace.discounts * values[trace.next_states]  # borrowed ones can only hide a likeness
@@ -29,11 +23,11 @@ def memory_score(model: Counted) -> float:
     pasts = [before(model.cells), before(surprises[0] > 0), time, model.episode]
     if trace.probabilities is not None:  # whoever acted may have known more than the log
         pasts.append(np.round(20 * trace.probabilities).astype(int))
-    scores = [0.0, _same_outcomes(model.cells, before(trace.actions), trace.next_states)]
+    scores = [_same_outcomes(model.cells, before(trace.actions), trace.next_states)]
     for past in pasts:
         group, cell = _groups(model.cells, past)
         scores += [_likeness(each, group, model.counts.ravel()[cell]) for each in surprises]
-    return max(scores)
+    return any(score > ALARM for score in scores)
 
 
 def acts_on_memory(model: Counted) -> bool:
