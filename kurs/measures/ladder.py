@@ -9,7 +9,6 @@ import numpy as np
 from numpy.polynomial import Chebyshev
 
 from kurs.base import checks
-from kurs.base.compiled import compiled
 from kurs.base.plottable import Plottable
 from kurs.base.tables import Table, Tabular
 from kurs.measures.expectation import expected_totals
@@ -26,6 +25,8 @@ FOUND_BY_SEARCH = (
     "044544344222224224222222222544544544224224224222222222544544544224224224111111111"
     "044044044220220220000000000004004004220020000000000000004004004220200200000000000"
 )
+# By backward induction over the true waits, which the tests repeat. That takes a second.
+CEILING = 28.685406404620384
 RUNG_NAMES = (
     N_("random"),
     N_("hand rule"),
@@ -38,50 +39,16 @@ RUNG_NAMES = (
 
 
 def best_with_waits(world: FieldVisits, caps: Sequence[int]) -> float:
-    """The optimum for a policy that knows the true waits, counted up to `caps`, and the period.
-
-    The values have a column for each wait of the subscriber with the highest cap, and a row for
-    each combination of the others' waits.
-    """
-    *others, last = np.argsort(caps)
-    sizes = np.array(caps)[others] + 1
-    waits = np.indices(sizes).reshape(len(sizes), -1)
-    older = np.minimum(waits + 1, sizes[:, None] - 1)
-    visited = np.eye(len(others) + 1, len(others), dtype=bool)[:, :, None]  # lastly, none of them
-    rows = np.column_stack([np.ravel_multi_index(tuple(older * ~v), sizes) for v in visited])
-    row_pay = world.expected_pay[others, waits.T]
-    column_pay = world.expected_pay[last, : caps[last] + 1].copy()
-    longest = waits.max(axis=0)
-    values = _induct(rows, row_pay.copy(), column_pay, longest, world.discount, world.horizon)
-    return float(values[longest < START_WAITS, :START_WAITS].mean())
-
-
-@compiled
-def _induct(
-    rows: np.ndarray,
-    row_pay: np.ndarray,
-    column_pay: np.ndarray,
-    longest: np.ndarray,
-    discount: float,
-    horizon: int,
-) -> np.ndarray:
-    """Backward induction. rows[r, i] follows row r when subscriber i is visited."""
-    later, now = np.zeros((2, len(rows), len(column_pay) + 1))
-    for period in range(horizon - 1, -1, -1):
-        columns = min(len(column_pay), START_WAITS + period)  # no wait is longer yet
-        for row in range(len(rows)):
-            if longest[row] >= START_WAITS + period:
-                continue
-            best, after = now[row], later[rows[row, -1]]
-            for wait in range(columns):
-                best[wait] = max(discount * after[wait + 1], column_pay[wait] + discount * after[0])
-            for i in range(row_pay.shape[1]):
-                pay, after = row_pay[row, i], later[rows[row, i]]
-                for wait in range(columns):
-                    best[wait] = max(best[wait], pay + discount * after[wait + 1])
-            best[-1] = best[-2]  # a wait at its cap stays there
-        later, now = now, later
-    return later
+    """The optimum for a policy that knows the period and the true waits, counted up to `caps`."""
+    older = [np.minimum(np.arange(cap + 1) + 1, cap) for cap in caps]
+    values = np.zeros(np.add(caps, 1))  # each subscriber's wait is an axis
+    for _period in range(world.horizon):
+        later = world.discount * values
+        values = later[np.ix_(*older)]
+        for i, cap in enumerate(caps):
+            pay = world.expected_pay[i, : cap + 1].reshape(-1, *[1] * (len(caps) - i - 1))
+            values = np.maximum(values, pay + later[np.ix_(*older[:i], [0], *older[i + 1 :])])
+    return float(values[(slice(START_WAITS),) * len(caps)].mean())
 
 
 def best_with_conditions(world: FieldVisits) -> float:
@@ -134,7 +101,7 @@ def ladder() -> Ladder:
     scores = [exact_return(world, policy) for policy in (world.random_policy, world.hand_rule)]
     scores += [follow_rule(world, rule)[0] for rule in (world.longest_waiting, world.best_pay_now)]
     scores.append(exact_return(world, list(map(int, FOUND_BY_SEARCH))))
-    scores += best_with_waits(world, WAIT_CAPS), best_with_conditions(world)
+    scores += CEILING, best_with_conditions(world)
     return Ladder(*scores)
 
 
