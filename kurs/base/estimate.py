@@ -17,13 +17,6 @@ UNSEEN = 3  # what has a chance of 3 in n is missing from n samples one time in 
 TOO_FEW = N_("too few samples")
 
 
-def for_skew(squares: Any, cubes: Any) -> Any:
-    """How much to widen an interval by, since Student's t assumes a bell."""
-    # This is near 0 for a bell, and 1 if one sample is all the spread.
-    lopsided = np.abs(cubes) / np.maximum(np.power(squares, 1.5), np.finfo(float).tiny)
-    return 1 + 2 * np.maximum(lopsided - 0.1, 0)
-
-
 def margin_95(mean: Any, count: Any, squares: Any, cubes: Any, stake: float) -> Any:
     """Half the width of a 95% interval, or NaN if the samples cannot support one.
 
@@ -32,7 +25,9 @@ def margin_95(mean: Any, count: Any, squares: Any, cubes: Any, stake: float) -> 
     """
     with np.errstate(invalid="ignore", divide="ignore"):
         error = np.sqrt(np.divide(squares, count * (count - 1)))
-        margin = stdtrit(count - 1, 0.975) * error * for_skew(squares, cubes)
+        # Student's t assumes a bell, for which this is near 0. It is 1 if one sample is the spread.
+        lopsided = np.abs(cubes) / np.maximum(np.power(squares, 1.5), np.finfo(float).tiny)
+        margin = stdtrit(count - 1, 0.975) * error * (1 + 2 * np.maximum(lopsided - 0.1, 0))
         margin = np.maximum(margin, UNSEEN * stake / count)
     return np.where((count >= ENOUGH) & (error > 1e-14 * np.abs(mean)), margin, np.nan)
 
