@@ -52,7 +52,7 @@ class LoggedReturn(Tabular):
 
     @property
     def notes(self) -> list[str]:
-        return [*self.doubts, *[ESTIMATED] * self.estimated_chances]
+        return [*self.doubts, ESTIMATED] if self.estimated_chances else list(self.doubts)
 
     def table(self) -> Table:
         header = [_("effective episodes"), _("decisions never tried")]

@@ -45,20 +45,20 @@ def logged_return(
     checks.instance("held_out", held_out, bool)
     steps = trace.reach if horizon is None else horizon
     steps = steps if steps is None else checks.whole("horizon", steps, 1, checks.MAX_STEPS)
-    counted = Modelled(model, chances, steps)
+    modelled = Modelled(model, chances, steps)
 
     def result(by: Modelled | Reweighted, mean: float, ends: Any, doubts: list) -> LoggedReturn:
         low, high = map(float, ends if np.isfinite(ends).all() else (-np.inf, np.inf))
         return LoggedReturn(
-            mean, (low, high), by.effective_episodes, counted.untried, by.method,
+            mean, (low, high), by.effective_episodes, modelled.untried, by.method,
             len(trace.episode_starts), steps, trace.probabilities is None, tuple(doubts),
             trace.reward_limits, assumed_rewards(trace),
         )  # fmt: skip
 
     if method == "model":
-        return result(counted, counted.mean, counted.interval, counted.doubts)
+        return result(modelled, modelled.mean, modelled.interval, modelled.doubts)
     if method != "auto":
-        named = Reweighted(counted, method)
+        named = Reweighted(modelled, method)
         return result(named, named.mean, named.estimate.interval, named.doubts)
 
     rest = _rest_of_an_episode(trace, steps)
@@ -66,23 +66,28 @@ def logged_return(
     def is_widened(by: Modelled | Reweighted) -> bool:
         return by.unknown * np.ptp(rest) > np.ptp(by.interval) / 4
 
-    tried: list[Modelled | Reweighted] = [counted]
-    if counted.doubts or is_widened(counted):
-        tried.append(Reweighted(counted, "weighted"))
+    tried: list[Modelled | Reweighted] = [modelled]
+    if modelled.doubts or is_widened(modelled):
+        tried.append(Reweighted(modelled, "weighted"))
     if not (supported := [by for by in tried if not by.doubts]):
         return result(tried[-1], tried[-1].mean, (-np.inf, np.inf), [by.doubts[0] for by in tried])
     by = min(supported, key=lambda by: np.ptp(by.interval + by.unknown * rest))
-    luck, possible = 0 if held_out else counted.luck, _possible_returns(trace, steps)
+    luck, possible = 0 if held_out else modelled.luck, _possible_returns(trace, steps)
     ends = np.clip(by.interval + by.unknown * rest - [luck, 0], *possible)
-    doubts = [WIDENED] * int(is_widened(by)) + [SAME_LOG] * (luck > 0)
+    found = {WIDENED: is_widened(by), SAME_LOG: luck > 0}
+    doubts = [doubt for doubt, holds in found.items() if holds]
     return result(by, float(np.clip(by.mean, *possible)), ends, doubts)
+
+
+def _total_weight(trace: Trace, steps: float) -> float:
+    """The return of an episode that pays 1 at each of so many steps."""
+    discount = trace.discounts.max()
+    return steps if discount == 1 else (1 - discount**steps) / (1 - discount)
 
 
 def _possible_returns(trace: Trace, horizon: int | None) -> tuple[float, float]:
     """Of an episode that pays the least or the most, for one step or for as long as it can."""
-    discount, (low, high) = trace.discounts.max(), trace.reward_limits
-    steps = horizon or np.inf
-    weight = steps if discount == 1 else (1 - discount**steps) / (1 - discount)
+    weight, (low, high) = _total_weight(trace, horizon or np.inf), trace.reward_limits
     return low * weight if low < 0 else low, high * weight if high > 0 else high
 
 
@@ -91,8 +96,7 @@ def _rest_of_an_episode(trace: Trace, horizon: int | None) -> np.ndarray:
 
     A reward that the log shows only at an episode's end, or not at all, is paid once.
     """
-    steps, discount = horizon or trace.lengths.max(), trace.discounts.max()
-    weight = steps - 1 if discount == 1 else (discount - discount**steps) / (1 - discount)
+    weight = _total_weight(trace, horizon or trace.lengths.max()) - 1
     going_on = np.append(trace.rewards[~trace.terminated], 0)
     once = [0, *trace.reward_limits]
     return np.array([min(once) + weight * going_on.min(), max(once) + weight * going_on.max()])

@@ -55,11 +55,11 @@ class Modelled:
     @cached_property
     def doubts(self) -> list[str]:
         by_chance = self.avoided < self.unknown / 2
+        unknown = dead_end(self.model.trace) or (TOO_FINE if by_chance else UNTRIED)
         found = {
             CLOCK: by_the_clock(self.model.trace).any(),
             MEMORY: has_memory(self.model),
-            dead_end(self.model.trace) or (TOO_FINE if by_chance else UNTRIED): self.unknown
-            > MOST_UNKNOWN,
+            unknown: self.unknown > MOST_UNKNOWN,
             ENDLESS: self.unfinished > 0,
             THIN: self.effective_steps < ENOUGH,
             UNPAID: not any(self.model.trace.reward_limits),
@@ -76,7 +76,7 @@ class Modelled:
 
     @property
     def _ahead(self) -> np.ndarray:
-        return self.values * (self.horizon != 1)
+        return np.zeros_like(self.values) if self.horizon == 1 else self.values
 
     @cached_property
     def interval(self) -> np.ndarray:
@@ -99,9 +99,8 @@ class Modelled:
         (low, high), usual = trace.reward_limits, model.means(later)
         down = weights * np.minimum(low - model.rewards, later.min() - usual)
         up = weights * np.maximum(high - model.rewards, later.max() - usual)
-        ending = -(self.uses * usual).sum() / (
-            self.effective_steps + UNSEEN
-        )  # or it ends, anywhere
+        # Or that sample ends the episode, anywhere.
+        ending = -(self.uses * usual).sum() / (self.effective_steps + UNSEEN)
         unseen = np.array([min(down.min(), ending), max(up.max(), ending)])
         return interval.ends(self.mean, variance, np.append(pulls, starts), unseen)
 

@@ -23,9 +23,9 @@ ALIKE = N_("Too few episodes differ to give an interval.")
 class Reweighted:
     """It needs no Markov state. It needs episodes that follow the policy."""
 
-    def __init__(self, counted: Modelled, method: str) -> None:
-        self.counted, self.method, self.trace = counted, method, counted.model.trace
-        self.steps = weighting.steps_of(counted.model, counted.chances, counted.horizon)
+    def __init__(self, modelled: Modelled, method: str) -> None:
+        self.modelled, self.method, self.trace = modelled, method, modelled.model.trace
+        self.steps = weighting.steps_of(modelled.model, modelled.chances, modelled.horizon)
         self.effective_episodes = self.steps.effective_episodes
         if method == "doubly_robust":
             samples = weighting.doubly_robust(self.steps, *self._guesses())
@@ -50,9 +50,9 @@ class Reweighted:
 
         A model that had seen a step would fit its luck, and its errors would look too small.
         """
-        trace, steps, chances = self.trace, self.steps, self.counted.chances
-        horizon, (q, v) = self.counted.horizon, np.zeros((2, len(trace)))
-        for half, other in self.counted.model.halves:
+        trace, steps, chances = self.trace, self.steps, self.modelled.chances
+        horizon, (q, v) = self.modelled.horizon, np.zeros((2, len(trace)))
+        for half, other in self.modelled.model.halves:
             tables = Counted.of(other).tables(chances, horizon, keep=horizon or 1)
             here = half[steps.episode]
             table = np.clip((horizon or 1) - steps.time[here], 1, len(tables)) - 1
@@ -63,13 +63,13 @@ class Reweighted:
     @property
     def unknown(self) -> float:
         """The weight of what the policy would do, and the log avoided or cut off."""
-        return self._left_out(self.counted.avoided)
+        return self._left_out(self.modelled.avoided)
 
     def _left_out(self, untried: float) -> float:
         trace, steps, last = self.trace, self.steps, self.steps.last
         # The weights average 1, unless the policy does what the log had no chance of doing.
         unsupported = min(untried, abs(1 - steps.weight[last].mean()))
-        early = trace.lengths < (self.counted.horizon or np.inf)
+        early = trace.lengths < (self.modelled.horizon or np.inf)
         after_the_end = early * steps.discount[last] * trace.discounts[last]
         return float(unsupported + (steps.weight[last] * after_the_end).mean())
 
@@ -77,10 +77,10 @@ class Reweighted:
     def doubts(self) -> list[str]:
         found = {
             UNLIKE: self.effective_episodes < ENOUGH,
-            INCOMPLETE: self._left_out(self.counted.unknown) > MOST_UNKNOWN,
+            INCOMPLETE: self._left_out(self.modelled.unknown) > MOST_UNKNOWN,
             ALIKE: np.isnan(self.estimate.margin),
         }
         if not any(found.values()):  # these take longer
             found[MISFIT] = chances_misfit(self.trace)
-            found[HABITS] = self.trace.probabilities is None and acts_on_memory(self.counted.model)
+            found[HABITS] = self.trace.probabilities is None and acts_on_memory(self.modelled.model)
         return [doubt for doubt, holds in found.items() if holds]
