@@ -56,8 +56,6 @@ class Cells(NamedTuple):
             codes, values = column.map(str, na_action="ignore").factorize()
         cells = Cells(list(map(_text, values.tolist())), codes)
         kept = np.fromiter(map(bool, map(tidy, cells.texts)), bool, len(values))
-        if kept.all():
-            return cells
         texts = [cells.texts[code] for code in np.flatnonzero(kept)]
         return Cells(texts, cells.spread(np.where(kept, kept.cumsum() - 1, -1), -1))
 
@@ -70,7 +68,7 @@ class Cells(NamedTuple):
 
 
 class RawLog:
-    """The rows that are not blank, and the columns that we use, under our names."""
+    """A log before its cells are read: the rows that are not blank, with columns by our names."""
 
     def __init__(
         self, frame: "DataFrame", headings: Sequence, places: dict[str, int], source: str
@@ -138,17 +136,17 @@ class RawLog:
     def row(self, i: Any) -> Any:
         return self._frame.index[[i]].tolist()[0]
 
-    def error(self, i: Any, cause: str) -> ValueError:
-        return ValueError(f"{at(self.source, self.row(i))}: {cause}")
+    def error(self, i: Any, *sentences: str) -> ValueError:
+        return ValueError(f"{at(self.source, self.row(i))}: {' '.join(filter(None, sentences))}")
 
-    def unreadable(self, name: str, code: int, error: ValueError) -> ValueError:
+    def unreadable(self, name: str, code: int, error: ValueError, advice: str = "") -> ValueError:
         """For a column's text that is no number."""
         # Translators: {name} is a column's English heading. {error} is a whole sentence, which
         # begins with the cell's text. So you may write “in the column {name}: {error}”.
         cause = _("the {name} {error}", name=name, error=error)
-        return self.error(self.cells(name).first(code), cause)
+        return self.error(self.cells(name).first(code), cause, advice)
 
-    def refuse(self, wrong: np.ndarray, cause: str) -> None:
+    def refuse(self, wrong: np.ndarray, *sentences: str) -> None:
         """Stop at the first row that is wrong, if any is."""
         if count := np.count_nonzero(wrong):
             others = ngettext(
@@ -156,8 +154,8 @@ class RawLog:
                 "This is the first of {n:,} such rows.",
                 count,
             )
-            raise self.error(wrong.argmax(), f"{cause} {others}" if count > 1 else cause)
+            raise self.error(wrong.argmax(), *sentences, others if count > 1 else "")
 
-    def warn(self, message: str, depth: int = 1) -> None:
-        """It points at the call of `read_log`, which is `depth` calls above the caller."""
-        warnings.warn(message, stacklevel=4 + depth)
+    def warn(self, message: str) -> None:
+        """For a function that `read_log` calls. The warning points at the call of `read_log`."""
+        warnings.warn(message, stacklevel=5)

@@ -29,7 +29,6 @@ FORMS = {
 _YEAR_FIRST = re.compile(r"\d{4}([-/.]\d\d?[-/.]\d.*(?<!M)|-\d\d)|(19|20)\d{6}")
 _YEAR_AND_MONTH = re.compile(r"(19|20)\d{4}")
 _NEEDLESS = re.compile(r",(?= )| [A-Z]{3,4}$")  # a comma, or the name of a time zone
-_IN_PARTS = re.compile(r"\w+\W+(\w+\W+\d|\d{4})")
 HEADING = re.compile(r"(.*[\W_])?(date|timestamp)", re.IGNORECASE)
 
 
@@ -61,7 +60,8 @@ def in_any_column(heading: Any, column: "Series") -> list[np.ndarray]:
     found = [each for each in readings(column) if np.isnat(each).mean() < 0.5]
     if not found and HEADING.fullmatch(str(heading).strip()):
         numbers = pd.to_numeric(column, errors="coerce").to_numpy(float, na_value=np.nan)
-        return [numbers] * bool(np.mean(numbers >= 100) > 0.5)  # 30.01 is a day and a month
+        if np.mean(numbers >= 100) > 0.5:  # 30.01 is a day and a month
+            return [numbers]
     return found
 
 
@@ -70,9 +70,12 @@ def _plain(text: str) -> str:
 
 
 def _forms(text: str) -> list[str]:
-    fitting = ["ISO8601"] * bool(_YEAR_FIRST.fullmatch(text))
-    fitting += ["%Y%m"] * bool(_YEAR_AND_MONTH.fullmatch(text))
-    for form in sorted(FORMS) if _IN_PARTS.match(text) and not fitting else ():
+    if _YEAR_FIRST.fullmatch(text):
+        return ["ISO8601"]
+    if _YEAR_AND_MONTH.fullmatch(text):
+        return ["%Y%m"]
+    fitting = []
+    for form in sorted(FORMS):
         with suppress(ValueError):
             datetime.strptime(text, form)
             fitting.append(form)

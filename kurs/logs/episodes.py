@@ -11,7 +11,7 @@ from kurs.logs.order import Order, own_label
 from kurs.words import _
 
 
-class Steps(NamedTuple):
+class Chained(NamedTuple):
     rows: np.ndarray  # the row of each step
     states: np.ndarray
     actions: np.ndarray
@@ -22,7 +22,7 @@ class Steps(NamedTuple):
 
 def chain(
     raw: RawLog, ordered: Order, labels: Numbered, terminated: np.ndarray, truncated: np.ndarray
-) -> Steps:
+) -> Chained:
     """A closing row has no action and no reward. It says only where its episode stopped."""
     rows, last = ordered
     closing = labels.actions < 0
@@ -53,7 +53,7 @@ def chain(
                 "layout.",
                 row=raw.row(end),
             )
-        raise raw.error(after, f"{cause} {anew}")
+        raise raw.error(after, cause, anew)
     if (wrong := ~last & (stated >= 0) & (stated != following)).any():
         before, after = rows[wrong.argmax() :][:2]
         cause = _(
@@ -63,7 +63,7 @@ def chain(
             row=raw.row(before),
             reached=raw.typed("next_state", before),
         )
-        raise raw.error(after, f"{cause} {anew}")
+        raise raw.error(after, cause, anew)
     columns = rows, states, labels.actions.take(rows), next_states, ended
     rows, states, actions, next_states, ended = (column[~closes] for column in columns)
-    return Steps(rows, states, actions, next_states, ended, np.flatnonzero(first[~closes]))
+    return Chained(rows, states, actions, next_states, ended, np.flatnonzero(first[~closes]))

@@ -10,7 +10,7 @@ from kurs.base import checks
 from kurs.base.layout import Layout
 from kurs.base.naming import in_any_case
 from kurs.logs.cells import RawLog, tidy
-from kurs.logs.saving import unescaped
+from kurs.logs.saving import state_names, unescaped
 from kurs.logs.values import number
 from kurs.words import _
 
@@ -75,7 +75,7 @@ def require_one_spelling(raw: RawLog, labels: dict[str, list[str]], advice: str 
                         other=other,
                         row=row,
                     )
-                    raise raw.error(raw.cells(name).first(code), cause + advice)
+                    raise raw.error(raw.cells(name).first(code), cause, advice)
 
 
 def _texts(raw: RawLog, name: str) -> list[str]:
@@ -110,10 +110,7 @@ def _in_order(raw: RawLog, columns: Sequence[str]) -> tuple[list[str], dict[str,
             labels[name] = [_as_number(raw, name, *each) for each in enumerate(texts)]
             numerals |= {labels[name][i] for i, x in enumerate(texts) if _is_numeral(raw, x)}
     words = set().union(*labels.values()) - numerals
-    if words:
-        require_one_spelling(
-            raw, labels, " " + _("If they do differ, pass a layout that names both.")
-        )
+    require_one_spelling(raw, labels, _("If they do differ, pass a layout that names both."))
     names, size = sorted(numerals, key=lambda text: (float(text), text)), 0
     room = max(ROOM[columns[0]], 2 * len(names))
     if names and all(map(str.isdecimal, names)) and int(names[-1]) < room:
@@ -161,7 +158,7 @@ def by_labels(raw: RawLog) -> Numbered:
 
 def with_an_end(layout: Layout) -> Layout:
     """One more state, for terminated steps that name no next one."""
-    names, end = layout.state_names or tuple(map(str, range(layout.n_states))), END
+    names, end = state_names(layout), END
     while end in names:
         end = f"({end})"
     return Layout(
@@ -206,10 +203,10 @@ def _look_up(raw: RawLog, name: str, names: Sequence[str]) -> np.ndarray:
 
 def by_layout(raw: RawLog, layout: Layout) -> Numbered:
     """Number the labels as a layout does."""
-    names = layout.state_names or list(map(layout.name, range(layout.n_states)))
+    names = state_names(layout)
     states, next_states = _look_up(raw, "state", names), _look_up(raw, "next_state", names)
     actions = _look_up(raw, "action", layout.action_names)
-    if layout.restricted and (wrong := ~layout.allowed[states, actions] & (actions >= 0)).any():
+    if (wrong := ~layout.allowed[states, actions] & (actions >= 0)).any():
         action, state = (raw.typed(name, int(wrong.argmax())) for name in ("action", "state"))
         raw.refuse(
             wrong,

@@ -19,7 +19,7 @@ _NO_YEAR = re.compile(r"\d\d?/\d\d?|(0?[1-9]|[12]\d|3[01])\.(0[1-9]|1[0-2]?)\.?"
 
 
 class Order(NamedTuple):
-    rows: np.ndarray  # the raw log's rows, episode by episode
+    rows: np.ndarray  # the log's rows, episode by episode
     last: np.ndarray  # True where one of these is the last of its episode
 
 
@@ -33,14 +33,15 @@ class Ordering:
         self.downwards = np.argsort(self.episodes, kind="stable")
         self.upwards = np.lexsort((-np.arange(len(raw)), self.episodes))
 
-    def by_column(self, name: str) -> Order:
+    def by_column(self) -> Order:
         """Each `step` must be there once. `sort_by` only sorts."""
+        name = "sort_by" if "sort_by" in self.raw else "step"
         readings = _readings(self.raw, name)
         order, *others = (self._by(keys, name) for keys in readings)
         for other in others:
             if (differs := order.rows != other.rows).any():
                 cause = _("the day and the month can be read either way round.")
-                raise self.raw.error(order.rows[differs].min(), f"{cause} {_write_dates()}")
+                raise self.raw.error(order.rows[differs].min(), cause, _write_dates())
         if name == "step":
             self._require_every_step(order, readings)
         return order
@@ -62,8 +63,7 @@ class Ordering:
                         "{source} is read from the bottom, since the dates under {heading!r:.40} "
                         "run backwards. To take the rows as they come, pass {argument}.",
                         **gaps,
-                    ),
-                    depth=2,
+                    )
                 )
                 return up
             if not raw.empty("next_state").any():  # `chain` checks the order
@@ -76,8 +76,7 @@ class Ordering:
                         "{source}: the dates under {heading!r:.40} cannot be read, so the top row "
                         "is taken for the oldest. If it is, pass {argument}.",
                         **gaps,
-                    ),
-                    depth=2,
+                    )
                 )
         return down
 
@@ -104,11 +103,9 @@ class Ordering:
             sorting=given_as("sort_by", heading),
             leaving=left_out("sort_by"),
         )
-        if not self.labelled:
-            cause += " " + own_label()
         changes = readings[0][1:] != readings[0][:-1]
         row = self.downwards[1:][falls.argmax()] if falls.any() else changes.argmax() + 1
-        return self.raw.error(row, cause)
+        return self.raw.error(row, cause, "" if self.labelled else own_label())
 
     def _of(self, rows: np.ndarray) -> Order:
         if self.labelled:
@@ -120,10 +117,10 @@ class Ordering:
         return (keys[rows[1:]] < keys[rows[:-1]]) & ~self._of(rows).last[:-1]
 
     def _by(self, keys: np.ndarray, name: str) -> Order:
-        rows = min(
-            [self.downwards, self.upwards][:: -1 if self.labelled and _newest_first(keys) else 1],
-            key=lambda rows: (self._falls(keys, rows).sum(), not self.ends[rows[-1]]),
-        )
+        ways = [self.downwards, self.upwards]
+        if self.labelled and _newest_first(keys):
+            ways.reverse()  # the first wins a tie
+        rows = min(ways, key=lambda rows: (self._falls(keys, rows).sum(), not self.ends[rows[-1]]))
         if not self.labelled:  # episodes may follow one another, and a count start again in each
             last, lowest, counts = self._of(rows).last, keys[rows] == keys.min(), name == "step"
             last[:-1] |= lowest[1:] & (lowest.sum() > 1) & counts
@@ -135,7 +132,7 @@ class Ordering:
                 before, row = self._pair(rows, wrong)
                 cause = _("the step neither rises from row {row} nor starts again.", row=before)
                 advice = self._only_sort(keys) if counts else own_label()
-                raise self.raw.error(row, f"{cause} {advice}")
+                raise self.raw.error(row, cause, advice)
         return self._of(rows[np.lexsort((keys[rows], self.episodes[rows]))])
 
     def _require_every_step(self, order: Order, readings: list[np.ndarray]) -> None:
@@ -143,7 +140,7 @@ class Ordering:
         if (twice := inside & (np.diff(readings[0][rows]).astype(float) == 0)).any():
             before, row = self._pair(rows, twice)
             cause = _("row {row} has the same episode and step.", row=before)
-            raise self.raw.error(row, f"{cause} {self._only_sort(readings[0])}")
+            raise self.raw.error(row, cause, self._only_sort(readings[0]))
         gaps = [_gaps(keys[rows], inside) for keys in readings]
         if all(map(np.any, gaps)):
             before, row = self._pair(rows, gaps[0])
@@ -151,7 +148,7 @@ class Ordering:
                 "a step is missing between row {row} and this one. Add it, or start a new episode.",
                 row=before,
             )
-            raise self.raw.error(row, f"{cause} {self._only_sort(readings[0])}")
+            raise self.raw.error(row, cause, self._only_sort(readings[0]))
 
     def _pair(self, rows: np.ndarray, wrong: np.ndarray) -> tuple[object, int]:
         return self.raw.row(rows[wrong.argmax()]), rows[wrong.argmax() + 1]
@@ -195,20 +192,20 @@ def _readings(raw: RawLog, name: str) -> list[np.ndarray]:
     if found and not np.isnat(found[0]).any():
         return found
     advice = _("If the rows are in order, oldest first, pass {argument}.", argument=left_out(name))
-    raw.refuse(raw.empty(name), _("the {name} is empty.", name=name) + " " + advice)
+    raw.refuse(raw.empty(name), _("the {name} is empty.", name=name), advice)
     advice = f"{_write_dates()} {advice}"
     if found and not raw.typed(name, 0).strip("'").isdecimal():
         cause = _(
             "the {name} is not a date like the first, {date}.", name=name, date=raw.typed(name, 0)
         )
-        raw.refuse(np.isnat(found[0]), f"{cause} {advice}")
+        raw.refuse(np.isnat(found[0]), cause, advice)
     if all(_NO_YEAR.fullmatch(tidy(text)) for text in raw.cells(name).texts):
         cause = _(
             "the {name} {text} looks like a date with no year.",
             name=name,
             text=raw.typed(name, 0),
         )
-        raise raw.error(0, f"{cause} {advice}")
+        raise raw.error(0, cause, advice)
     return [numbers(raw, name, -np.inf, np.inf, advice)]
 
 
@@ -223,5 +220,5 @@ def _gaps(keys: np.ndarray, inside: np.ndarray) -> np.ndarray:
         return np.zeros_like(inside)
     different, ranks = np.unique(keys, return_inverse=True)
     # If one count runs through the whole log, other episodes may hold the numbers in between.
-    between = (np.diff(ranks) - 1) * (len(different) == len(keys))
+    between = np.diff(ranks) - 1 if len(different) == len(keys) else 0
     return inside & (gaps >= (2 + between) * beat)

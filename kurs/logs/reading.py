@@ -13,7 +13,7 @@ from kurs.base.tracebacks import told_briefly
 from kurs.logs import episodes, headings, numbering, saving, values
 from kurs.logs.cells import RawLog
 from kurs.logs.csv_file import read_file
-from kurs.logs.order import Order, Ordering
+from kurs.logs.order import Ordering
 from kurs.words import _
 from kurs.worlds.trace import Trace
 
@@ -68,7 +68,9 @@ def read_log(
     rewards, closing = _rewards(raw, reward_range)
     terminated = values.flags(raw, "terminated", closing) | one_step
     truncated = values.flags(raw, "truncated", closing)
-    order = _order(raw, given, terminated | truncated, closing)
+    ordering = Ordering(raw, terminated | truncated, closing)
+    ordered = "sort_by" in raw or "step" in raw
+    order = ordering.by_column() if ordered else ordering.as_typed(dated="sort_by" not in given)
 
     known = numbering.by_layout(raw, layout) if layout else _as_saved(raw, saved.layout)
     numbered = known or numbering.by_labels(raw)
@@ -130,21 +132,13 @@ def _raw(source: Any, given: headings.Wanted, encoding: str) -> RawLog:
     return RawLog(source, theirs, headings.places(theirs, given, name), name)
 
 
-def _order(raw: RawLog, given: headings.Wanted, ends: np.ndarray, closing: np.ndarray) -> Order:
-    ordering = Ordering(raw, ends, closing)
-    for name in "sort_by", "step":
-        if name in raw:
-            return ordering.by_column(name)
-    return ordering.as_typed(dated="sort_by" not in given)
-
-
-def _require_one_reading(raw: RawLog, steps: episodes.Steps) -> None:
+def _require_one_reading(raw: RawLog, steps: episodes.Chained) -> None:
     """Rows that nothing joins may be separate decisions, or one long run."""
     if raw.saved or steps.terminated.any():
         return
     if (steps.next_states < 0).all():
         cause = _("each episode has one row, which is not terminated and has no next state.")
-        raise raw.error(steps.rows[0], f"{cause} {headings.each_alone()}")
+        raise raw.error(steps.rows[0], cause, headings.each_alone())
     if "episode" not in raw and len(steps.episode_starts) == 1 and steps.next_states[-1] < 0:
         taken = _(
             "{source} is read as one long episode, in which each row leads to the next.",
@@ -183,34 +177,24 @@ def _as_saved(raw: RawLog, layout: Layout | None) -> numbering.Numbered | None:
         return None
 
 
-def _refuse(raw: RawLog, steps: episodes.Steps, wrong: np.ndarray, cause: str) -> None:
-    if wrong.any():
-        raw.refuse(np.isin(np.arange(len(raw)), steps.rows[wrong]), cause)
-
-
-def _discounts(raw: RawLog, steps: episodes.Steps) -> Any:
+def _discounts(raw: RawLog, steps: episodes.Chained) -> Any:
     if "discount" not in raw:
         return DISCOUNT
     discounts = values.numbers(raw, "discount", 0, 1, values.doing_without("discount"))
-    discounts, going = discounts[steps.rows], ~steps.terminated
-    empty = np.isnan(discounts)
+    going, empty = np.isin(np.arange(len(raw)), steps.rows[~steps.terminated]), np.isnan(discounts)
     known = discounts[going & ~empty]
     if not len(known) or known.min() == known.max():
         return known[0] if len(known) else DISCOUNT
-    _refuse(raw, steps, going & empty, _("the discount is empty, and the other rows' differ."))
-    _refuse(
-        raw, steps, going & (discounts == 0), _("the discount is 0, but terminated is not set.")
-    )
-    return np.where(going, discounts, 0)
+    raw.refuse(going & empty, _("the discount is empty, and the other rows' differ."))
+    raw.refuse(going & (discounts == 0), _("the discount is 0, but terminated is not set."))
+    return np.where(going, discounts, 0)[steps.rows]
 
 
-def _probabilities(raw: RawLog, steps: episodes.Steps) -> np.ndarray | None:
-    if "probability" not in raw:
+def _probabilities(raw: RawLog, steps: episodes.Chained) -> np.ndarray | None:
+    advice, acted = values.doing_without("probability"), ~raw.empty("action")
+    chances = values.numbers(raw, "probability", 0, 1, advice)
+    if np.isnan(chances[acted]).all():
         return None
-    unused = " " + values.doing_without("probability")
-    chances = values.numbers(raw, "probability", 0, 1, unused.strip())[steps.rows]
-    if np.isnan(chances).all():
-        return None
-    _refuse(raw, steps, np.isnan(chances), _("the probability is empty.") + unused)
-    _refuse(raw, steps, chances == 0, _("the probability is 0, yet the action was taken.") + unused)
-    return chances
+    raw.refuse(acted & np.isnan(chances), _("the probability is empty."), advice)
+    raw.refuse(acted & (chances == 0), _("the probability is 0, yet the action was taken."), advice)
+    return chances[steps.rows]

@@ -42,11 +42,15 @@ def _needs_escape(label: str) -> bool:
 
 
 def escaped(label: str) -> str:
-    return "'" * _needs_escape(label) + label
+    return f"'{label}" if _needs_escape(label) else label
 
 
 def unescaped(cell: str) -> str:
     return cell[1:] if cell.startswith("'") and _needs_escape(cell[1:]) else cell
+
+
+def state_names(layout: Layout) -> Sequence[str]:
+    return layout.state_names or list(map(layout.name, range(layout.n_states)))
 
 
 def _described(trace: Trace) -> str:
@@ -68,7 +72,6 @@ def _described(trace: Trace) -> str:
 
 
 def _restored(facts: dict[str, Any]) -> Description:
-    names = {key: facts[key] for key in ("state_names", "coordinate_names")}
     bare = Layout(facts["state_shape"], facts["action_names"])
     refused = checks.subset("not_allowed", set(facts["not_allowed"]), bare.allowed.size)
     layout = Layout(
@@ -77,7 +80,8 @@ def _restored(facts: dict[str, Any]) -> Description:
         allowed=~refused.reshape(bare.allowed.shape),
         terminal=set(facts["terminal"]),
         board=facts["board"] and Board(**facts["board"]),
-        **names,
+        state_names=facts["state_names"],
+        coordinate_names=facts["coordinate_names"],
     )
     terminal = layout.subset("trace_terminal", set(facts["trace_terminal"]))
     return Description(layout, terminal, facts["reward_range"], facts["horizon"])
@@ -85,9 +89,9 @@ def _restored(facts: dict[str, Any]) -> Description:
 
 def description(raw: RawLog) -> Description:
     """What a saved file says of itself. Nothing, if it is not one or that part is damaged."""
-    cells = [x for name in raw.places if name.startswith(SAVED) for x in raw.cells(name).texts]
     if not raw.saved:
         return Description()
+    cells = [x for name in raw.places if name.startswith(SAVED) for x in raw.cells(name).texts]
     found = filter(None, (_PART.fullmatch(cell.strip()) for cell in cells))
     parts = sorted({(int(part[1]), int(part[2]), part[3]) for part in found})
     try:
@@ -136,7 +140,7 @@ def save(trace: Trace, path: str | os.PathLike) -> None:
         )
     if not path.parent.is_dir():
         raise FileNotFoundError(_("There is no folder {folder}", folder=path.parent))
-    states = layout.state_names or list(map(layout.name, range(layout.n_states)))
+    states = state_names(layout)
     columns = {
         "episode": np.arange(len(trace.lengths)).repeat(trace.lengths),
         "state": _labels(states, trace.states),

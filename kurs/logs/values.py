@@ -15,7 +15,7 @@ NUMBERS = "reward", "probability", "discount"
 # Spreadsheets write TRUE and FALSE in their own language.
 YES = "true t yes y evet doğru نعم صحيح صواب wahr vrai verdadero"
 NO = "false f no n hayır yanlış لا خطأ falsch faux falso"
-_ANSWERS = {plain(word): float(words is YES) for words in (YES, NO) for word in words.split()}
+_ANSWERS = {plain(word): 1.0 for word in YES.split()} | {plain(word): 0.0 for word in NO.split()}
 _TWO_WAYS = re.compile(r"(?<![\d.,])(?!0)\d{1,3}([.,])\d{3}(?![\d.,])")
 _GROUPED = re.compile(r"\d([.,])\d{3}\1\d{3}")
 _CURRENCY = re.compile("[$€£₺¥₹]")
@@ -46,7 +46,7 @@ def settle_decimal(raw: RawLog, given: str | None) -> None:
 
 
 def number(raw: RawLog, text: str) -> float:
-    """As `read_number`, but by the raw log's decimal mark, and also as money is shown: ($5)."""
+    """As `read_number`, but by the log's decimal mark, and also as money is shown: ($5)."""
     text = _CURRENCY.sub("", tidy(text)).strip()
     if text.startswith("(") and text.endswith(")"):
         text = f"-{text[1:-1]}"
@@ -82,8 +82,7 @@ def numbers(raw: RawLog, name: str, low: float, high: float, advice: str = "") -
             for text in cells.texts:
                 read.append(number(raw, text))
         except ValueError as error:
-            refusal = raw.unreadable(name, len(read), error)
-            raise ValueError(f"{refusal} {advice}".strip()) from None
+            raise raw.unreadable(name, len(read), error, advice) from None
         values = cells.spread(read, np.nan)
     if (wrong := (values < low) | (values > high)).any():
         value = values[wrong.argmax()]
