@@ -1,7 +1,6 @@
 """The model that a trace's counts suggest: each cell does what it did in the trace, as often."""
 
 from collections.abc import Callable
-from functools import cached_property
 from typing import Any, TypeVar
 from weakref import WeakKeyDictionary, proxy
 
@@ -84,16 +83,6 @@ class Counted:
         """How far each step's amount lies from its cell's mean."""
         return amounts - self.means(amounts).ravel()[self.cells]
 
-    @cached_property
-    def behaviour(self) -> np.ndarray:
-        return np.asarray(self.trace.behaviour)
-
-    @cached_property
-    def halves(self) -> list[tuple[np.ndarray, Trace]]:
-        """A mask of the even episodes with a trace of the odd ones, and the other way round."""
-        even = np.arange(len(self.trace.episode_starts)) % 2 == 0
-        return [(half, self.trace.part(~half)) for half in (even, ~even) if not even.all()]
-
     def state_values(self, chances: np.ndarray, q: np.ndarray) -> np.ndarray:
         """V from Q. A state with no samples gets the worst value of those that have some."""
         values = (chances * q).sum(axis=1)
@@ -102,6 +91,8 @@ class Counted:
     def later(self, values: np.ndarray) -> np.ndarray:
         """Each step's discounted next value, so weighed that a cell's mean and error are right."""
         later = self.trace.discounts * values[self.trace.next_states]
+        if not self.trace.unrecorded.any():
+            return later
         usual = self._in_cell(self._share * later) / np.maximum(self._in_cell(self._share), 1)
         return ~self.trace.terminated * usual + self._share * (later - usual)
 

@@ -56,7 +56,7 @@ def safe_policy(trace: Trace, *, fallback: Any = None) -> Policy:
     In a state that the trace never met, the `fallback` policy acts, or else the random one.
     """
     model, layout = Counted.of(trace), trace.layout
-    chances = model.behaviour  # an untried cell has no chance, and gains none
+    chances = np.asarray(trace.behaviour)  # an untried cell has no chance, and gains none
     missed = _missed(model)
     for _round in range(MOST_ROUNDS):
         q = model.tables(chances, trace.reach, wary=True)[-1]

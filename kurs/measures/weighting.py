@@ -66,7 +66,7 @@ def steps_of(model: Counted, chances: np.ndarray, horizon: int | None) -> Steps:
     trace, time = model.trace, model.time
     logged = trace.probabilities
     if logged is None:
-        logged = model.behaviour.ravel()[model.cells]
+        logged = np.asarray(trace.behaviour).ravel()[model.cells]
     counted = time < (horizon or len(trace))
     weight = _products(np.where(counted, chances.ravel()[model.cells] / logged, 1), time)
     discount = counted * _products(np.where(time == 0, 1, np.roll(trace.discounts, 1)), time)

@@ -15,7 +15,7 @@ def has_memory(model: Counted) -> bool:
 
     A small trace may show nothing.
     """
-    trace, time, chances = model.trace, model.time, model.behaviour
+    trace, time, chances = model.trace, model.time, np.asarray(model.trace.behaviour)
     values = model.state_values(chances, model.tables(chances, trace.reach, wary=True)[-1])
     later = trace.discounts * values[trace.next_states]  # borrowed ones can only hide a likeness
     surprises = [_scaled(model, outcome) for outcome in (trace.rewards, later)]

@@ -52,8 +52,10 @@ class Reweighted:
         """
         trace, steps, chances = self.trace, self.steps, self.modelled.chances
         horizon, (q, v) = self.modelled.horizon, np.zeros((2, len(trace)))
-        for half, other in self.modelled.model.halves:
-            tables = Counted.of(other).tables(chances, horizon, keep=horizon or 1)
+        even = np.arange(len(trace.episode_starts)) % 2 == 0
+        for half in [even, ~even] if len(even) > 1 else []:
+            other = trace.part(~half)
+            tables = Counted(other).tables(chances, horizon, keep=horizon or 1)
             here = half[steps.episode]
             table = np.clip((horizon or 1) - steps.time[here], 1, len(tables)) - 1
             q[here] = tables[table, trace.states[here], trace.actions[here]]
