@@ -92,12 +92,16 @@ def test_too_few_episodes_show_as_such(episodes):
         assert "too few samples" in picture and "±" not in picture and "misses" not in picture
 
 
-def test_labs_whose_samples_are_all_the_same_show_no_margin(monkeypatch):
+@pytest.mark.needs("09-coverage")
+def test_data_sets_that_all_score_the_same_show_no_margin():
     lab = labs.many_data_sets(sweeps=0, data_sets=50)
     lab.run()
     lab.worker.join()
     assert lab.view.html.count(" in all<") == 5 and "±" not in lab.view.html
 
+
+@pytest.mark.needs("10-beyond-the-table")
+def test_episodes_that_all_earn_the_same_show_no_margin(monkeypatch):
     eight = kurs.FieldVisits(kurs.WEAR)
     idle = SimpleNamespace(greedy=lambda: [eight.home] * eight.layout.n_states)
     monkeypatch.setattr(kurs, "linear_q_learning", lambda *_: idle)

@@ -111,6 +111,10 @@ def test_it_serves_as_any_other_policy(robots):
     assert kurs.evaluate_policy(robot, policy).values == pytest.approx(best.values)
     assert set(kurs.collect(robot, policy).probabilities) == {1}
     assert "given policy" in repr(labs.dashboard(world=robot, policy=policy))
+
+
+@pytest.mark.needs("10-beyond-the-table")
+def test_it_can_enter_the_challenge():
     assert "no score" not in repr(exercises.challenge(kurs.safe_policy, data_sets=2))
 
 

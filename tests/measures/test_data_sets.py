@@ -8,32 +8,33 @@ from pytest import approx
 
 import kurs
 from kurs import exercises, labs
-from kurs_content.lesson09_coverage.many_data_sets_lab import five_rows
-from tests.helpers.course import LESSONS, REFERENCE
+from tests.helpers.course import REFERENCE, ROOT
 
 
-def test_any_number_of_threads_gives_the_same_result():
-    runs = [
-        kurs.over_data_sets(lambda s: five_rows(kurs.FieldVisits(), s, 0.1, 40), 8, n).tolist()
-        for n in (1, 3, "all")
-    ]
-    assert runs[0] == runs[1] == runs[2]
-    assert runs[0][5] == five_rows(kurs.FieldVisits(), kurs.SEED + 10, 0.1, 40).tolist()
+def score(seed):
+    world = kurs.FieldVisits()
+    trace = kurs.collect(world, world.hand_rule, 0.2, seed=seed)
+    return kurs.exact_return(world, kurs.q_learning(trace).greedy())
+
+
+@pytest.mark.parametrize("threads", [1, 3, "all"])
+def test_any_number_of_threads_gives_the_same_result(threads):
+    expected = [score(kurs.SEED + 2 * k) for k in range(20)]
+    assert kurs.over_data_sets(score, 20, threads).tolist() == expected
 
 
 @pytest.mark.parametrize("repeat", [kurs.over_data_sets, labs.repeat])
 def test_by_default_the_result_is_a_plain_loops(repeat):
     def experiment(seed):
         np.random.seed(seed)  # noqa: NPY002
-        five_rows(
-            kurs.FieldVisits(), seed, 0.1, 2
-        )  # compiled, so another thread would get its turn
+        score(seed)  # compiled, so another thread would get its turn
         return np.random.random(), threading.get_ident()  # noqa: NPY002
 
     expected = [list(experiment(kurs.data_set_seed(k))) for k in range(20)]
     assert repeat(experiment, 20).tolist() == expected
 
 
+@pytest.mark.needs("10-beyond-the-table")
 def test_the_challenge_lets_a_function_reuse_a_global_table(world):
     table = np.zeros((243, 6))
 
@@ -74,8 +75,10 @@ def test_an_interrupt_drops_the_waiting_work():
     assert len(begun) <= 5
 
 
+@pytest.mark.needs("09-coverage")
 def test_lesson_09s_saved_means_are_the_reference():
-    outputs = [o for cell in nbformat.read(LESSONS[9], 4).cells for o in cell.get("outputs", [])]
+    cells = nbformat.read(ROOT / "lessons/09-coverage.ipynb", 4).cells
+    outputs = [output for cell in cells for output in cell.get("outputs", [])]
     texts = [output.get("data", {}).get("text/plain", "") for output in outputs]
     (table,) = [text for text in texts if "mean exact return" in text]
     for line, expected in zip(table.splitlines()[1:], REFERENCE["over_500_data_sets"], strict=True):

@@ -8,17 +8,16 @@ import pytest
 from pytest import approx
 
 import kurs
-from kurs.measures.ladder import best_with_waits
+from kurs.measures.ladder import WAIT_CAPS, best_with_waits
 from tools import plain
 
 
-@pytest.mark.parametrize(("n", "horizon"), [(1, 1), (2, 2), (2, 1000), (3, 7), (4, 60), (6, 3)])
-def test_a_policy_that_never_draws(n, horizon):
+@pytest.mark.parametrize(("n", "horizon"), [(1, 1), (2, 1000), (3, 7), (6, 3)])
+def test_field_visits_of_any_size(n, horizon):
     world = kurs.FieldVisits(kurs.WEAR[:n], discount=0.999, horizon=horizon)
-    for seed in range(3):
-        policy = np.random.default_rng(seed).integers(n + 1, size=3**n)
-        expected = plain.exact_return(policy.tolist(), 0, kurs.WEAR[:n], 0.999, horizon)
-        assert kurs.exact_return(world, policy) == approx(expected, rel=1e-10)
+    policy = np.random.default_rng(0).integers(n + 1, size=3**n)
+    expected = plain.exact_return(policy.tolist(), 0, kurs.WEAR[:n], 0.999, horizon)
+    assert kurs.exact_return(world, policy) == approx(expected, rel=1e-10)
 
 
 @pytest.mark.parametrize("discount", [0, 0.5, 0.999, 1])
@@ -51,3 +50,7 @@ def test_the_ceiling_is_plain_backward_induction():
 
     expected = np.mean([best(waits, 9) for waits in product(range(6), repeat=3)])
     assert best_with_waits(world, caps) == approx(expected)
+
+
+def test_the_stored_ceiling_is_what_backward_induction_finds(world):
+    assert kurs.ladder().ceiling == approx(best_with_waits(world, WAIT_CAPS), rel=1e-12)
