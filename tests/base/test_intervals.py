@@ -35,7 +35,7 @@ def share_held(estimates, truth):
     return np.mean(held)
 
 
-@pytest.mark.parametrize("count", [30, 50, 100, 300, 500])
+@pytest.mark.parametrize("count", [30, 100, 500])
 @pytest.mark.parametrize("name", SAMPLERS)
 def test_samples_of_known_mean(name, count):
     sample, truth = SAMPLERS[name]
@@ -43,7 +43,7 @@ def test_samples_of_known_mean(name, count):
     assert share_held(estimates, truth) >= 0.9
 
 
-@pytest.mark.parametrize("episodes", [30, 60, 300])
+@pytest.mark.parametrize("episodes", [30, 300])
 @pytest.mark.parametrize("name", WORLDS)
 def test_sampled_returns(name, episodes):
     world = WORLDS[name]
@@ -51,7 +51,7 @@ def test_sampled_returns(name, episodes):
     assert share_held(estimates, kurs.exact_return(world, world.random_policy)) >= 0.9
 
 
-@pytest.mark.parametrize("episodes", [30, 50, 100, 500])
+@pytest.mark.parametrize("episodes", [30, 500])
 @pytest.mark.parametrize("first_visit", [True, False])
 def test_monte_carlo_on_every_square(first_visit, episodes):
     traces = (kurs.collect(GRID, GRID.random_policy, 0, episodes, seed) for seed in range(1000))

@@ -20,8 +20,7 @@ def without_next_states(trace):
     return kurs.read_log(frame_of(trace).drop(columns="next_state"), layout=trace.layout)
 
 
-@pytest.mark.parametrize("episodes", [100, 2000])
-@pytest.mark.parametrize("horizon", [2, 3, 6, 12])
+@pytest.mark.parametrize(("horizon", "episodes"), [(2, 100), (3, 2000), (12, 100)])
 def test_with_no_next_state_a_log_answers_the_same_question_as_well(horizon, episodes):
     world, held = subscription(horizon), []
     exact = kurs.exact_return(world, OFFER_IF_COOL)

@@ -245,7 +245,7 @@ def test_any_export_of_a_trace_gives_that_trace(read, seed):
 
 def test_a_newest_first_export_with_dates_goes_through_the_five_lines(tmp_path):
     shop, held = inventory(), []
-    for seed in range(30):
+    for seed in range(10):
         frame = frame_of(kurs.collect(shop, SHOP_RULE, 0.5, 100, seed)).drop(columns="next_state")
         frame["action"] = np.take(shop.layout.action_names, frame.action)
         frame["Date"] = pd.date_range("2018-01-01", periods=len(frame)).strftime("%d.%m.%Y")

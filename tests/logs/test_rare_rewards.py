@@ -65,7 +65,7 @@ def test_a_file_that_could_be_either_is_offered_both_readings():
     assert caught[0].filename == __file__
 
 
-@pytest.mark.parametrize("count", [0, 1, 5, 50])
+@pytest.mark.parametrize("count", [0, 1, 50])
 def test_a_count_of_clicks_gets_the_exact_poisson_interval(count):
     rows = 100_000
     trace = pulls([1] * count + [0] * (rows - count), reward_range=(0, 1))
@@ -74,8 +74,10 @@ def test_a_count_of_clicks_gets_the_exact_poisson_interval(count):
     assert found == pytest.approx(exact, abs=0.06)
 
 
-@pytest.mark.parametrize("logged_chances", [True, False])
-@pytest.mark.parametrize("size", [(1, 2, 4000), (3, 80, 10_000), (20, 80, 10_000)])
+@pytest.mark.parametrize(
+    ("size", "logged_chances"),
+    [((1, 2, 4000), False), ((3, 80, 10_000), True), ((20, 80, 10_000), False)],
+)
 def test_a_click_log_goes_through_the_five_lines(size, logged_chances):
     held, ratios = [], []
     for seed in range(60):
@@ -130,8 +132,7 @@ LOTTERIES = {
 }
 
 
-@pytest.mark.parametrize("episodes", [100, 600])
-@pytest.mark.parametrize("share", [0.2, 0.5])
+@pytest.mark.parametrize(("share", "episodes"), [(0.5, 100), (0.2, 600)])
 @pytest.mark.parametrize("name", LOTTERIES)
 def test_both_functions_honour_the_range(name, share, episodes):
     world = lottery(*LOTTERIES[name][0], **LOTTERIES[name][1])

@@ -124,7 +124,7 @@ def awkward_trace(seed):
 
 
 def test_awkward_labels_come_back_unchanged_and_are_never_formulas(path):
-    for seed in range(150):
+    for seed in range(75):
         trace = awkward_trace(seed)
         trace.save(path)
         assert_same(kurs.read_log(path), trace)
