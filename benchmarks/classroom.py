@@ -19,6 +19,10 @@ from benchmarks.rows import Row
 from tools.browser import Server, jupyter
 
 STUDENTS, MOVES = 20, 30
+CELL = """from kurs import labs
+lab = labs.dashboard()
+display(lab)
+print(lab.controls["exploration"].model_id)"""
 
 
 class Student:
@@ -28,9 +32,7 @@ class Student:
         kernel = json.load(build_opener(ProxyHandler({})).open(request))["id"]
         address = f"ws{server.url[4:]}api/kernels/{kernel}/channels"
         self.socket = create_connection(address, 300, header=token, skip_utf8_validation=True)
-        code = "from kurs import labs\nlab = labs.dashboard()\ndisplay(lab)\n"
-        code += "print(lab.controls['exploration'].model_id)"
-        replies = self.send("execute_request", {"code": code, "silent": False})
+        replies = self.send("execute_request", {"code": CELL, "silent": False})
         self.slider = next(reply["text"] for reply in replies if "text" in reply).strip()
         self.rate = 20
 

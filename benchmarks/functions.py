@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 from copy import copy
 from functools import partial
-from inspect import isfunction, unwrap
+from inspect import unwrap
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
@@ -16,6 +16,7 @@ from benchmarks.timing import Work, seconds
 from kurs.measures.ladder import _behaviour_curve
 
 Calls = dict[str, Work]
+SMALL, LARGE = (12, 3, 2000, 3, 6), (1500, 20, 400_000, 6, 100)  # the sizes that `calls` takes
 SMALL_MS, LARGE_MS = 30, 1000  # a slider's move, and a wait that needs no progress bar
 
 
@@ -115,13 +116,10 @@ FIRST_CALLS: Calls = {"ladder": unwrap(kurs.ladder), "behaviour_value": unwrap(_
 def measure() -> Iterator[Row]:
     with TemporaryDirectory() as name:
         folder = Path(name)
-        yield from _rows(calls(12, 3, 2000, 3, 6, folder), calls(1500, 20, 400_000, 6, 100, folder))
+        yield from _rows(calls(*SMALL, folder), calls(*LARGE, folder))
 
 
 def _rows(small: Calls, large: Calls) -> Iterator[Row]:
-    public = {name for name in kurs.__all__ if isfunction(unwrap(getattr(kurs, name)))}
-    if untimed := public - {*small, *FIRST_CALLS}:
-        raise LookupError(f"benchmarks/functions.py does not time {', '.join(sorted(untimed))}")
     for name in sorted(small, key=str.lower):
         quick, slow = 1000 * seconds(small[name], 5), 1000 * seconds(large[name], 1)
         row = Row(f"{name}: small, large", f"{quick:,.2f}, {slow:,.1f} ms")

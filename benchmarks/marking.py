@@ -11,11 +11,13 @@ from time import perf_counter
 
 import nbformat
 
-from benchmarks.rows import Row, judged, under
+from benchmarks.rows import Row, judged, left_out, under
+from kurs import contents
 from kurs.homework.course import CONFIG, write_course
 
 SHEET, CLASS = "1-planning", 80
 NOTEBOOK = f"{SHEET}/{SHEET}.ipynb"
+BUG = "discount / (1 - discount)", "1"
 
 
 def nbgrader(course: Path, *words: str) -> float:
@@ -31,7 +33,7 @@ def hand_in(course: Path) -> None:
         sheet = nbformat.read(course / ("source" if student % 10 else "release") / NOTEBOOK, 4)
         for cell in sheet.cells:
             if student % 10 > 6 and cell.metadata.nbgrader.grade_id == "iterate_values":
-                cell.source = cell.source.replace("discount / (1 - discount)", "1")
+                cell.source = cell.source.replace(*BUG)
         (path := course / f"submitted/{student:02}" / NOTEBOOK).parent.mkdir(parents=True)
         nbformat.write(sheet, path)
 
@@ -43,6 +45,9 @@ def marked(course: Path) -> tuple[float, list[str]]:
 
 
 def measure() -> Iterator[Row]:
+    if SHEET not in [sheet.name for sheet in contents.SHEETS]:
+        yield left_out(SHEET)
+        return
     with TemporaryDirectory() as scratch:
         ours, theirs = Path(scratch, "ours"), Path(scratch, "theirs")
         write_course(ours)

@@ -10,11 +10,13 @@ from time import perf_counter
 import numpy as np
 from playwright.sync_api import Page
 
-from benchmarks.rows import Row, beside, faster, judged
+from benchmarks.rows import Row, beside, faster, judged, left_out
+from kurs import contents
 from tools.browser import chromium, handle, jupyter, notebook, show_cell, write_notebook
 
 SLIDERS = "Exploration", "Step size", "Sweeps"
 PRESSES, DRAG_STEPS, PAUSE_MS = 21, 40, 25
+LESSON = "09-coverage"  # the one with the dashboard
 PICTURES = ".kurs-picture, .jp-RenderedImage img"
 DASHBOARD = "from kurs import labs\nlabs.dashboard()"
 LEAST = """from kurs.labs import controls
@@ -101,7 +103,8 @@ def measure() -> Iterator[Row]:
         f"pictures in a {DRAG_STEPS}-step drag", str(counts[0]), str(counts[1]), f"{ratio:.1f}×"
     )
     yield judged(row, "≥ 8×", ratio >= 8)
-    yield _waiting()
+    listed = [lesson.name for lesson in contents.LESSONS]
+    yield _waiting() if LESSON in listed else left_out(LESSON)
 
 
 def _run_all(page: Page) -> tuple[float, float]:
@@ -121,10 +124,10 @@ def _waiting() -> Row:
     with TemporaryDirectory() as folder, jupyter(Path(folder)) as server, chromium() as browser:
         write_notebook(server.folder / "alone.ipynb", [DASHBOARD])
         times = []
-        for name in ["alone.ipynb", "09-coverage.ipynb"] * 3:
+        for name in ["alone.ipynb", f"{LESSON}.ipynb"] * 3:
             with notebook(browser, server, name, run=False) as page:
                 times.append(_run_all(page))
     first, answered = median(t[0] for t in times[::2]), median(t[1] for t in times[1::2])
-    what = "Run All in lesson 09 to an answer, against a dashboard alone to its picture"
+    what = f"Run All in {LESSON} to an answer, against a dashboard alone to its picture"
     row = Row(what, f"{answered:.1f} s", f"{first:.1f} s", f"{answered / first:.1f}×")
     return judged(row, "≤ 2×", answered <= 2 * first)

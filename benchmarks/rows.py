@@ -35,3 +35,7 @@ def tenfold(what: str, large: float, small: float) -> Row:
 
 def under(what: str, amount: float, limit: float, unit: str) -> Row:
     return judged(Row(what, f"{amount:.1f} {unit}"), f"< {limit:g} {unit}", amount < limit)
+
+
+def left_out(unit: str) -> Row:
+    return Row(f"not measured: {unit} is not in course.toml", "")
