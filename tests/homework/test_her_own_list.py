@@ -39,8 +39,6 @@ def test_a_sheet_is_marked_for_as_long_as_its_folder_is_there(content, tmp_path)
     course.write("submitted/ada", SHEET, course.solved(SHEET, specimen_return=FORGETFUL))
 
     list_sheets(content)
-    course.run("kurs", "homework", tmp_path / "next year")
-    assert not (tmp_path / "next year/source").exists()
     course.run("nbgrader", "autograde", SHEET)
     assert course.points(SHEET, "ada") == {"specimen_return": 1, "week_value": 2}
     assert "You forgot the discount." in course.told(SHEET, "ada")

@@ -54,7 +54,8 @@ def _worded(template: str) -> str:
         template = template.replace("</head>", f"{RIGHT_TO_LEFT}</head>")
     template = template.replace("<html>", f'<html lang="{language.code}">')
     any_label = "|".join(map(re.escape, sorted(LABELS, key=len, reverse=True)))
-    return re.sub(any_label, lambda label: f"{{{{ {words.said(label[0])!r} | e }}}}", template)
+    shown = {label: words.said(label) for label in LABELS}
+    return re.sub(any_label, lambda label: f"{{{{ {shown[label[0]]!r} | e }}}}", template)
 
 
 class _Wording(Extension):
