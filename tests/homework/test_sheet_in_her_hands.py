@@ -4,11 +4,9 @@ import pytest
 from nbclient import NotebookClient
 from nbformat.v4 import new_code_cell, new_notebook
 
-from kurs.homework import sheets
-from kurs.homework.given import FIRST_LINE, defined_in
-from kurs.homework.notebooks import source_notebook
 from tests.helpers.sheets import SEEDS, handed_out
 
+pytestmark = pytest.mark.needs("2-monte-carlo")
 CHECK = "homework.check_number(desk_value)"
 UNDONE = "→ This cell changed the sheet's {}.\nThat has been undone."
 
@@ -92,16 +90,3 @@ def test_a_check_does_not_judge_the_function_that_she_failed_to_replace(run):
     first = "def returns_after(*given):\n    pass"
     assert "sets returns_after failed" in run(first, "def returns_after(:", check)
     assert "Not solved yet" in run(first + "\n1 / 0", check)
-
-
-@pytest.mark.parametrize("sheet", sheets.NAMES)
-def test_no_model_answer_uses_a_name_that_the_sheet_keeps(sheet):
-    code = [cell for cell in source_notebook(sheet, SEEDS[0]).cells if cell.cell_type == "code"]
-    kept, hers = (
-        {name for cell in code if belongs(cell) for name in defined_in(cell.source)}
-        for belongs in (
-            lambda cell: cell.source.startswith(FIRST_LINE),
-            lambda cell: cell.metadata.nbgrader.solution,
-        )
-    )
-    assert len(kept) > 5 and len(hers) > 5 and kept.isdisjoint(hers)

@@ -1,5 +1,6 @@
 """Sheet 1's answers and keys, against kurs's own planners and against arithmetic."""
 
+import inspect
 from random import Random
 
 import numpy as np
@@ -8,60 +9,15 @@ from pytest import approx
 
 import kurs
 from kurs.homework import sheets
-from kurs.homework.notebooks import listing, source_notebook
+from kurs.homework.notebooks import listing
 from kurs_content import sheet1_planning as sheet1
 from kurs_content.sheet1_planning import answers
-from tests.helpers.sheets import SEEDS, Desk, assess, written_by_her
+from tests.content.sheet1_planning import other_answers
+from tests.helpers.sheets import SEEDS, assess, written_by_her
+from tests.helpers.solved import drawn, solved
 
 SHEET = "1-planning"
-
-# Loops where the model answers have arrays. Some change their inputs, and all return lists.
-ANOTHER_WAY = """
-def look_ahead(P, R, terminal, values, discount):
-    values[terminal] = 0
-    return [
-        [0 if terminal[s] else P[s, a] @ (R[s, a] + discount * values) for a in range(P.shape[1])]
-        for s in range(len(P))
-    ]
-
-def policy_values(P, R, terminal, policy, discount):
-    values, change = np.zeros(len(P)), 1
-    while change > 1e-7:
-        change = 0
-        for s in np.flatnonzero(~terminal):
-            new = policy[s] @ (P[s] * (R[s] + discount * values)).sum(axis=1)
-            change, values[s] = max(change, abs(new - values[s])), new
-    return list(values)
-
-def iterate_values(P, R, terminal, discount, tolerance):
-    history = [np.zeros(len(P))]
-    while len(history) < 2 or (
-        max(abs(history[-1] - history[-2])) >= tolerance * (1 - discount) / discount
-    ):
-        history.append(np.max(look_ahead(P, R, terminal, history[-1], discount), axis=1))
-    return {"sweeps": len(history) - 1, "values": list(history[-1])}
-
-def iterate_policies(exact_q, P, R, terminal, actions, discount):
-    for rounds in range(1, 1000):
-        before = tuple(actions)
-        for s, row in enumerate(exact_q(P, R, terminal, before, discount)):
-            for a in range(len(row)):
-                if row[a] > row[actions[s]]:
-                    actions[s] = a
-        if tuple(actions) == before:
-            return {"actions": np.array(actions), "rounds": rounds}
-
-def promised_and_earned(plan, evaluate, models, P, R, terminal, start, discount):
-    found = {"promised": [], "earned": []}
-    while models:
-        q = plan(models.pop(), R, terminal, discount=discount)
-        policy = np.zeros_like(q)
-        for s, row in enumerate(q.tolist()):
-            policy[s, row.index(max(row))] = 1
-        found["promised"].insert(0, max(q[start]))
-        found["earned"].insert(0, evaluate(P, R, terminal, policy, discount)[start])
-    return found
-"""
+ANOTHER_WAY = inspect.getsource(other_answers)
 
 
 def cases_of(name):
@@ -71,11 +27,6 @@ def cases_of(name):
 
 def mdp_of(P, R, terminal, discount):
     return kurs.MDP(P, R, discount, terminal=terminal)
-
-
-@pytest.fixture(scope="module")
-def solved():
-    return Desk(source_notebook(SHEET, SEEDS[2])).names
 
 
 def test_looking_ahead_agrees_with_the_courses_action_values():
@@ -106,14 +57,6 @@ def test_policy_iteration_ends_at_the_best_values():
         assert kurs.evaluate_policy(mdp, found).values == approx(kurs.policy_iteration(mdp).values)
 
 
-@pytest.mark.parametrize("name", [task.reference.__name__ for task in sheet1.TASKS])
-def test_another_right_answer_earns_everything(name):
-    assert [assess(name, written_by_her(ANOTHER_WAY, name), seed).share for seed in (1, 2)] == [
-        1,
-        1,
-    ]
-
-
 def test_working_in_place_keeps_the_part_where_it_makes_no_difference():
     in_place = written_by_her(
         "def f(P, R, terminal, discount, tolerance):\n"
@@ -137,16 +80,17 @@ def test_a_greedy_policy_that_takes_the_last_of_a_tie_loses_points():
     )
 
 
-def test_the_keys_agree_with_the_courses_planners(solved):
-    P, R, terminal = (solved[name] for name in ("P", "R", "terminal"))
-    given, keys = sheets.draw(SHEET, SEEDS[2])
+def test_the_keys_agree_with_the_courses_planners():
+    names, keys, _desk = solved(SHEET)
+    P, R, terminal = (names[name] for name in ("P", "R", "terminal"))
+    given = drawn(SHEET).given
     true, rng = mdp_of(P, R, terminal, 0.9), Random(given["seed"])
     models = [mdp_of(sheet1.counted_model(P, 3, rng), R, terminal, 0.9) for _ in range(100)]
     plans = [kurs.policy_iteration(model) for model in models]
     earned = [kurs.evaluate_policy(true, plan.q.argmax(axis=1)).values[0] for plan in plans]
     best = kurs.policy_iteration(true).values[0]
-    rule = kurs.evaluate_policy(true, solved["rule"]).values[0]
-    assert {name: key.answer for name, key in keys.items()} == approx(
+    rule = kurs.evaluate_policy(true, names["rule"]).values[0]
+    assert keys == approx(
         {
             "rule_value": rule,
             "room_to_gain": best - rule,
@@ -157,8 +101,8 @@ def test_the_keys_agree_with_the_courses_planners(solved):
     )
 
 
-def test_the_worked_examples(solved):
-    toy, coin = solved["toy"], np.full((2, 2), 0.5)
+def test_the_worked_examples():
+    toy, coin = solved(SHEET).names["toy"], np.full((2, 2), 0.5)
     assert answers.look_ahead(*toy, np.array([10, 99]), 0.5).tolist() == [[7, 6.5], [0, 0]]
     assert answers.policy_values(*toy, coin, 0.5) == approx([4.8, 0])
     for tolerance, value, sweeps in (4, 4, 1), (1, 5, 2), (0.3, 5.25, 3):
@@ -173,8 +117,8 @@ def test_the_worked_examples(solved):
     assert [*found["promised"], *found["earned"]] == approx([20, 5.33], abs=0.005)
 
 
-def test_a_counted_model_is_right_on_average(solved):
-    P, rng = solved["P"], Random(0)
+def test_a_counted_model_is_right_on_average():
+    P, rng = solved(SHEET).names["P"], Random(0)
     assert np.mean([sheet1.counted_model(P, 3, rng) for _ in range(900)], axis=0) == approx(
         P, abs=0.04
     )
@@ -182,7 +126,7 @@ def test_a_counted_model_is_right_on_average(solved):
 
 @pytest.mark.parametrize("seed", SEEDS[:2])
 def test_plans_promise_too_much_earn_too_little_and_mend_with_more_tries(seed):
-    names = Desk(source_notebook(SHEET, seed)).names
+    names = solved(SHEET, seed).names
     best = names["best_values"][0]
     few, many = (
         {k: np.array(v) - best for k, v in names["experiment"](n).items()} for n in (3, 30)
@@ -203,13 +147,13 @@ def test_the_lent_evaluate_takes_lists_and_says_what_is_wrong_with_bare_actions(
     assert "a chance for each action" in handing("q.argmax(axis=1)").verdict.message
 
 
-def test_the_printed_plan_joins_answers_that_give_lists_to_answers_that_need_arrays(solved):
+def test_the_printed_plan_joins_answers_that_give_lists_to_answers_that_need_arrays():
     plan = written_by_her(ANOTHER_WAY + listing(answers.plan), "plan")
-    case = solved["P"], solved["R"], solved["terminal"], 0.9
+    case = *(solved(SHEET).names[name] for name in ("P", "R", "terminal")), 0.9
     assert plan(*case).max(axis=1) == approx(answers.plan(*case).max(axis=1))
 
 
 def test_a_difference_of_rounded_numbers_is_near_enough():
-    keys = sheets.draw(SHEET, SEEDS[2]).keys
+    keys = drawn(SHEET).keys
     worst = 0.005 + 0.005 + 0.001  # two roundings, and value iteration's tolerance
     assert min(keys["room_to_gain"].within, keys["mean_loss"].within) > worst

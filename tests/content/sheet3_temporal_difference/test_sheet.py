@@ -1,77 +1,19 @@
-"""Sheet 3, against kurs's own TD, closed forms, and answers written in another way."""
-
-from functools import cache
+"""Sheet 3, against kurs's own TD and closed forms."""
 
 import numpy as np
 import pytest
 from pytest import approx
 
 import kurs
-from kurs.homework import sheets
-from kurs.homework.notebooks import source_notebook
 from kurs_content import sheet3_temporal_difference as sheet3
 from kurs_content.shared import slips
 from kurs_content.sheet3_temporal_difference import answers as model
+from tests.content.sheet3_temporal_difference import other_answers
 from tests.helpers.episode_lists import trace_of
-from tests.helpers.sheets import SEEDS, Desk, as_if_hers, assess
+from tests.helpers.sheets import SEEDS, as_if_hers, assess
+from tests.helpers.solved import solved
 
 SHEET = "3-temporal-difference"
-
-
-def columns(episodes):
-    states, _actions, rewards, after, ended = map(np.array, zip(*sum(episodes, []), strict=True))
-    return states, rewards, after, ~ended
-
-
-def td_errors(episode, values, discount):
-    states, rewards, after, going = columns([episode])
-    return rewards - values[states] + going * discount * values[after]
-
-
-def td_zero(episodes, n_states, discount, step_size, sweeps, initial):
-    v = np.full(n_states, initial, float)
-    for s, _, r, after, ended in sum(episodes, []) * sweeps:
-        v[s] = (1 - step_size) * v[s] + step_size * (r + discount * v[after] * (not ended))
-    return v
-
-
-def td_falling(episodes, n_states, discount, sweeps):
-    targets = [[] for _ in range(n_states)]
-
-    def value(state):
-        return sum(targets[state]) / max(len(targets[state]), 1)
-
-    for s, _, r, after, ended in sum(episodes, []) * sweeps:
-        targets[s].append(r + discount * value(after) * (not ended))
-    return tuple(map(value, range(n_states)))
-
-
-def settled_values(episodes, n_states, discount):
-    states, rewards, after, going = columns(episodes)
-    v, samples = np.zeros(n_states), np.bincount(states, minlength=n_states).clip(1)
-    while True:
-        old, v = v, np.bincount(states, rewards + going * discount * v[after], n_states) / samples
-        if abs(v - old).max() < 1e-5:
-            return v
-
-
-def error_by_step_size(learn, data_sets, step_sizes, exact):
-    misses = np.array([[learn(data, size) - exact for size in step_sizes] for data in data_sets])
-    errors = np.linalg.norm(misses, axis=2) / len(exact) ** 0.5
-    return {"margin": 2 * (errors.var(0) / (len(errors) - 1)) ** 0.5, "mean": errors.mean(0)}
-
-
-@cache
-def solved(seed):
-    """The names that the solved sheet leaves behind, and its keys."""
-    return Desk(source_notebook(SHEET, seed)).names, sheets.draw(SHEET, seed).keys
-
-
-@pytest.mark.parametrize(
-    "answer", [td_errors, td_zero, td_falling, settled_values, error_by_step_size]
-)
-def test_an_answer_written_in_another_way_earns_everything(answer):
-    assert assess(answer.__name__, answer).share == 1
 
 
 def test_the_worked_examples():
@@ -95,27 +37,28 @@ def test_the_errors_of_a_whole_episode_add_up_to_its_return_minus_the_first_valu
 
 
 def test_td_with_a_tiny_step_comes_to_the_settled_values():
-    log = solved(SEEDS[0])[0]["log"]
+    log = solved(SHEET).names["log"]
     learned = kurs.td_values(trace_of(log, 5, 1, 0.9), 1e-4, 100_000).values
     assert learned == approx(model.settled_values(log, 5, 0.9), rel=0.002)
 
 
 @pytest.mark.parametrize("seed", SEEDS[:2])
 def test_the_keys_and_the_exact_values_are_found_in_another_way(seed):
-    names, keys = solved(seed)
+    names, keys, _desk = solved(SHEET, seed)
     log, exact = names["log"], names["exact"]
     tidied = [[(*step[:4], t == len(each) - 1) for t, step in enumerate(each)] for each in log]
-    errors = error_by_step_size(
-        lambda data, size: td_zero(data, 5, 0.9, size, 5, 0)[:4],
+    errors = other_answers.error_by_step_size(
+        lambda data, size: other_answers.td_zero(data, 5, 0.9, size, 5, 0)[:4],
         *(names[name] for name in ("data_sets", "step_sizes", "exact")),
     )
     found = {
-        "mean_td_error": td_errors(sum(log, []), names["guess"], 0.9).mean(),
+        "mean_td_error": other_answers.td_errors(sum(log, []), names["guess"], 0.9).mean(),
         "new_customer": kurs.td_values(trace_of(log, 5, 1, 0.9), 0.05, 10, 100)[0],
-        "value_lost": settled_values(log, 5, 0.9)[0] - settled_values(tidied, 5, 0.9)[0],
+        "value_lost": other_answers.settled_values(log, 5, 0.9)[0]
+        - other_answers.settled_values(tidied, 5, 0.9)[0],
         "least_error": errors["mean"].min(),
     }
-    assert {name: key.answer for name, key in keys.items()} == approx(found, abs=1e-3)
+    assert keys == approx(found, abs=1e-3)
     P = np.array(names["chances"])[:, None]
     shop = kurs.MDP(P, P @ names["bills"], 0.9, terminal=[4])
     assert exact == approx(kurs.value_iteration(shop).values[:4], abs=0.0051)
@@ -123,7 +66,7 @@ def test_the_keys_and_the_exact_values_are_found_in_another_way(seed):
 
 @pytest.mark.parametrize("seed", SEEDS)
 def test_the_plots_show_what_the_written_answer_explains(seed):
-    names, _keys = solved(seed)
+    names = solved(SHEET, seed).names
     errors, exact = names["found"]["mean"], names["exact"][0]
     assert min(errors[0], errors[-1]) > 2 * min(errors)
     small, large = (

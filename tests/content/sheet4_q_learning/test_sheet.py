@@ -1,85 +1,18 @@
-"""Sheet 4, against kurs's own learners, closed forms, and answers written in another way."""
-
-from collections import Counter
-from functools import cache
-from statistics import mean, stdev
+"""Sheet 4, against kurs's own learners and closed forms."""
 
 import numpy as np
 import pytest
 from pytest import approx
 
 import kurs
-from kurs.homework import sheets
-from kurs.homework.notebooks import listing, source_notebook
+from kurs.homework.notebooks import listing
 from kurs_content.sheet4_q_learning import answers as model
+from tests.content.sheet4_q_learning import other_answers
 from tests.helpers.episode_lists import trace_of
-from tests.helpers.sheets import SEEDS, Desk, assess, written_by_her
+from tests.helpers.sheets import SEEDS, assess, written_by_her
+from tests.helpers.solved import drawn, solved
 
 SHEET = "4-q-learning"
-
-
-def q_from_log(episodes, n_states, n_actions, discount, step_size, sweeps, initial):
-    q = np.full((n_states, n_actions), initial, float)
-    for s, a, r, after, ended in sum(episodes, []) * sweeps:
-        target = r + (0 if ended else discount) * q[after].max()
-        q[s, a] = (1 - step_size) * q[s, a] + step_size * target
-    return q
-
-
-def careful_policy(q, episodes, fallback, min_samples):
-    counts = Counter(step[:2] for episode in episodes for step in episode)
-    for state, row in enumerate(q):
-        trusted = [a for a in range(len(row)) if counts[state, a] >= min_samples]
-        fallback[state] = max(trusted, key=row.__getitem__, default=fallback[state])
-    return fallback
-
-
-def expected_decisions(P, terminal, policy, counts, start, horizon):
-    """Backwards: the decisions still to come from each state."""
-
-    @cache
-    def to_come(state, periods, kind):
-        if terminal[state] or not periods:
-            return 0
-        action = policy[state]
-        later = sum(p * to_come(to, periods - 1, kind) for to, p in enumerate(P[state, action]))
-        return later + (np.digitize(counts[state, action], [1, 5]) == kind)
-
-    kinds = enumerate(["empty", "thin", "well sampled"])
-    return {name: to_come(start, horizon, kind) for kind, name in kinds}
-
-
-def linear_q_weights(episodes, features, n_actions, discount, step_size, sweeps):
-    w = [np.zeros(len(features[0])) for _ in range(n_actions)]
-    for s, a, r, after, ended in sum(episodes, []) * sweeps:
-        best = max(own.dot(features[after]) for own in w)
-        w[a] = (
-            w[a]
-            + features[s] * (r + discount * best * (not ended) - w[a].dot(features[s])) * step_size
-        )
-    return np.transpose(w)
-
-
-def audit_promises(learn, score, data_sets, start):
-    rows = []
-    for table in (learn(data).tolist() for data in data_sets):
-        said, got = max(table[start]), score([row.index(max(row)) for row in table])
-        rows.append((said, got, said - got))
-    named = zip(["promised", "delivered", "gap"], zip(*rows, strict=True), strict=True)
-    return {name: (mean(x), 2 * stdev(x) / len(x) ** 0.5) for name, x in named}
-
-
-@cache
-def solved(seed):
-    """The names that the solved sheet leaves behind, and its keys."""
-    return Desk(source_notebook(SHEET, seed)).names, sheets.draw(SHEET, seed).keys
-
-
-@pytest.mark.parametrize(
-    "answer", [q_from_log, careful_policy, expected_decisions, linear_q_weights, audit_promises]
-)
-def test_an_answer_written_in_another_way_earns_everything(answer):
-    assert assess(answer.__name__, answer).share == 1
 
 
 def test_the_worked_examples_of_the_learners():
@@ -108,24 +41,24 @@ def test_the_other_worked_examples():
 
 @pytest.mark.parametrize("seed", SEEDS[:2])
 def test_the_keys_are_what_the_lessons_own_learners_give(seed):
-    names, keys = solved(seed)
+    names, keys, _desk = solved(SHEET, seed)
     P, R, rule, log = (names[name] for name in ("P", "R", "rule", "log"))
     trace = trace_of(log, 8, 3, 0.8)
     P = P.copy()
     P[0, :, 0] = 1
     taxi = kurs.MDP(P, R, 0.8, terminal=[0], start=7)
-    first = sheets.draw(SHEET, seed).given["seed"] + 1
+    first = drawn(SHEET, seed).given["seed"] + 1
     logs = [names["drive"](P, R, rule, 0.3, first + k) for k in range(100)]
     tables = [kurs.q_learning(trace_of(each, 8, 3, 0.8), 0.2, 20) for each in logs]
     gaps = [q[7].max() - kurs.exact_return(taxi, q.greedy(), unlimited=True) for q in tables]
     shift = P, names["terminal"], names["bold"], trace.counts, 7, 20
     found = {
         "promise": kurs.q_learning(trace, 0.1, 30, 50)[7].max(),
-        "thin_decisions": expected_decisions(*shift)["thin"],
+        "thin_decisions": other_answers.expected_decisions(*shift)["thin"],
         "long_job_value": kurs.linear_q_learning(trace, names["features"], 0.05, 10)[2, 2],
         "mean_gap": np.mean(gaps),
     }
-    assert {name: key.answer for name, key in keys.items()} == approx(found, abs=1e-4)
+    assert keys == approx(found, abs=1e-4)
     assert names["counts"].tolist() == trace.counts.tolist()
     q = kurs.q_learning(trace)
     for least in (1, 3, 5):
@@ -135,7 +68,7 @@ def test_the_keys_are_what_the_lessons_own_learners_give(seed):
 
 @pytest.mark.parametrize("seed", SEEDS)
 def test_the_outputs_show_what_the_prose_and_the_written_answer_say(seed):
-    names, _keys = solved(seed)
+    names = solved(SHEET, seed).names
     rule, never, sometimes = names["score"](names["rule"]), names["audits"][0], names["audits"][0.3]
     assert never["delivered"][0] == approx(rule) and abs(never["gap"][0]) < 0.05 * rule
     assert np.subtract(*sometimes["delivered"]) > rule and np.subtract(*sometimes["gap"]) > 0

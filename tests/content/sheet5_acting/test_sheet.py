@@ -14,46 +14,19 @@ import pytest
 import kurs
 from kurs.exercises.agent import my_agent
 from kurs.exercises.agent_updates import expected_value
-from kurs.homework import calls, sheets
-from kurs.homework.notebooks import source_notebook
+from kurs.homework import calls
 from kurs.labs.own_agent import run_agent
 from kurs_content import sheet5_acting as sheet5
 from kurs_content.sheet5_acting.agent import AGENT, expected_sarsa_agent
 from kurs_content.sheet5_acting.bandits import regret_by_run, try_then_stick, ucb_pulls
 from kurs_content.sheet5_acting.double import double_q_pass
+from tests.content.sheet5_acting import other_answers
 from tests.helpers import agents
 from tests.helpers.agents import AHEAD, CHOOSING_AHEAD, EXPLORE, GREEDY
-from tests.helpers.sheets import SEEDS, Desk, assess, written_by_her
+from tests.helpers.sheets import assess
+from tests.helpers.solved import solved
 
-NAME = "expected_sarsa_agent"
-OTHER_WAYS = """
-import math
-
-def ucb_pulls(rewards, c):
-    paid, pulled = [[] for _ in rewards[0]], []
-    while rewards:
-        t = len(pulled) + 1
-        sums = [np.mean(p) + math.sqrt(c * c * math.log(t) / len(p)) if p else math.inf for p in paid]
-        pulled.append(sums.index(max(sums)))
-        paid[pulled[-1]].append(rewards.pop(0)[pulled[-1]])
-    return np.array(pulled)
-
-def regret_by_run(learner, setting, tables, means):
-    runs = [learner(table, setting) for table in np.array(tables)]
-    return [[t * max(means) - sum(means[a] for a in run[:t]) for t in range(1, len(run) + 1)] for run in runs]
-
-def double_q_pass(q, steps, coins, step_size, discount):
-    for k, (s, a, r, after, ended) in enumerate(steps):
-        mine, other = q[::-1] if coins[k] else q
-        pick = max(range(len(mine[after])), key=lambda b: mine[after][b])
-        mine[s][a] = (1 - step_size) * mine[s][a] + step_size * (r + discount * other[after][pick] * (not ended))
-    return q[0], q[1]
-"""
-
-
-@pytest.mark.parametrize("name", ["ucb_pulls", "regret_by_run", "double_q_pass"])
-def test_another_right_answer_earns_everything(name):
-    assert [assess(name, written_by_her(OTHER_WAYS, name), seed).share for seed in range(2)] == [1] * 2  # fmt: skip
+SHEET, NAME = "5-acting", "expected_sarsa_agent"
 
 
 def test_the_worked_examples():
@@ -86,16 +59,9 @@ def test_the_agent_earns_what_the_courses_own_does():
     assert abs(hers.mean - ours.mean_return().mean) < 4 * hers.standard_error < 0.1
 
 
-@pytest.fixture(scope="module", params=SEEDS[2:])
-def solved(request):
-    """The names of the solved sheet, and its keys."""
-    names = Desk(source_notebook("5-acting", request.param)).names
-    return names, sheets.draw("5-acting", request.param).keys
-
-
-def test_the_keys_follow_from_the_printed_data_by_other_code(solved):
-    names, keys = solved
-    ucb, double = (written_by_her(OTHER_WAYS, name) for name in ("ucb_pulls", "double_q_pass"))
+def test_the_keys_follow_from_the_printed_data_by_other_code():
+    names, keys, _desk = solved(SHEET)
+    ucb, double = other_answers.ucb_pulls, other_answers.double_q_pass
     tables, rounds = np.array(names["TABLES"]), names["ROUNDS"]
     gaps = max(names["MEANS"]) - np.array(names["MEANS"])
     trials = tables[:, range(4 * rounds), [0, 1, 2, 3] * rounds].reshape(100, rounds, 4)
@@ -106,19 +72,20 @@ def test_the_keys_follow_from_the_printed_data_by_other_code(solved):
         "ucb_regret": np.mean([gaps[ucb(table.tolist(), names["C"])].sum() for table in tables]),
         "setting_out": np.mean([double(np.zeros((2, 3, 4)), *log, 0.5, 0.9) for log in names["LOGS"]], axis=(0, 1))[0, 0],
     }  # fmt: skip
-    assert found == pytest.approx({name: key.answer for name, key in keys.items()})
+    assert found == pytest.approx(keys)
 
 
-def test_a_table_overrates_its_own_pick_and_the_other_does_not(solved):
-    names, _keys = solved
+def test_a_table_overrates_its_own_pick_and_the_other_does_not():
+    names = solved(SHEET).names
     (itself, other), margin = names["mean_and_margin"](names["worth"])
     assert itself - names["FARE"] > 3 * margin[0] and abs(other - names["FARE"]) < 2 * margin[1]
 
 
-def test_expected_sarsa_ends_on_the_streets_line_and_q_learning_on_the_towpaths(solved, monkeypatch):  # fmt: skip
+def test_expected_sarsa_ends_on_the_streets_line_and_q_learning_on_the_towpaths(monkeypatch):
+    names = solved(SHEET).names
     monkeypatch.setattr(plt, "show", lambda: None)
-    for way, agent in enumerate([solved[0][NAME], my_agent]):
-        solved[0]["learning_curve"](agent)
+    for way, agent in enumerate([names[NAME], my_agent]):
+        names["learning_curve"](agent)
         curve, *lines = (np.array(line.get_ydata()) for line in plt.gca().lines)
         plt.close("all")
         gap = lines[0][0] - lines[1][0]

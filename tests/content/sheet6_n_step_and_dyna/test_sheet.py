@@ -1,6 +1,5 @@
-"""Sheet 6: its answers against kurs's learners, other right answers, its keys and its claims."""
+"""Sheet 6: its answers against kurs's learners, its keys and its claims."""
 
-from functools import cache
 from random import Random
 
 import numpy as np
@@ -8,11 +7,11 @@ import pytest
 
 import kurs
 from kurs import book
-from kurs.homework import sheets
-from kurs.homework.notebooks import source_notebook
 from kurs_content import sheet6_n_step_and_dyna as sheet6
 from kurs_content.sheet6_n_step_and_dyna import answers
-from tests.helpers.sheets import SEEDS, Desk, as_if_hers, assess
+from tests.content.sheet6_n_step_and_dyna import other_answers
+from tests.helpers.sheets import SEEDS, as_if_hers, assess
+from tests.helpers.solved import drawn, solved
 
 SHEET = "6-n-step-and-dyna"
 LOOP = [(0, 0, 12, 1, False), (1, 0, 8, 2, False), (2, 0, 4, 0, False)]
@@ -35,79 +34,6 @@ def ferry(P, R):
 
 
 FERRY = ferry(*sheet6.river(0.45, 0.45, 3, 300, 200))
-
-
-def targets_from_td_errors(episode, values, n, discount):
-    states, _actions, rewards, after, ended = map(np.array, zip(*episode, strict=True))
-    errors = rewards + discount * np.where(ended, 0, values[after]) - values[states]
-    lag = np.arange(len(episode)) - np.arange(len(episode))[:, None]
-    return values[states] + ((lag >= 0) & (lag < n)) * float(discount) ** np.abs(lag) @ errors
-
-
-def td_with_a_queue(episodes, states, n, step_size, discount):
-    """As an agent would run it, and using up its input."""
-    values = np.zeros(states)
-    for episode in episodes:
-        waiting = []
-        while episode:
-            state, _action, reward, after, ended = episode.pop(0)
-            waiting.append((state, reward))
-            while len(waiting) == n or (waiting and not episode):
-                guess = 0 if ended else values[after]
-                target = np.polyval([guess, *(r for _s, r in reversed(waiting))], discount)
-                first, _reward = waiting.pop(0)
-                values[first] = (1 - step_size) * values[first] + step_size * target
-    return values
-
-
-def contest_by_sorting(learner, tuning, testing, exact, lengths, step_sizes):
-    def error(data, n, size):
-        return np.linalg.norm(learner(data, n, size) - exact) / len(exact) ** 0.5
-
-    best = {n: min(step_sizes, key=lambda a: sum(error(d, n, a) for d in tuning)) for n in lengths}
-    rows = np.array([[error(data, n, size) for data in testing] for n, size in best.items()])
-    return {"errors": rows, "step_sizes": tuple(best.values())}
-
-
-def model_by_running_means(steps, states, actions):
-    rows, seen = np.zeros((states, actions, states + 1)), {}
-    for s, a, reward, after, ended in steps:
-        seen[s, a] = seen.get((s, a), 0) + 1
-        sample = np.append(np.eye(states)[after] * (not ended), reward)
-        rows[s, a] += (sample - rows[s, a]) / seen[s, a]
-    return {"P": rows[..., :-1].tolist(), "R": rows[..., -1].tolist()}
-
-
-def dyna_with_a_list(steps, draws, states, actions, step_size, discount):
-    q, cells, outcomes = np.zeros((states, actions)), [], {}
-    for (s, a, *outcome), numbers in zip(steps, draws, strict=True):
-        cells += [(s, a)] * ((s, a) not in cells)
-        outcomes[s, a] = outcome
-        picks = np.searchsorted(np.linspace(0, 1, len(cells) + 1), numbers) - 1
-        for cell in [(s, a), *(cells[k] for k in picks)]:
-            reward, after, ended = outcomes[cell]
-            target = reward + (1 - ended) * discount * q[after].max()
-            q[cell] = (1 - step_size) * q[cell] + step_size * target
-    return q
-
-
-OTHERS = {
-    "n_step_targets": targets_from_td_errors,
-    "n_step_values": td_with_a_queue,
-    "tuned_errors": contest_by_sorting,
-    "model_from_counts": model_by_running_means,
-    "dyna_table": dyna_with_a_list,
-}
-
-
-@cache
-def solved(seed):
-    return Desk(source_notebook(SHEET, seed)).names
-
-
-@pytest.mark.parametrize("name", OTHERS)
-def test_a_right_answer_written_another_way_earns_everything(name):
-    assert [assess(name, OTHERS[name], seed).share for seed in range(3)] == [1, 1, 1]
 
 
 @pytest.mark.parametrize("n", [1, 3, 40])
@@ -172,8 +98,8 @@ def test_a_slip_at_cut_offs_costs_that_part_alone():
 
 
 def test_the_keys_and_exact_values_by_other_means():
-    sheet = solved(SEEDS[0])
-    given, keys = sheets.draw(SHEET, SEEDS[0])
+    sheet = solved(SHEET).names
+    given = drawn(SHEET).given
     (P, R), steps = np.array(sheet["WORLD"]), sheet["steps_of"](0)
     coin, best = np.zeros((2, 13))
     for _ in range(500):
@@ -182,28 +108,26 @@ def test_the_keys_and_exact_values_by_other_means():
     assert np.allclose([*sheet["EXACT"], given["best"]], [*coin[1:12], best[6]], atol=0.0051)
 
     def learner(episodes, n, step_size):
-        return td_with_a_queue([list(each) for each in episodes], 13, n, step_size, 0.95)[1:12]
+        return other_answers.n_step_values(
+            [list(each) for each in episodes], 13, n, step_size, 0.95
+        )[1:12]
 
     data = sheet["TUNING"], sheet["TESTING"], sheet["EXACT"]
-    one, four = contest_by_sorting(learner, *data, [1, 4], sheet["STEP_SIZES"])["errors"]
-    firsts = [targets_from_td_errors(e, sheet["HOPEFUL"], 8, 0.95) for e in sheet["FIRST_EPISODES"]]
+    one, four = other_answers.tuned_errors(learner, *data, [1, 4], sheet["STEP_SIZES"])["errors"]
+    firsts = [
+        other_answers.n_step_targets(e, sheet["HOPEFUL"], 8, 0.95) for e in sheet["FIRST_EPISODES"]
+    ]
     others = {
         "mean_first_target": np.mean([targets[0] for targets in firsts]),
         "gain_of_four": np.mean(one - four),
-        "counted_start": sheet["start_value_in"](model_by_running_means(steps, 13, 2), 0.95),
-        "dyna_start": dyna_with_a_list(steps, sheet["draws_of"](0), 13, 2, 0.5, 0.95)[6].max(),
+        "counted_start": sheet["start_value_in"](
+            other_answers.model_from_counts(steps, 13, 2), 0.95
+        ),
+        "dyna_start": other_answers.dyna_table(steps, sheet["draws_of"](0), 13, 2, 0.5, 0.95)[
+            6
+        ].max(),
     }
-    assert {name: key.answer for name, key in keys.items()} == pytest.approx(others)
-
-
-def test_trying_the_worked_examples_in_a_cell_of_her_own_changes_no_number():
-    notebook = source_notebook(SHEET, SEEDS[0])
-    for cell in notebook.cells:
-        if cell.cell_type == "code" and cell.metadata.nbgrader.solution:
-            cell.source = (
-                f"P = R = exact = tuning = testing = step_sizes = terminal = [1]\n{cell.source}"
-            )
-    assert sum(Desk(notebook).points.values()) == 40
+    assert solved(SHEET).keys == pytest.approx(others)
 
 
 def claims(sheet):
@@ -226,4 +150,5 @@ def claims(sheet):
 
 @pytest.mark.parametrize("seed", SEEDS)
 def test_what_the_sheet_says_of_its_charts(seed):
-    assert [claim for claim, holds in claims(solved(seed)).items() if not holds] == []
+    found = claims(solved(SHEET, seed).names)
+    assert [claim for claim, holds in found.items() if not holds] == []

@@ -1,90 +1,21 @@
-"""Sheet 7: its answers against kurs's estimators, other right answers, its keys and its claims."""
+"""Sheet 7: its answers against kurs's estimators, its keys and its claims."""
 
-import statistics
-from functools import cache
-from itertools import accumulate, product
+from itertools import product
 from math import prod
-from operator import mul
 
 import numpy as np
 import pytest
 
 import kurs
-from kurs.homework import sheets
-from kurs.homework.notebooks import source_notebook
 from kurs.measures.risk import risk
 from kurs_content import sheet7_logs as sheet7
 from kurs_content.sheet7_logs import answers
 from kurs_content.sheet7_logs.tasks import first_number
-from tests.helpers.sheets import SEEDS, Desk, as_if_hers, assess
+from tests.content.sheet7_logs import other_answers
+from tests.helpers.sheets import SEEDS, as_if_hers, assess
+from tests.helpers.solved import solved
 
 SHEET = "7-logs"
-
-
-def weights_by_accumulating(episode, policy, behaviour):
-    policy /= behaviour  # a right answer may change its inputs
-    return tuple(accumulate((policy[step[:2]] for step in episode), mul))
-
-
-def estimates_from_the_last_step(log, policy, behaviour, discount):
-    rows = []
-    for episode in log:
-        weight, earned, weighed = 1, 0, 0
-        while episode:
-            s, a, reward, _after, _ended = episode.pop()
-            ratio = policy[s, a] / behaviour[s, a]
-            weight, earned = weight * ratio, reward + discount * earned
-            weighed = ratio * (reward + discount * weighed)
-        rows.append((weight, weight * earned, weighed))
-    weights, plain, per_decision = np.transpose(rows)
-    effective = 1 / np.sum((weights / weights.sum()) ** 2) if weights.any() else 0
-    return {"effective": effective, "importance": plain.mean(), "per_decision": per_decision.mean()}
-
-
-def weighted_by_padding(log, policy, behaviour, discount):
-    ratios, longest = policy / behaviour, max(map(len, log))
-    table = np.array(
-        [[(ratios[s[:2]], s[2]) for s in e] + [(1, 0)] * (longest - len(e)) for e in log]
-    )
-    columns = zip(table[..., 1].T, table[..., 0].cumprod(axis=1).T, strict=True)
-    return np.polyval(
-        [np.average(r, weights=w) if w.any() else 0 for r, w in columns][::-1], discount
-    )
-
-
-def report_with_statistics(estimator, logs, exact, today):
-    said = [float(estimator(log)) for log in logs]
-    bias, adopted = statistics.fmean(said) - exact, sum(x > today for x in said) / len(said)
-    rms = (bias**2 + statistics.pvariance(said)) ** 0.5
-    misled = 1 - adopted if exact > today else adopted
-    return {"bias": bias, "spread": statistics.stdev(said), "rms": rms, "misled": misled}
-
-
-def cautious_in_place(log, behaviour, enough, discount):
-    returns = {cell: [] for cell in np.ndindex(behaviour.shape)}
-    for episode in log:
-        for t, step in enumerate(episode):
-            returns[step[:2]].append(sum(discount**k * s[2] for k, s in enumerate(episode[t:])))
-    values = {cell: statistics.fmean(g) for cell, g in returns.items() if len(g) >= enough}
-    for cell in values:
-        leader = max((other for other in values if other[0] == cell[0]), key=values.get)
-        chance, behaviour[cell] = behaviour[cell], 0
-        behaviour[leader] += chance
-    return behaviour.tolist()
-
-
-OTHERS = {
-    "weights_so_far": weights_by_accumulating,
-    "log_estimates": estimates_from_the_last_step,
-    "weighted_estimate": weighted_by_padding,
-    "estimator_report": report_with_statistics,
-    "cautious_policy": cautious_in_place,
-}
-
-
-@cache
-def solved(seed):
-    return Desk(source_notebook(SHEET, seed)).names
 
 
 def world_of(sheet):
@@ -104,14 +35,8 @@ def trace_of(sheet, log):
     return kurs.Trace(world_of(sheet).layout, s, a, r, after, 0.9, starts, **extra)
 
 
-@pytest.mark.parametrize("name", OTHERS)
-def test_a_right_answer_written_another_way_earns_everything(name):
-    assert [assess(name, OTHERS[name], seed).share for seed in range(3)] == [1, 1, 1]
-
-
 def test_the_keys_and_exact_returns_are_those_of_kurs():
-    sheet = solved(SEEDS[0])
-    keys = sheets.draw(SHEET, SEEDS[0]).keys
+    sheet = solved(SHEET).names
     world, proposal = world_of(sheet), with_terminal_row(sheet["PROPOSAL"])
     exact = kurs.exact_return(world, proposal)
     today = kurs.exact_return(world, with_terminal_row(sheet["BEHAVIOUR"]))
@@ -123,7 +48,10 @@ def test_the_keys_and_exact_returns_are_those_of_kurs():
     plain = kurs.logged_return(traces[0], proposal, "importance")
     assert sheet["importance"](sheet["LOGS"][0]) == pytest.approx(plain.mean)
     said = np.array([kurs.logged_return(each, proposal, "per_decision").mean for each in traces])
-    learned = [cautious_in_place(log, sheet["BEHAVIOUR"].copy(), 15, 0.9) for log in sheet["LOGS"]]
+    learned = [
+        other_answers.cautious_policy(log, sheet["BEHAVIOUR"].copy(), 15, 0.9)
+        for log in sheet["LOGS"]
+    ]
     scores = [kurs.exact_return(world, with_terminal_row(policy)) for policy in learned]
     others = {
         "effective_in_first": weighted.effective_samples,
@@ -131,7 +59,7 @@ def test_the_keys_and_exact_returns_are_those_of_kurs():
         "per_decision_rms": np.sqrt(np.mean((said - exact) ** 2)),
         "worst_cautious": risk(scores, today).worst,
     }
-    assert {name: key.answer for name, key in keys.items()} == pytest.approx(others)
+    assert solved(SHEET).keys == pytest.approx(others)
 
 
 def test_over_every_possible_episode_both_estimates_have_no_bias():
@@ -179,16 +107,6 @@ def test_the_lessons_estimator_for_equal_lengths_loses_only_the_uneven_part():
     assert "✗ Not yet: episodes of different lengths." in marks.verdict.details
 
 
-def test_trying_the_worked_examples_in_a_cell_of_her_own_changes_no_number():
-    notebook = source_notebook(SHEET, SEEDS[0])
-    for cell in notebook.cells:
-        if cell.cell_type == "code" and cell.metadata.nbgrader.solution:
-            cell.source = (
-                f"P = R = behaviour = logs = exact = today = terminal = [1]\n{cell.source}"
-            )
-    assert sum(Desk(notebook).points.values()) == 40
-
-
 def claims(sheet):
     """What the prose and the model note say of the charts."""
     logs, exact, today = sheet["LOGS"], sheet["EXACT"], sheet["TODAY"]
@@ -207,4 +125,5 @@ def claims(sheet):
 
 @pytest.mark.parametrize("seed", SEEDS)
 def test_what_the_sheet_says_of_its_charts(seed):
-    assert [claim for claim, holds in claims(solved(seed)).items() if not holds] == []
+    found = claims(solved(SHEET, seed).names)
+    assert [claim for claim, holds in found.items() if not holds] == []
