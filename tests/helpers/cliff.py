@@ -39,3 +39,12 @@ def marching(env, episodes, exploration, step_size, discount, rng):
         while not over:
             state, _reward, over, *_rest = env.step(q[state].argmax())
     return q
+
+
+def counting(agent, steps):
+    def counted(env, *settings):
+        step = env.step
+        env.step = lambda action: steps.append(action) or step(action)
+        return agent(env, *settings)
+
+    return counted

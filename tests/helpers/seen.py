@@ -5,6 +5,7 @@ import re
 from collections import defaultdict
 
 import numpy as np
+import pytest
 from bs4 import BeautifulSoup
 from matplotlib import colormaps
 from matplotlib.colors import to_rgb
@@ -228,3 +229,21 @@ def seen(lab, **moves):
         lab.controls[name].value = value
     assert lab.error is None, lab.error
     return Seen(lab.view.html)
+
+
+def drawn(panel):
+    """By name: the row's words, whether it is dotted, and its marks as the axis reads them."""
+    value = ruler(panel.node.select(".k-below span"), "left")
+    found = {}
+    for track in panel.node.select(".k-reach"):
+        left, width = (share(track.span, side) for side in ("left", "width"))
+        marks = {"line": [value(left), value(left + width)]}
+        for mark in track.select("i"):
+            marks.setdefault(mark["class"][0][2:], []).append(value(share(mark, "left")))
+        words, dotted = track.next_sibling.text, "k-endless" in track["class"]
+        found[track.previous_sibling.text] = words, dotted, marks
+    return found
+
+
+def close(marks):
+    return {kind: pytest.approx(places, abs=0.05) for kind, places in marks.items()}

@@ -3,6 +3,7 @@
 import symtable
 
 import matplotlib.pyplot as plt
+import numpy as np
 
 from tests.helpers.cells import code_cells, names_read, names_set
 from tests.helpers.course import LESSONS
@@ -21,3 +22,7 @@ def plot_of(lesson, old="", new=""):
     exec("\n".join(needed), names := {})
     plt.close(names["fig"])
     return names["ax"]
+
+
+def dots(ax):
+    return np.asarray(ax.collections[0].get_offsets()).T

@@ -8,6 +8,8 @@ import re
 
 import numpy as np
 
+from tests.helpers.seen import Panel, seen
+
 NUMBER = r"\d+(?:,\d{3})*(?:\.\d+)?"
 SUM = re.compile(rf"(?:max|{NUMBER}|[¼+−×/(), ])+$")
 
@@ -54,3 +56,31 @@ def equations(text):
         for left, right in re.findall(rf"([^=:]*) = (?=(−?{NUMBER}))", line):
             if re.search(r"\d\)? [+−×] |max\(|¼", left) and SUM.match(left.strip()):
                 yield left.strip(), right
+
+
+ARITHMETIC = re.compile(r"\d\)? [+−×/] [^=\n]*= −?\d|max\(.*= −?\d")
+
+
+def checked(text, exact=()):
+    """How many sums it has. Zeros at the end may be dropped, so the finest number sets the unit."""
+    found = list(equations(text))
+    assert len(found) == len(ARITHMETIC.findall(text)), f"A sum was not read in\n{text}"
+    for left, right in found:
+        assert agree(left, right, max(2, decimals(text)), exact), f"{left} = {right}"
+    return len(found)
+
+
+def checked_in(lab):
+    view, settings = seen(lab), lab.settings
+    exact = [settings[name] for name in ("discount", "step_size") if name in settings]
+    panels = [Panel(head.parent).text for head in view.page.select(".k-head")]
+    count = sum(checked(text, exact) for text in panels)
+    assert count == len(ARITHMETIC.findall(view.text))
+    return count
+
+
+def anywhere(control, rng):
+    if hasattr(control, "options"):
+        return control.options[rng.integers(len(control.options))][1]
+    offered = control.offered()
+    return offered[rng.choice([0, -1, *rng.integers(len(offered), size=4)])]

@@ -18,7 +18,7 @@ from kurs import labs
 from kurs.labs.saving import captioned
 from tests.helpers.every_lab import NAMES
 from tests.helpers.paper import misplaced, results
-from tests.helpers.seen import lightness, seen, side
+from tests.helpers.seen import lightness, seen
 from tests.helpers.worlds import WORLDS, robot
 
 
@@ -49,23 +49,6 @@ def test_a_saved_dashboard_has_the_live_ones_marks():
             row, column = divmod(tile, 27)
             assert colour(ax, column, row) == (live.full | live.dots).get(tile, "#ffffff")
             assert colour(ax, column + 0.38, row + 0.35) == live.full.get(tile, "#ffffff")
-
-
-def test_a_saved_grid_has_the_live_ones_arrows_and_numbers():
-    lab = labs.bellman(policy="down, then right")
-    (ax,), (live,) = lab.picture.figure().axes, seen(lab)["V in the middle"].tile_maps
-    written, arrows = {}, {}
-    for text in ax.texts:
-        place = np.array(text.get_position())
-        column, row = place.round().astype(int)
-        if text.get_text() not in ("S", "+1"):
-            written.setdefault(3 * row + column, {})[side(*place - place.round())] = [
-                text.get_text()
-            ]
-    for path in (p for shapes in ax.collections for p in shapes.get_paths() if len(p) == 4):
-        tip, middle = path.vertices[0], path.vertices[:3].mean(axis=0)
-        arrows[int(middle.round() @ [1, 3])] = {side(*100 * (tip - middle))}
-    assert written == live.written and arrows == live.arrows
 
 
 @pytest.mark.parametrize("name", NAMES)

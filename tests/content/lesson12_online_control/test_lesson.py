@@ -1,5 +1,6 @@
 """Lesson 12: the cliff lab against plain walks and sums, and the lesson's claims on other seeds."""
 
+import re
 from collections import Counter
 
 import numpy as np
@@ -295,3 +296,26 @@ def test_what_the_crew_earns():
         for method, initial in [("bandit", 0), ("q_learning", 0), ("q_learning", 30)]
     )
     assert simple > hopeful > (simple + plain) / 2
+
+
+@pytest.mark.parametrize("run", [1, 40])
+def test_the_cliff_lab_plays_that_run_if_it_is_not_among_those_played(run):
+    lab = labs.cliff(run=run, state=(2, 1))
+    with lab._lock:
+        routes, tables = seen(lab, exploration=1), seen(lab, view="Q tables")
+        lab.set(exploration=0.1)  # which drops the work that would fill it in
+    for place, (method, name) in enumerate(NAMES.items()):
+        runs = kurs.learn_online(book.cliff(), method, exploration=1, step_size=0.5, runs=run + 1)
+        tile_map = routes["The greedy route of 1 run"].tile_maps[place]
+        assert tile_map.arrows == {s: ways for s, ways in walked(runs.values[run]).items() if ways}
+        panel = tables[f"The Q tables of run {run}"]
+        panel.assert_shows(panel.tile_maps[place], runs.values[run, :, 0], runs.counts[run, :, 0])
+        rows = tables["State"].rows
+        samples = rows[[row[0] for row in rows].index(name) + 1][1:]
+        assert list(map(number, samples)) == runs.counts[run, 25].tolist()
+
+
+def test_only_her_agent_falls_back_on_its_last_run_and_says_so():
+    text = seen(labs.cliff(marching, exploration=1, run=99)).text
+    assert "the route of run 99" in text
+    assert re.findall("“(.*)” has fewer runs, so it shows its last, run 4", text) == ["yours"]

@@ -9,6 +9,7 @@ import kurs
 from kurs import book, labs
 from kurs.labs.lab import _members
 from tests.helpers.seen import number, seen
+from tests.helpers.worked import checked_in
 
 MOVES = "up", "right", "down", "left"
 CLIFF = book.cliff()
@@ -165,3 +166,10 @@ def test_the_bias_lab_shows_the_runs_at_other_settings():
 def test_the_estimates_stay_on_their_axis(exploration, step_size):
     chart = seen(labs.maximisation_bias(exploration=exploration, step_size=step_size))["The est"]
     assert not chart.node.select(".k-area i")
+
+
+@pytest.mark.parametrize("method", ["sarsa", "expected_sarsa", "q_learning"])
+@pytest.mark.parametrize("exploration", [0.1, 1])
+def test_an_episodes_last_step_whether_it_arrives_or_is_cut_off(method, exploration):
+    lab = labs.one_episode(method=method, exploration=exploration, step=1000)
+    assert ("cut off" in seen(lab).text) == (exploration == 1) and checked_in(lab) >= 3

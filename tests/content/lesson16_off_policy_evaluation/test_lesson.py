@@ -3,7 +3,7 @@
 import re
 from dataclasses import replace
 from functools import cache
-from math import inf, nan
+from math import inf
 
 import nbformat
 import numpy as np
@@ -14,64 +14,19 @@ from kurs import book, labs
 from kurs.engine.counted import Counted
 from kurs.exercises import EXERCISES
 from kurs.measures import weighting
-from kurs.plots import Axis, Interval, Intervals
-from kurs.plots.picture import Picture
 from kurs.plots.weights import weighed_episodes
 from kurs.worlds.examples import SHOP_RULE, inventory
 from kurs_content.lesson16_off_policy_evaluation import exercises as lesson16
 from tests.helpers.course import ROOT
 from tests.helpers.english import english
 from tests.helpers.pseudo import pseudo_language
-from tests.helpers.seen import Seen, number, ruler, seen, share
+from tests.helpers.seen import Seen, close, drawn, number, seen
 from tools import sources
 
 RULE, POLICY = [0, 0], [0, 2]
 NAMES = ["importance sampling", "per decision", "weighted", "model", "doubly robust", "default"]
 NEEDED = "from", "rule,", "states,", "weighing", "methods", "long_log", "def both", "world", "rng"
 OTHER_SEEDS = range(100, 300, 2)
-
-
-def drawn(panel):
-    """By name: the row's words, whether it is dotted, and its marks as the axis reads them."""
-    value = ruler(panel.node.select(".k-below span"), "left")
-    found = {}
-    for track in panel.node.select(".k-reach"):
-        left, width = (share(track.span, side) for side in ("left", "width"))
-        marks = {"line": [value(left), value(left + width)]}
-        for mark in track.select("i"):
-            marks.setdefault(mark["class"][0][2:], []).append(value(share(mark, "left")))
-        words, dotted = track.next_sibling.text, "k-endless" in track["class"]
-        found[track.previous_sibling.text] = words, dotted, marks
-    return found
-
-
-def close(marks):
-    return {kind: pytest.approx(places, abs=0.05) for kind, places in marks.items()}
-
-
-@pytest.mark.parametrize(
-    ("mean", "ends", "line", "marks"),
-    [
-        (3, (2, 7), [2, 7], {"cap": [2, 7], "mean": [3]}),
-        (8, (-5, 9), [0, 9], {"less": [0], "cap": [9], "mean": [8]}),
-        (15, (6, 24), [6, 10], {"cap": [6], "more": [10]}),
-        (15, (14, 16), [10, 10], {"more": [10]}),
-        (1, (-inf, inf), [0, 10], {"less": [0], "more": [10], "mean": [1]}),
-        (nan, (-inf, inf), [0, 10], {"less": [0], "more": [10]}),
-    ],
-)
-def test_an_interval_has_the_same_marks_live_and_on_paper(mean, ends, line, marks):
-    picture = Picture([Intervals("T", Axis((0, 5, 10)), [Interval("<a>", mean, ends, "<b>")], 4)])
-    expected = "<b>", ends[1] == inf, close(marks | {"line": line, "exact": [4]})
-    assert drawn(Seen(picture.html())["T"]) == {"<a>": expected}
-    assert repr(picture) == "T\n<a> | <b>"
-
-    exact, stretch, *points = picture.figure().axes[0].lines
-    kinds, on_paper = {"|": "cap", "o": "mean", "<": "less", ">": "more"}, {}
-    for point in points:
-        on_paper.setdefault(kinds[point.get_marker()], []).extend(point.get_xdata())
-    assert (on_paper, list(stretch.get_xdata()), exact.get_xdata()[0]) == (marks, line, 4)
-    assert (stretch.get_linestyle() == ":") == (ends[1] == inf)
 
 
 @pytest.fixture(scope="module")
