@@ -1,7 +1,4 @@
-"""What the lessons say in general, tried on data sets that they do not use.
-
-Each test quotes its sentence, so rewording a claim means looking at its test.
-"""
+"""A prediction's key holds on data sets that its lesson does not use."""
 
 import pytest
 

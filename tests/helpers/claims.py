@@ -3,16 +3,40 @@
 from functools import cache, wraps
 
 import kurs
+from kurs import contents
 from kurs.worlds.examples import SMALL_MAP
-from tests.helpers.course import LESSONS
+from tests.helpers.cells import code_cells
+from tests.helpers.course import ROOT
 from tests.helpers.prose import prose
 
+WORLD, EIGHT, GRID = kurs.FieldVisits(), kurs.FieldVisits(kurs.WEAR), kurs.Grid(SMALL_MAP)
+RULE, RULE_SCORE = WORLD.hand_rule, 20.748021
 
-def claim(lesson, *sentences):
+
+def built(number):
+    (lesson,) = (each for each in contents.LESSONS if each.number == f"{number:02}")
+    return ROOT / "lessons" / f"{lesson.name}.ipynb"
+
+
+def code_of(number):
+    return [cell.source for cell in code_cells(built(number))]
+
+
+@cache
+def prose_of(number):
+    return prose(built(number))
+
+
+def lesson_says(number, *sentences):
+    """A test quotes its sentences, so that rewording a claim means looking at its test."""
+    assert [sentence for sentence in sentences if sentence not in prose_of(number)] == []
+
+
+def claim(number, *sentences):
     def checked(test):
         @wraps(test)
         def both():
-            assert [s for s in sentences if s not in prose(LESSONS[lesson])] == []
+            lesson_says(number, *sentences)
             test()
 
         return both
@@ -22,10 +46,6 @@ def claim(lesson, *sentences):
 
 def clearly_above(samples, level=0):
     return kurs.Estimate(samples).interval[0] > level
-
-
-WORLD, EIGHT, GRID = kurs.FieldVisits(), kurs.FieldVisits(kurs.WEAR), kurs.Grid(SMALL_MAP)
-RULE, RULE_SCORE = WORLD.hand_rule, 20.748021
 
 
 def fresh(experiment, count=200):

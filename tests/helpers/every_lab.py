@@ -1,13 +1,14 @@
 """Every lab, at the corners of its controls."""
 
+import re
+
 import numpy as np
-import pytest
 
 from kurs import labs
+from tests.helpers.seen import seen
 
 NAMES = sorted(set(labs.__all__) - {"repeat", "source"})
 TYPED = {"moves": ["35h"], "my_map": ["s.g"]}
-every_lab = pytest.mark.parametrize("name", NAMES)
 
 
 def other_values(name, control):
@@ -27,3 +28,15 @@ def corners(lab, count):
     if "my_map" in options:  # the last state of one map is not on another
         options["state"] = [0, 1]
     return [{k: v[rng.integers(len(v))] for k, v in options.items()} for _ in range(count)]
+
+
+def assert_names_the_number_in_the_box(lab, key):
+    """A lab shows the run or data set that is asked for, even while it has played fewer."""
+    longest = {"exploration": 1} if "exploration" in lab.controls else {}
+    for value in 1, lab.controls[key].max:
+        with lab._lock:  # so that the first look is at a picture with few runs
+            first = seen(lab, **longest, **{key: value})
+        lab.set()
+        for view in first, seen(lab):
+            named = re.findall(rf"\b{key.replace('_', ' ')} (\d+)", view.text, re.I)
+            assert set(named) == {str(value)}

@@ -1,10 +1,10 @@
-"""A field-visit lab's panels, held to the plain second implementation."""
+"""What the panels of several labs must show."""
 
 import numpy as np
 from numpy.testing import assert_allclose
 from pytest import approx
 
-from tests.helpers.seen import number, style
+from tests.helpers.seen import lightness, number, style
 from tools import plain
 
 ACTIONS = "A1", "A2", "A3", "A4", "A5", "home"
@@ -43,3 +43,13 @@ def assert_table(view, title, table, steps):
         panel.assert_shows(tile_map, [row[a] for row in table], [samples[s, a] for s in range(243)])
     assert_coverage(view, *plain.coverage(steps))
     assert_score(view["Exact return"], "greedy policy", plain.exact_return(plain.greedy(table)))
+
+
+def assert_colours_are_spread(panel):
+    shades = [
+        lightness(colour)
+        for tile_map in panel.tile_maps
+        for tile, colour in tile_map.full.items()
+        if tile not in tile_map.crossed | tile_map.ends
+    ]
+    assert len(set(shades)) >= 4 and np.ptp(np.percentile(shades, [20, 80])) > 50

@@ -231,7 +231,7 @@ def seen(lab, **moves):
     return Seen(lab.view.html)
 
 
-def drawn(panel):
+def intervals(panel):
     """By name: the row's words, whether it is dotted, and its marks as the axis reads them."""
     value = ruler(panel.node.select(".k-below span"), "left")
     found = {}
@@ -245,5 +245,5 @@ def drawn(panel):
     return found
 
 
-def close(marks):
+def about(marks):
     return {kind: pytest.approx(places, abs=0.05) for kind, places in marks.items()}

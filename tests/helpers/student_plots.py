@@ -5,13 +5,13 @@ import symtable
 import matplotlib.pyplot as plt
 import numpy as np
 
-from tests.helpers.cells import code_cells, names_read, names_set
-from tests.helpers.course import LESSONS
+from tests.helpers.cells import names_read, names_set
+from tests.helpers.claims import code_of
 
 
 def plot_of(lesson, old="", new=""):
     """The axes of the lesson's plot, after a change to its cell. Runs only the cells it needs."""
-    sources = [cell.source for cell in code_cells(LESSONS[lesson])]
+    sources = code_of(lesson)
     (plot,) = [source for source in sources if "plt.show()" in source and "subplots" in source]
     assert old in plot
     needed, wanted = [plot.replace(old, new).replace("plt.show()", "")], set()

@@ -70,8 +70,8 @@ def checked(text, exact=()):
     return len(found)
 
 
-def checked_in(lab):
-    view, settings = seen(lab), lab.settings
+def checked_in(lab, view=None):
+    view, settings = view or seen(lab), lab.settings
     exact = [settings[name] for name in ("discount", "step_size") if name in settings]
     panels = [Panel(head.parent).text for head in view.page.select(".k-head")]
     count = sum(checked(text, exact) for text in panels)

@@ -9,7 +9,8 @@ from pytest import approx
 import kurs
 from kurs import labs
 from tests.helpers.every_lab import corners
-from tests.helpers.seen import lightness, number, seen
+from tests.helpers.marks import assert_colours_are_spread
+from tests.helpers.seen import number, seen
 from tests.helpers.worlds import PIT, WORLDS, gambler, open_field, robot, scattered
 
 RULE = {"high": "wait", "low": "recharge"}
@@ -30,7 +31,8 @@ def test_every_lab_draws_every_world_at_the_ends_of_its_controls(make, name):
     for settings in [{}, *corners(lab, 3)]:
         lab.set(**settings)
         if "loop there with no end" not in (lab.error or ""):
-            assert not re.search(r"\bnan\b|\?", seen(lab).text + lab.view.html), settings
+            assert lab.error is None, settings
+            assert not re.search(r"\bnan\b|\?", lab.view.html), settings
 
 
 def test_the_robot_by_name():
@@ -149,7 +151,6 @@ def test_a_trace_with_no_finite_values_is_explained_and_the_lab_recovers():
 @pytest.mark.parametrize(
     ("lab", "title"),
     [
-        (lambda: labs.bellman(), "V in the middle"),
         (lambda: labs.planning(world="3×3", slip=0, sweeps=50), "Values"),
         (lambda: labs.planning(my_map=PIT, sweeps=200), "Values"),
         (lambda: labs.monte_carlo(episodes=1000), "Mean return after"),
@@ -157,14 +158,7 @@ def test_a_trace_with_no_finite_values_is_explained_and_the_lab_recovers():
     ],
 )
 def test_colour_goes_where_the_values_are(lab, title):
-    tile_maps = seen(lab())[title].tile_maps
-    shades = [
-        lightness(c)
-        for tile_map in tile_maps
-        for t, c in tile_map.full.items()
-        if t not in tile_map.crossed | tile_map.ends
-    ]
-    assert len(set(shades)) >= 4 and np.ptp(np.percentile(shades, [20, 80])) > 50
+    assert_colours_are_spread(seen(lab())[title])
 
 
 def test_a_large_map_shows_its_goals_reward_and_the_picked_value():

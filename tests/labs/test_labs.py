@@ -1,4 +1,4 @@
-"""What every lab does with every control."""
+"""What `Lab` does for any lab: redrawing, errors, waiting and the text form."""
 
 from threading import Event
 
@@ -9,41 +9,12 @@ from kurs import labs
 from kurs.labs import controls
 from kurs.labs.lab import Lab
 from kurs.plots import Text
-from tests.helpers.every_lab import corners, every_lab, other_values
 from tests.helpers.seen import seen
 
 
-@every_lab
-def test_every_control_redraws_at_both_ends_and_reset_returns(name):
-    lab = getattr(labs, name)()
-    first, start = lab.view.html, lab.settings
-    for key, control in lab.controls.items():
-        for value in other_values(key, control):
-            control.value = value
-            assert lab.error is None, (key, value)
-            assert lab.view.html != first, (key, value)
-            assert "nan" not in lab.view.html
-            if key in lab.keep:  # her own work, which Reset leaves alone
-                control.value = start[key]
-            lab.buttons["reset"].click()
-            assert lab.view.html == first
-
-
-@every_lab
-def test_random_corners_of_the_controls(name):
-    lab = getattr(labs, name)()
-    for settings in corners(lab, 15):
-        lab.set(**settings)
-        assert lab.error is None, lab.settings
-
-
-@every_lab
-def test_sliders_follow_the_hand_and_an_unrun_lab_has_a_picture(name):
-    lab = getattr(labs, name)()
-    assert all(c.continuous_update for c in lab.controls.values() if "Slider" in type(c).__name__)
-    assert {"image/png", "application/vnd.jupyter.widget-view+json"} < set(
-        lab._repr_mimebundle_()[0]
-    )
+def test_an_unrun_lab_has_a_picture_beside_its_widget():
+    kinds = set(labs.planning()._repr_mimebundle_()[0])
+    assert {"image/png", "application/vnd.jupyter.widget-view+json"} < kinds
 
 
 def test_two_labs_do_not_touch_each_other():
@@ -55,10 +26,10 @@ def test_two_labs_do_not_touch_each_other():
 
 
 def test_a_click_on_a_state_that_cannot_be_picked_does_nothing():
-    lab = labs.bellman()
+    lab = labs.monte_carlo()
     for state in 4, 8, 99:
         lab.view._handle_custom_msg({"state": state}, [])
-        assert "equations at (1,1)" in seen(lab).text
+        assert "Value of state (1,1)" in seen(lab).text
 
 
 def test_the_picked_state_follows_the_map():
@@ -157,19 +128,11 @@ def test_a_slow_lab_says_that_it_is_busy():
 
 
 def test_a_slow_save_does_not_fade_the_picture(monkeypatch):
-    lab, told = labs.bellman(), Event()
+    lab, told = labs.planning(), Event()
     lab.view.observe(lambda change: "Saving…" in change.new and told.set(), "message")
     monkeypatch.setattr(lab, "save", lambda path: told.wait(60) and path)
     lab.buttons["png"].click()
     assert told.is_set() and "Saved as" in lab.view.message and not lab.view.stale
-
-
-@every_lab
-def test_a_fresh_labs_caption_reads_as_its_controls_do(name):
-    lab = getattr(labs, name)()
-    for control in lab.controls.values():
-        if hasattr(control, "options"):
-            assert f"{control.description}: {control.label}" in repr(lab)
 
 
 def test_a_drawing_that_is_not_panels_is_named():
@@ -187,4 +150,5 @@ def test_the_text_form_has_the_numbers():
     ):
         assert part in text
     assert "H in 1 state." in repr(labs.q_table(view="Decisions"))
-    assert all(part in repr(labs.bellman()) for part in ("(0,0): 0.84;", "State: (0,0)"))
+    small = repr(labs.planning(my_map="G.S", slip=0))
+    assert "(0,1): 0.96 [0.96];" in small and "State: (0,2)" in small

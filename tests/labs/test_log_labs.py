@@ -9,11 +9,10 @@ from pytest import approx
 
 import kurs
 from kurs import labs
-from kurs_content.lesson07_temporal_difference import exercises as lesson07
-from kurs_content.lesson08_action_values import exercises as lesson08
 from tests.helpers.click_log import clicks
 from tests.helpers.every_lab import corners
 from tests.helpers.seen import number, seen
+from tests.helpers.updates import q_update, td_update
 
 COLUMNS = ["episode", "state", "action", "reward", "next_state", "terminated"]
 
@@ -139,10 +138,10 @@ def test_a_sweep_moves_a_cell_by_the_step_size_from_the_initial_value():
 
 def test_a_students_update_is_run_as_ours_is():
     trace = log(costs())
-    view = seen(labs.q_table(lesson08.q_update, trace=trace))
+    view = seen(labs.q_table(q_update, trace=trace))
     assert "Largest gap between the tables: 0.00" in view.text and "overflowed" not in view.text
     assert view["State"].rows[1 + view["Each state"].tile_maps[0].picked[0] % 3][1:3] == ["–", "–"]
-    ours, yours, _samples = seen(labs.td(lesson07.td_update, trace=trace))["State"].rows
+    ours, yours, _samples = seen(labs.td(td_update, trace=trace))["State"].rows
     assert ours[1] == yours[1]
     assert "tables: 0.00" not in seen(labs.q_table(lambda *_: 1.0, trace=trace)).text
     assert seen(labs.td(lambda *_: 3.0, trace=trace))["State"].rows[1] == ["yours", "3.00"]

@@ -14,11 +14,10 @@ from kurs.labs import controls
 from kurs.labs.lab import Lab
 from kurs.plots import Axis, Curves, Series
 from kurs.plots.colours import PALETTE
-from kurs_content.lesson07_temporal_difference import exercises as lesson07
-from kurs_content.lesson08_action_values import exercises as lesson08
 from tests.helpers.course import REFERENCE
 from tests.helpers.marks import ACTIONS, assert_coverage, assert_score, assert_table, plain_steps
 from tests.helpers.seen import number, seen, share, style
+from tests.helpers.updates import q_update, td_update
 from tools import plain
 
 
@@ -195,11 +194,11 @@ def test_q_table():
 
 
 def test_a_students_update_is_drawn_beside_ours():
-    chart = seen(labs.td(update=lesson07.td_update, sweeps=2), step_size=0.4)["V convergence"]
+    chart = seen(labs.td(update=td_update, sweeps=2), step_size=0.4)["V convergence"]
     assert_allclose(chart.series("yours"), chart.series("ours"))
     chart = seen(labs.td(update=lambda *_: 3, sweeps=1))["V convergence"]
     assert [chart.series(name)[1][1] for name in ("yours", "ours")] == approx([3, 12.632], abs=0.01)
-    view = seen(labs.q_table(update=lesson08.q_update, sweeps=2), exploration=0.4)
+    view = seen(labs.q_table(update=q_update, sweeps=2), exploration=0.4)
     ours, yours = view["Each state's best"].tile_maps
     assert "tables: 0.00" in view.text and (ours.full, ours.dots) == (yours.full, yours.dots)
     assert view["Exact return"].bars["ours"][0] == view["Exact return"].bars["yours"][0]

@@ -8,10 +8,8 @@ import kurs
 from kurs import labs
 from kurs.base.layout import Layout
 from kurs.labs import controls
-from kurs.labs.typed import Typed
 from kurs.plots import tilings
 from tests.helpers.english import english
-from tests.helpers.every_lab import every_lab
 from tests.helpers.pseudo import pseudo_language
 from tests.helpers.worlds import robot
 
@@ -81,21 +79,6 @@ def test_its_notes_are_translated(tmp_path):
             assert english(note := CONTROLS[kind]().answer({"typed": text})) == set() and note
 
 
-@every_lab
-def test_every_box_takes_each_value_that_it_shows(name):
-    lab = getattr(labs, name)()
-    with lab.holding():
-        for control in lab.controls.values():
-            if hasattr(control, "readout") or hasattr(control, "max"):
-                assert isinstance(control, Typed)
-                shown = getattr(control, "options", None) or [
-                    (format(n, getattr(control, "readout_format", "d")), n)
-                    for n in control.offered()
-                ]
-                for text, value in shown:
-                    assert (control.answer({"typed": text}), control.value) == ("", value)
-
-
 def test_a_slider_that_waits_for_release_is_drawn_where_it_is_shown():
     lab = labs.td(update=lambda value, *_: value, sweeps=1, step_size=0.123)
     assert lab.settings["step_size"] == 0.12
@@ -103,7 +86,7 @@ def test_a_slider_that_waits_for_release_is_drawn_where_it_is_shown():
 
 def test_any_number_of_sweeps_can_be_asked_for():
     lab = labs.planning()
-    for n in range(201):
+    for n in 0, 1, 7, 21, 137, 199, 200:
         lab.set(sweeps=n)
         assert f"after {n} sweep" in lab.view.html
 

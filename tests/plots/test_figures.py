@@ -10,7 +10,7 @@ from pytest import approx
 import kurs
 from kurs.plots import Axis, Interval, Intervals, figures, targets
 from kurs.plots.picture import Picture
-from tests.helpers.seen import Seen, close, drawn
+from tests.helpers.seen import Seen, about, intervals
 from tests.helpers.worked import checked
 
 
@@ -60,8 +60,8 @@ def test_the_still_pictures_of_an_update():
 )
 def test_an_interval_has_the_same_marks_live_and_on_paper(mean, ends, line, marks):
     picture = Picture([Intervals("T", Axis((0, 5, 10)), [Interval("<a>", mean, ends, "<b>")], 4)])
-    expected = "<b>", ends[1] == inf, close(marks | {"line": line, "exact": [4]})
-    assert drawn(Seen(picture.html())["T"]) == {"<a>": expected}
+    expected = "<b>", ends[1] == inf, about(marks | {"line": line, "exact": [4]})
+    assert intervals(Seen(picture.html())["T"]) == {"<a>": expected}
     assert repr(picture) == "T\n<a> | <b>"
 
     exact, stretch, *points = picture.figure().axes[0].lines

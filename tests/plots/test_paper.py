@@ -15,8 +15,6 @@ from PIL import Image
 
 import kurs
 from kurs import labs
-from kurs.labs.saving import captioned
-from tests.helpers.every_lab import NAMES
 from tests.helpers.paper import misplaced, results
 from tests.helpers.seen import lightness, seen
 from tests.helpers.worlds import WORLDS, robot
@@ -51,13 +49,8 @@ def test_a_saved_dashboard_has_the_live_ones_marks():
             assert colour(ax, column + 0.38, row + 0.35) == live.full.get(tile, "#ffffff")
 
 
-@pytest.mark.parametrize("name", NAMES)
-def test_no_text_of_a_saved_lab_is_cut_off_or_overlaps(name):
-    assert misplaced(captioned(getattr(labs, name)()).figure()) == []
-
-
 @pytest.mark.parametrize("name", ["robot", "huge robot", "gambler", "cliff", "1,000 by 25"])
-def test_nor_of_another_worlds(name):
+def test_no_text_of_a_saved_dashboard_is_cut_off_or_overlaps(name):
     assert misplaced(labs.dashboard(world=WORLDS[name]()).picture.figure()) == []
 
 

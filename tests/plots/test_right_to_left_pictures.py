@@ -18,6 +18,7 @@ from tests.helpers.every_lab import NAMES
 from tests.helpers.order import drawn, leftwards
 from tests.helpers.paper import misplaced
 
+pytestmark = pytest.mark.needs("ar")
 UNMARKED = dict.fromkeys(range(0x2066, 0x206A))
 SENTENCE, AS_DRAWN = "V(0,0) من −50 فقط", leftwards("V(0,0)", "من", "−50", "فقط")
 

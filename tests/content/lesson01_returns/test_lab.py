@@ -5,7 +5,9 @@ from numpy.testing import assert_allclose
 from pytest import approx
 
 from kurs import labs
+from tests.helpers.english import english
 from tests.helpers.marks import plain_steps
+from tests.helpers.pseudo import pseudo_language
 from tests.helpers.seen import number, seen
 from tools import plain
 
@@ -29,3 +31,9 @@ def test_dispatch():
         "you, 1 period\n" in seen(lab, moves="3").text
         and "you, 2 periods" in seen(lab, moves="33").text
     )
+
+
+def test_a_bad_move_is_refused_in_the_present_language(tmp_path):
+    with pseudo_language(tmp_path):
+        error = labs.dispatch(moves="9").error
+    assert error and english(error) == set()

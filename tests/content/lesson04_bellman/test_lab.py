@@ -9,6 +9,7 @@ from pytest import approx
 
 from kurs import labs
 from kurs_content.lesson04_bellman.bellman_lab import LAST_STEPS, MISTAKES, POLICIES
+from tests.helpers.marks import assert_colours_are_spread
 from tests.helpers.seen import number, seen, side
 from tests.helpers.worked import agree, anywhere, checked_in
 
@@ -107,8 +108,7 @@ def test_bellmans_lines_add_up_to_its_totals(mistake, policy):
     for last_step, state in product(LAST_STEPS, range(8)):
         sliders = {key: anywhere(lab.controls[key], rng) for key in ("step_cost", "discount")}
         lab.set(last_step=last_step, state=state, **sliders)
-        checked_in(lab)
-        view = seen(lab)
+        assert checked_in(lab, view := seen(lab))
         (*moves, forwards), (*backups, backwards) = (
             re.findall(r"[=:] (−?[\d.]+)(?: ✗)?$", view[title].text, re.M)
             for title in ("Forwards", "Backwards")
@@ -132,3 +132,11 @@ def test_bellmans_lines_add_up_to_its_totals(mistake, policy):
 def test_the_line_to_explain_is_the_mistake_that_the_lesson_describes(mistake, line):
     marked = re.findall(r".* ✗", seen(labs.bellman(mistake=mistake))["Backwards"].text)
     assert marked == [f"V(1,2) = {line} ✗"]
+
+
+def test_the_text_form_has_each_squares_value():
+    assert all(part in repr(labs.bellman()) for part in ("(0,0): 0.84;", "State: (0,0)"))
+
+
+def test_colour_goes_where_the_values_are():
+    assert_colours_are_spread(seen(labs.bellman())["V in the middle"])

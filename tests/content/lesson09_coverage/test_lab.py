@@ -7,6 +7,7 @@ from pytest import approx
 
 from kurs import labs
 from tests.helpers.course import REFERENCE
+from tests.helpers.every_lab import assert_names_the_number_in_the_box
 from tests.helpers.marks import plain_steps
 from tests.helpers.seen import seen
 from tools import plain
@@ -68,3 +69,7 @@ def test_the_bar_always_agrees_with_the_dots():
 def test_a_data_sets_score_below_the_chart_is_a_triangle_and_not_a_dot():
     chart = seen(labs.many_data_sets(), sweeps=0)["Exact return"]
     assert not len(chart.series("data set 0")[1]) and chart.text.count("▼") == 5
+
+
+def test_the_picture_names_the_number_in_the_box():
+    assert_names_the_number_in_the_box(labs.many_data_sets(), "data_set")

@@ -14,6 +14,7 @@ from kurs.measures.regret import shortfalls
 from kurs.plots import bandits as figures
 from kurs_content.lesson11_bandits import exercises as lesson11
 from tests.helpers.claims import claim, clearly_above
+from tests.helpers.every_lab import assert_names_the_number_in_the_box
 from tests.helpers.paper import misplaced
 from tests.helpers.seen import Seen, number, seen
 from tests.helpers.student_plots import plot_of
@@ -309,3 +310,7 @@ def test_chances_as_students_would_write_them():
 
     assert exercises.check("11-code", with_numpy).verdict.right
     assert "tie to the first" in exercises.check("11-code", first_only).verdict.message
+
+
+def test_the_picture_names_the_number_in_the_box():
+    assert_names_the_number_in_the_box(labs.bandits(), "run")

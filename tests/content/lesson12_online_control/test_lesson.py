@@ -14,6 +14,7 @@ from kurs.plots import control_figures
 from kurs_content.lesson12_online_control.exercises import EXERCISES, whole_steps
 from kurs_content.lesson12_online_control.exploring import best_while_exploring
 from tests.helpers.cliff import CLIFF, GOAL, NAMES, NEXT, PAID, START, marching, walked
+from tests.helpers.every_lab import assert_names_the_number_in_the_box
 from tests.helpers.seen import Seen, TileMap, number, numbers, ruler, seen, style
 
 SETTINGS = {"exploration": 0.2, "step_size": 0.4, "episodes": 250}
@@ -319,3 +320,7 @@ def test_only_her_agent_falls_back_on_its_last_run_and_says_so():
     text = seen(labs.cliff(marching, exploration=1, run=99)).text
     assert "the route of run 99" in text
     assert re.findall("“(.*)” has fewer runs, so it shows its last, run 4", text) == ["yours"]
+
+
+def test_the_picture_names_the_number_in_the_box():
+    assert_names_the_number_in_the_box(labs.cliff(), "run")

@@ -8,8 +8,9 @@ import pytest
 import kurs
 from kurs import book, labs
 from kurs.labs.lab import _members
+from tests.helpers.every_lab import assert_names_the_number_in_the_box
 from tests.helpers.seen import number, seen
-from tests.helpers.worked import checked_in
+from tests.helpers.worked import anywhere, checked_in
 
 MOVES = "up", "right", "down", "left"
 CLIFF = book.cliff()
@@ -173,3 +174,14 @@ def test_the_estimates_stay_on_their_axis(exploration, step_size):
 def test_an_episodes_last_step_whether_it_arrives_or_is_cut_off(method, exploration):
     lab = labs.one_episode(method=method, exploration=exploration, step=1000)
     assert ("cut off" in seen(lab).text) == (exploration == 1) and checked_in(lab) >= 3
+
+
+def test_the_picture_names_the_number_in_the_box():
+    assert_names_the_number_in_the_box(labs.maximisation_bias(), "run")
+
+
+def test_an_episodes_sums_add_up_at_any_settings():
+    lab, rng = labs.one_episode(), np.random.default_rng(0)
+    for _ in range(50):
+        assert checked_in(lab)
+        lab.set(**{key: anywhere(control, rng) for key, control in lab.controls.items()})

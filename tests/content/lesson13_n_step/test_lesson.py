@@ -10,10 +10,10 @@ from kurs import book, labs
 from kurs.exercises import EXERCISES
 from kurs.plots import targets
 from kurs_content.lesson13_n_step import exercises as lesson13
+from tests.helpers.claims import code_of
 from tests.helpers.english import english
 from tests.helpers.pseudo import pseudo_language
 from tests.helpers.seen import Seen, number, seen
-from tools import sources
 
 WALK, EXACT = book.random_walk(19, left=-1), np.linspace(-0.9, 0.9, 19)
 FIGURE_7_2 = [(1, 0.8, 0.345), (2, 0.6, 0.276), (4, 0.4, 0.264), (8, 0.2, 0.279), (16, 0.15, 0.311)]
@@ -126,8 +126,8 @@ def test_the_still_pictures(tmp_path):
 @cache
 def lesson():
     """The lesson's own functions, without its experiments."""
-    cells, names = sources.read(sources.SOURCES / "13-n-step.md").cells, {}
-    for cell in [cell.source for cell in cells if cell.cell_type == "code"]:
+    names = {}
+    for cell in code_of(13):
         if cell.startswith(("import", "walk =", "def early_error", "world =")):
             exec(cell, names)
     return names

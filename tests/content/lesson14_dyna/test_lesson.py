@@ -1,8 +1,7 @@
 """Lesson 14: what its labs draw, and what it claims, on seeds that it does not use."""
 
-from functools import cache
+from functools import cache, partial
 
-import nbformat
 import numpy as np
 import pytest
 from pytest import approx
@@ -12,17 +11,15 @@ from kurs import book, exercises, labs
 from kurs.exercises import EXERCISES
 from kurs.measures.routes import route_lengths
 from kurs.plots.mazes import maze_values
-from tests.helpers.course import ROOT
+from tests.helpers.claims import code_of, lesson_says
+from tests.helpers.every_lab import assert_names_the_number_in_the_box
 from tests.helpers.seen import Seen, number, seen
 
 MAZE, WORLD, FRESH = book.dyna_maze(), kurs.FieldVisits(), 14_000
 MOVES = {"up": (-1, 0), "right": (0, 1), "down": (1, 0), "left": (0, -1)}
-CELLS = nbformat.read(ROOT / "lessons/14-dyna.ipynb", 4).cells
-PROSE = "\n".join(cell.source for cell in CELLS if cell.cell_type == "markdown")
 
 
-def says(*sentences):
-    assert [sentence for sentence in sentences if sentence not in PROSE] == []
+says = partial(lesson_says, 14)
 
 
 def moved(maze, state, move):
@@ -168,8 +165,8 @@ def test_the_changing_maze_lab(change, world, episodes):
 
 @cache
 def lessons_model():
-    (cell,) = [cell for cell in CELLS if cell.source.startswith("def learned_model")]
-    exec(cell.source.split("\n\n\n")[0], names := {"kurs": kurs})
+    (cell,) = [cell for cell in code_of(14) if cell.startswith("def learned_model")]
+    exec(cell.split("\n\n\n")[0], names := {"kurs": kurs})
     return names["learned_model"]
 
 
@@ -311,3 +308,7 @@ def test_a_running_mean_passes_the_code_exercise():
         return mean
 
     assert exercises.check("14-code", running).verdict.right
+
+
+def test_the_picture_names_the_number_in_the_box():
+    assert_names_the_number_in_the_box(labs.dyna(), "run")

@@ -1,11 +1,10 @@
 """Lesson 15: what its lab and pictures show, and its claims on seeds that it does not use."""
 
 import re
-from functools import cache
+from functools import cache, partial
 from textwrap import dedent
 
 import gymnasium
-import nbformat
 import numpy as np
 import pytest
 from pytest import approx
@@ -20,7 +19,7 @@ from kurs.measures.risk import risk
 from kurs.plots import many_logs
 from kurs.worlds.examples import SHOP_RULE, inventory
 from kurs_content.lesson15_safe_improvement.exercises import tried_update
-from tests.helpers.course import ROOT
+from tests.helpers.claims import lesson_says, prose_of
 from tests.helpers.english import english
 from tests.helpers.pseudo import pseudo_language
 from tests.helpers.seen import Seen, number, seen
@@ -35,8 +34,6 @@ WORLDS = {
     "frozen_lake": (LAKE, kurs.value_iteration(LAKE).policy),
     "inventory": (inventory(), SHOP_RULE),
 }
-CELLS = nbformat.read(ROOT / "lessons/15-safe-improvement.ipynb", 4).cells
-PROSE = "\n".join(cell.source for cell in CELLS if cell.cell_type == "markdown")
 METHODS = {
     "plain": lambda log: kurs.q_learning(log).greedy(),
     "safe": kurs.safe_policy,
@@ -44,8 +41,7 @@ METHODS = {
 }
 
 
-def says(*sentences):
-    assert [sentence for sentence in sentences if sentence not in PROSE] == []
+says = partial(lesson_says, 15)
 
 
 @cache
@@ -182,7 +178,7 @@ def test_the_cliff_needs_the_zeros_out_of_the_targets():
 
 
 def test_the_two_lines_run_a_students_update():
-    *_, learn, score = (line for line in PROSE.splitlines() if line.startswith("    "))
+    *_, learn, score = (line for line in prose_of(15).splitlines() if line.startswith("    "))
     log = kurs.collect(CLIFF, BEST, 0.1, 30)
     names = {"kurs": kurs, "cliff": CLIFF, "best": BEST, "log": log, "tried_update": tried_update}
     exec(dedent(learn), names)

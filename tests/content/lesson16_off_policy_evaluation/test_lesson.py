@@ -5,7 +5,6 @@ from dataclasses import replace
 from functools import cache
 from math import inf
 
-import nbformat
 import numpy as np
 import pytest
 
@@ -17,11 +16,10 @@ from kurs.measures import weighting
 from kurs.plots.weights import weighed_episodes
 from kurs.worlds.examples import SHOP_RULE, inventory
 from kurs_content.lesson16_off_policy_evaluation import exercises as lesson16
-from tests.helpers.course import ROOT
+from tests.helpers.claims import code_of
 from tests.helpers.english import english
 from tests.helpers.pseudo import pseudo_language
-from tests.helpers.seen import Seen, close, drawn, number, seen
-from tools import sources
+from tests.helpers.seen import Seen, about, intervals, number, seen
 
 RULE, POLICY = [0, 0], [0, 2]
 NAMES = ["importance sampling", "per decision", "weighted", "model", "doubly robust", "default"]
@@ -61,7 +59,7 @@ def test_the_marks_are_those_of_sums_by_hand(lab, horizon, rate, episodes):
         np.sum(weights * paid) / episodes,
         np.sum(weights * paid / weights.sum(axis=0)),
     ]
-    rows, numbers = drawn(view["95%"]), view["The numbers"].rows[1:]
+    rows, numbers = intervals(view["95%"]), view["The numbers"].rows[1:]
     assert list(rows) == [row[0] for row in numbers] == NAMES
     assert [number(row[1]) for row in numbers[:3]] == pytest.approx(by_hand, abs=0.0051)
     assert [number(row[3]) for row in numbers[:3]] == pytest.approx([effective[-1]] * 3, abs=0.051)
@@ -73,7 +71,7 @@ def test_the_marks_are_those_of_sums_by_hand(lab, horizon, rate, episodes):
         assert list(map(number, [mean, *ends.split(" … ")])) == pytest.approx(values, abs=0.0051)
         middle, *ends = 100 * values / exact
         words, dotted, marks = rows[name]
-        assert marks == close({"exact": [100], "mean": [middle], "cap": ends, "line": ends})
+        assert marks == about({"exact": [100], "mean": [middle], "cap": ends, "line": ends})
         assert not dotted and ("holds" in words) == (ends[0] <= 100 <= ends[1])
 
     for label, counts in ("effective", effective), ("still", (weights > 0).sum(axis=0)):
@@ -84,7 +82,7 @@ def test_the_marks_are_those_of_sums_by_hand(lab, horizon, rate, episodes):
 
 def test_a_long_horizon_shows_a_narrow_miss_and_an_interval_with_no_ends(lab):
     view = look(lab, horizon=30)
-    rows = drawn(view["95%"])
+    rows = intervals(view["95%"])
     assert rows["weighted"][0] == "✗ misses" and np.ptp(rows["weighted"][2]["cap"]) < 10
     words, dotted, marks = rows["importance sampling"]
     assert (words, dotted, "cap" in marks) == ("no ends", True, False)
@@ -98,7 +96,7 @@ def test_a_long_horizon_shows_a_narrow_miss_and_an_interval_with_no_ends(lab):
 @pytest.mark.parametrize("settings", [(30, 0.2, 300, "field_visits"), (3, 0, 300, "robot")])
 def test_a_default_that_cannot_tell_shows_no_estimate(lab, settings):
     view = look(lab, *settings)
-    words, dotted, marks = drawn(view["95%"])["default"]
+    words, dotted, marks = intervals(view["95%"])["default"]
     assert (words, dotted, set(marks)) == ("no ends", True, {"exact", "line", "less", "more"})
     assert view["The numbers"].rows[-1][1:3] == ["–", "−∞ … ∞"]
     assert "This log cannot tell" in view.text and "tried: 0.0%" not in view.text
@@ -111,7 +109,7 @@ def test_the_shops_figures_and_an_interval_that_runs_off_the_axis(lab):
     view = look(lab, horizon=6)
     low, high = map(number, view["The numbers"].rows[1][2].split(" … "))
     assert -inf < low < -0.12 * robot_by_hand(6) and 2.12 * robot_by_hand(6) < high < inf
-    words, dotted, marks = drawn(view["95%"])["importance sampling"]
+    words, dotted, marks = intervals(view["95%"])["importance sampling"]
     assert (words, dotted, "cap" in marks) == ("✓ holds", False, False)
     assert marks["less"] + marks["more"] == pytest.approx([-12, 212], abs=0.05)
 
@@ -127,8 +125,8 @@ def test_no_axis_moves_and_every_exact_return_is_above_0(lab):
 @cache
 def lesson():
     """The lesson's own names, without its experiments."""
-    cells, names = sources.read(sources.SOURCES / "16-off-policy-evaluation.md").cells, {}
-    for cell in [cell.source for cell in cells if cell.cell_type == "code"]:
+    names = {}
+    for cell in code_of(16):
         if cell.startswith(NEEDED):
             exec(re.sub(r".*labs\.repeat.*", "", cell.partition("print(")[0]), names)
     return names
@@ -221,7 +219,7 @@ def test_with_endless_data_the_model_is_too_high_on_average():
 
 
 @pytest.mark.parametrize("seed", [2, 3, 4])
-def test_an_unrecorded_call_fools_the_default_unless_the_actions_are_drawn(seed):
+def test_an_unrecorded_call_fools_the_default_unless_the_actions_are_intervals(seed):
     rng, diary = np.random.default_rng(seed), lesson()["diary"]
     called, coin = rng.random((2, len(diary))) < 0.5
     pay = np.where(called, rng.choice([1, 7], len(diary)), -2)
@@ -272,10 +270,7 @@ def test_weighted_returns_as_students_write_them():
 
 
 def test_a_range_mends_both_results_on_other_logs():
-    cells = [
-        cell.source
-        for cell in nbformat.read(ROOT / "lessons/16-off-policy-evaluation.ipynb", 4).cells
-    ]
+    cells = code_of(16)
     code = [
         next(c for c in cells if mark in c) for mark in ("import kurs", "sales =", "def with_range")
     ]

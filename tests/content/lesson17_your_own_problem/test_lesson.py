@@ -1,10 +1,9 @@
 """Lesson 17: its shop and its log, its claims on other seeds, and the cells that she edits."""
 
-from functools import cache
+from functools import cache, partial
 from io import StringIO
 
 import matplotlib.pyplot as plt
-import nbformat
 import numpy as np
 import pandas as pd
 import pytest
@@ -16,19 +15,17 @@ from kurs.exercises import EXERCISES
 from kurs.logs.judging.modelled import MEMORY, UNTRIED
 from kurs.worlds.examples import DEMAND, SHOP_RULE, inventory
 from kurs_content.lesson17_your_own_problem.exercises import gain_from_small_steps
-from tests.helpers.course import EXAMPLE_LOG, ROOT
+from tests.helpers.claims import code_of, lesson_says
+from tests.helpers.course import EXAMPLE_LOG
 from tests.helpers.seen import seen
 from tests.helpers.student import contents
 from tools.shop_log import shop_log
 
 SHOP, FRESH = inventory(), range(170_000, 170_060)
-CELLS = nbformat.read(ROOT / "lessons/17-your-own-problem.ipynb", 4).cells
-CODE = [cell.source for cell in CELLS if cell.cell_type == "code"]
-PROSE = "\n".join(cell.source for cell in CELLS if cell.cell_type == "markdown")
+CODE = code_of(17)
 
 
-def says(*sentences):
-    assert [sentence for sentence in sentences if sentence not in PROSE] == []
+says = partial(lesson_says, 17)
 
 
 def cell_with(mark):
@@ -52,13 +49,13 @@ def her_folder(tmp_path, monkeypatch):
 
 
 @cache
-def tile_map(seed):
+def shop_rows(seed):
     return pd.read_csv(StringIO(shop_log(seed)))
 
 
 @cache
 def five_lines(seed):
-    trace = kurs.read_log(tile_map(seed), discount=0.9)
+    trace = kurs.read_log(shop_rows(seed), discount=0.9)
     learning, judging = trace.split()
     policy = kurs.safe_policy(learning)
     return trace, policy, kurs.logged_return(judging, policy, held_out=True)
@@ -131,7 +128,7 @@ def test_the_table_promises_too_much_on_other_logs():
     says("the largest of several noisy cells is still too high")
     gaps = []
     for seed in FRESH:
-        q = kurs.q_learning(kurs.read_log(tile_map(seed), layout=SHOP.layout).split()[0])
+        q = kurs.q_learning(kurs.read_log(shop_rows(seed), layout=SHOP.layout).split()[0])
         gaps.append(q[0].max() - kurs.exact_return(SHOP, q.greedy(), unlimited=True))
     assert np.mean(gaps) > 5 and np.mean(np.array(gaps) > 0) >= 0.9
 
@@ -242,7 +239,7 @@ def test_no_cell_writes_in_her_folder(tmp_path):
 def test_her_own_file_goes_through_the_cell_as_the_lesson_tells_her():
     says('write `"next_state": None`')
     theirs = {"episode": "Ay", "state": "Stok", "action": "Sipariş", "reward": "Kâr"}
-    tile_map(FRESH[0])[list(theirs)].rename(columns=theirs).to_csv(
+    shop_rows(FRESH[0])[list(theirs)].rename(columns=theirs).to_csv(
         "dükkân.csv", sep=";", index=False
     )
     edits = [(f': "{ours}"', f': "{hers}"') for ours, hers in theirs.items()]
@@ -264,7 +261,7 @@ def test_after_her_file_fails_no_cell_shows_the_shops_results_as_hers(capsys):
 
 def test_with_uneven_cut_offs_her_cell_gives_the_rule_to_beat():
     says("the mean of their returns is no fair rule to beat")
-    log, last_days = tile_map(FRESH[0]), np.random.default_rng(0).integers(3, 31, 100)
+    log, last_days = shop_rows(FRESH[0]), np.random.default_rng(0).integers(3, 31, 100)
     log[log.day <= last_days.repeat(30)].to_csv("shop-log.csv", index=False)
     names = run("my_columns = ", "def my_log", "my_judging.behaviour")
     low, high = kurs.logged_return(
