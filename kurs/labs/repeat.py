@@ -11,7 +11,7 @@ from IPython.display import display
 import kurs
 from kurs.base import checks
 from kurs.base.tracebacks import told_briefly
-from kurs.labs.stills import MARK
+from kurs.labs.stills import MARK, output_of
 from kurs.words import _, ngettext
 from kurs.worlds.dynamics import DATA_SETS
 
@@ -24,6 +24,6 @@ def repeat(
     bar.description, bar.style.description_width = _("Data sets"), "initial"
     bar.layout.max_width = "95%"
     text = ngettext("{n} data set", "{n} data sets", data_sets)
-    display(bar._repr_mimebundle_() | {"text/plain": text}, metadata=MARK, raw=True)
+    display(output_of(bar) | {"text/plain": text}, metadata=MARK, raw=True)
     with told_briefly(KeyboardInterrupt):
         return kurs.over_data_sets(experiment, data_sets, threads, partial(setattr, bar, "value"))

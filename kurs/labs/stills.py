@@ -12,6 +12,11 @@ def when_work_comes_back(widget: Any, restore: Callable[[], None]) -> None:
     widget.on_msg(lambda _widget, asked, _buffers: restore() if asked.get("restore") else None)
 
 
+def output_of(widget: Any) -> dict[str, Any]:
+    """The data of an output that shows a widget. ipywidgets has no public name for it."""
+    return widget._repr_mimebundle_()
+
+
 class Still:
     """`make` gives the data and the metadata of an output that shows the widget as it is now."""
 
@@ -33,4 +38,4 @@ class Still:
 
     def with_widget(self) -> Bundle:
         data, metadata = self._marked()
-        return self._widget._repr_mimebundle_() | data, metadata
+        return output_of(self._widget) | data, metadata

@@ -1,4 +1,4 @@
-"""If these fail, see kurs/labs/subshells.py: a slider may wait for a running cell."""
+"""The private names that kurs/labs/subshells.py and kurs/labs/stills.py lean on."""
 
 from inspect import getsource, signature
 
@@ -7,6 +7,7 @@ from ipykernel.kernelbase import Kernel
 
 from kurs.labs import controls
 from kurs.labs.lab import Lab
+from kurs.labs.stills import output_of
 
 
 def test_ipykernel_still_asks_a_comms_reply_subshell_for():
@@ -18,3 +19,10 @@ def test_a_prompt_labs_reply_subshell_for_gives_the_browsers_choice():
     slider = controls.slider("N", 0, 0, 5)
     Lab("Prompt", lambda n: [], {"n": slider})
     assert slider.comm._reply_subshell_for({}, "the browser's") == "the browser's"
+
+
+def test_ipywidgets_still_gives_a_view_by_repr_mimebundle():
+    button = controls.button("Go", print)
+    assert (
+        output_of(button)["application/vnd.jupyter.widget-view+json"]["model_id"] == button.model_id
+    )
