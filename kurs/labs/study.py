@@ -180,7 +180,6 @@ class WorldStudy(Study):
 
     learners = kurs.td_values, kurs.q_learning  # the textbook's, whose faults the lessons teach
     step_size, stretch, episodes = 0.1, 1, 300
-    rungs: Mapping[str, Score]  # the baselines, by their labels
 
     def __init__(self, world: Any, policy: Any) -> None:
         super().__init__(world.layout)
@@ -207,6 +206,11 @@ class WorldStudy(Study):
     @property
     def score_title(self) -> str:
         return _("Exact return")
+
+    @cached_property
+    def rungs(self) -> Mapping[str, Score]:
+        """The baselines, by their labels."""
+        raise NotImplementedError
 
     def scores(self, policies: Mapping[str, np.ndarray | None], notes: list[Words]) -> Panel:
         found = self._scored(policies, Score(np.nan))
