@@ -65,7 +65,9 @@ def shown(page, call, language="en"):
 
 
 def is_a_widget(cell):
-    return any("kurs_still" in out.get("metadata", {}) for out in cell.get("outputs", []))
+    """A lab or a card. A progress bar has the same mark, but only plain text."""
+    stills = (out for out in cell.get("outputs", []) if "kurs_still" in out.get("metadata", {}))
+    return any(out.data.keys() - {"text/plain"} for out in stills)
 
 
 def cells_with_widgets(cells):
