@@ -52,7 +52,7 @@ def mean_coverage(runs: OnlineRuns) -> Coverage:
 
 def coverage_of_counts(counts: np.ndarray, possible: np.ndarray) -> Coverage:
     """`counts` is [run, state, action]."""
-    return _mean(counts, possible, counts.any(axis=2))
+    return _mean(counts, possible, counts.sum(axis=2) > 0)
 
 
 def _mean(counts: np.ndarray, possible: np.ndarray, met: np.ndarray) -> Coverage:
