@@ -149,6 +149,13 @@ def test_both_functions_honour_the_range(name, share, episodes):
     assert np.mean(harmed) <= 0.05 and np.mean(held) >= 0.9
 
 
+def test_a_prize_could_hide_in_the_thin_cells_that_a_well_sampled_one_leads_to():
+    roaming = [[(0, 0, 0, 2 + k % 100, False), (2 + k % 100, 0, 0, 1, True)] for k in range(2000)]
+    episodes = roaming + [[(0, 1, 1, 1, True)]] * 2000
+    assert kurs.safe_policy(log_of(episodes))[0].tolist() == [0, 1]
+    assert kurs.safe_policy(log_of(episodes, reward_range=(0, 200)))[0].tolist() == [0.5, 0.5]
+
+
 def test_both_halves_know_a_prize_that_only_one_of_them_holds():
     for half in pulls([200] + [0] * 99).split():
         assert holds(kurs.logged_return(half, [0, 0], held_out=True), 2)
