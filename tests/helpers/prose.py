@@ -1,6 +1,11 @@
 """A built lesson's prose."""
 
+import re
+
 import nbformat
+
+# No English sentence gets far without one of these, and none is a word of Turkish.
+ENGLISH = re.compile(r"(?<![\w'’`.=\"-])(the|and|of|is|are|with|from|for|that|your|has)(?![\w`=])")
 
 
 def cells(path, kind):
@@ -9,3 +14,7 @@ def cells(path, kind):
 
 def prose(path):
     return "\n".join(cell.source for cell in cells(path, "markdown"))
+
+
+def title(path):
+    return re.search("^# (.*)", prose(path), re.M)[1]

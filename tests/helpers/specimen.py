@@ -49,7 +49,7 @@ There are {{ lessons }}.
 FILES = {
     "kurs_content/course.toml": LIST,
     "kurs_content/lesson00_start/lesson.md": START,
-    "kurs_content/lesson00_start/guide.md": "# Guide\n\nSee [hosting](../../docs/hosting.md#hub).\n",
+    "kurs_content/lesson00_start/guide.md": "# Guide\n\n[Hosting](../../docs/hosting.md#hub).\n",
     "kurs_content/lesson01_one/lesson.md": (
         "# 01 One\n\n**Why?**\n\n<!-- book: §1 to §2 -->\n\nA move costs 0.04.\n\n"
         '```python\nprint(_("cells"), 6 * 7)  # all of them\n```\n'

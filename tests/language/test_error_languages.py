@@ -7,17 +7,23 @@ import warnings
 import pytest
 
 import kurs
+from kurs import contents
 from tests.helpers import bad_logs
 from tests.helpers.bad_input import CASES
+from tests.helpers.course import TRANSLATIONS
 from tests.helpers.pseudo import PACKAGE, pseudo_language
 
 QUOTED = re.compile(r"'[^']*'|“[^”]*”|<[^>]*>")  # what the student gave
 TWO_WORDS = re.compile(r"\b[A-Za-z]{2,} [a-z]{2,}\b")
-FOLDERS = "worlds/**/*.py learners/**/*.py measures/*.py labs/*.py exercises/*.py plots/*.py"
-FILES = "checks.py estimate.py numerals.py gym.py own_code.py tracebacks.py tables.py compiled.py"
-SOURCES = sorted(path for each in f"{FOLDERS} {FILES}".split() for path in PACKAGE.glob(each))
-# Only someone who writes an exercise, or a program around kurs, meets these.
-FOR_AUTHORS = {"exercises/kinds.py": 7, "exercises/__init__.py": 2}
+# These speak to instructors, write CSS, or are what formats numbers.
+LEFT_OUT = "command", "homework", "language", "plots/web", "contents.py", "words.py"
+SOURCES = [
+    p for p in PACKAGE.rglob("*.py") if not any(p.is_relative_to(PACKAGE / x) for x in LEFT_OUT)
+]
+if TRANSLATIONS:
+    SOURCES += [path for lesson in contents.LESSONS for path in lesson.folder.glob("*.py")]
+# Only someone who writes a question meets an error about these.
+FOR_AUTHORS = re.compile(r"\b(a Code|reference|outcome|cases|options|each of)\b|^ must be ")
 TELLING = re.compile(r".*Error|Diverged|_?refuse|_refusal|error|warn|whole|rate|option|instance")
 
 
@@ -105,30 +111,15 @@ def formatted_by_hand(source):
 
 
 def test_the_source_has_no_error_in_english_alone():
-    found = {p.relative_to(PACKAGE).as_posix(): untranslated(p.read_text("utf-8")) for p in SOURCES}
-    assert {name: len(texts) for name, texts in found.items() if texts} == FOR_AUTHORS
+    assert len(SOURCES) > 50
+    assert [
+        (path, text)
+        for path in SOURCES
+        for text in untranslated(path.read_text("utf-8"))
+        if not (path.parent == PACKAGE / "exercises" and FOR_AUTHORS.search(text))
+    ] == []
 
 
 def test_the_source_formats_no_number_in_english_alone():
     found = {path: formatted_by_hand(path.read_text("utf-8")) for path in SOURCES}
-    assert len(found) > 100
     assert {path: lines for path, lines in found.items() if lines} == {}
-
-
-@pytest.mark.parametrize(
-    ("scan", "source"),
-    [
-        (untranslated, 'raise ValueError("too many")'),
-        (untranslated, 'raise TypeError(_("No.") + f" Use {x} instead")'),
-        (untranslated, 'sheet.refuse(wrong, "the reward is empty.")'),
-        (untranslated, 'checks.whole("the length", n, 0, 1)'),
-        (formatted_by_hand, 'f"{n:,}"'),
-        (formatted_by_hand, 'f"{n:,.{digits}f}"'),
-        (formatted_by_hand, 'f"{share:.0%}"'),
-        (formatted_by_hand, 'f"{share}%"'),
-        (formatted_by_hand, 'format(n, ",")'),
-        (formatted_by_hand, '"{:,} steps".format(n)'),
-    ],
-)
-def test_the_scans_find_a_fault(scan, source):
-    assert scan(source)

@@ -23,6 +23,7 @@ def test_every_message_is_a_literal_that_babel_extracts():
     calls = [
         (f"{path}:{line}", text)
         for path in [*PACKAGE.rglob("*.py"), *contents.FOLDER.rglob("*.py")]
+        if path != PACKAGE / "words.py"
         for line, text in written(path.read_text("utf-8"))
     ]
     assert len(calls) > 300

@@ -9,11 +9,11 @@ from kurs.labs import controls
 from kurs.labs.moves import read_moves
 from kurs.labs.saving import save_beside_the_notebook
 from kurs.language.numerals import INVISIBLE, read_number
-from kurs.plots.bandits import percent_axis
 from kurs.plots.digits import brief, shown
+from kurs.plots.scales import percent_axis
 from kurs.plots.tilings import action_codes
 from kurs.words import N_, speaking
-from kurs_content.lesson11_bandits.bandits_lab import StepOrAverage
+from tests.helpers.course import in_language
 
 HEADER = "episode,state,action,reward,next_state,terminated\n"
 
@@ -30,7 +30,11 @@ def calling(monkeypatch):
 
 @pytest.mark.parametrize(
     ("language", "thousands", "half"),
-    [("en", "1,458", "50%"), ("tr", "1\u202f458", "%50"), ("ar", "1\u202f458", "50%")],
+    [
+        ("en", "1,458", "50%"),
+        in_language("tr", "1\u202f458", "%50"),
+        in_language("ar", "1\u202f458", "50%"),
+    ],
 )
 def test_a_pictures_numbers(language, thousands, half):
     with speaking(language):
@@ -56,12 +60,15 @@ def test_what_is_shown_can_be_typed_back(language):
         assert (slider.answer({"typed": kurs.grouped(1458)}), slider.value) == ("", 1458)
 
 
+@pytest.mark.needs("11-bandits")
 def test_the_sample_average_can_be_typed_in_arabic():
+    from kurs_content.lesson11_bandits.bandits_lab import StepOrAverage
+
     slider = StepOrAverage(options=[("1/n", "average"), ("0.10", 0.1)], value=0.1)
     assert (slider.answer({"typed": "\u200f١/n"}), slider.value) == ("", "average")
 
 
-@pytest.mark.parametrize("language", ["tr", "ar"])
+@pytest.mark.parametrize("language", [in_language("tr"), in_language("ar")])
 @pytest.mark.parametrize(
     ("typed", "digits", "value", "note"),
     [
@@ -82,6 +89,7 @@ def test_a_card_says_how_it_read_a_point(calling, language, typed, digits, value
     assert note in INVISIBLE.sub("", right.message) and bool(right.details) == bool(note)
 
 
+@pytest.mark.needs("tr")
 def test_a_control_says_how_it_read_a_point(calling):
     with speaking("tr"):
         calling()
@@ -93,7 +101,7 @@ def test_a_control_says_how_it_read_a_point(calling):
 
 @pytest.mark.parametrize(
     ("language", "expected"),
-    [("en", "a, b|a or b"), ("tr", "a, b|a veya b"), ("ar", "a، b|a أو b")],
+    [("en", "a, b|a or b"), in_language("tr", "a, b|a veya b"), in_language("ar", "a، b|a أو b")],
 )
 def test_lists(language, expected):
     with speaking(language):
@@ -104,8 +112,8 @@ def test_lists(language, expected):
     ("language", "names", "codes"),
     [
         ("en", ["idle", "buy"], "IB"),
-        ("tr", ["ileri", "ısıt"], "İI"),
-        ("ar", ["البيع", "الشراء", "انتظار"], "بشا"),
+        in_language("tr", ["ileri", "ısıt"], "İI"),
+        in_language("ar", ["البيع", "الشراء", "انتظار"], "بشا"),
     ],
 )
 def test_an_actions_initial(language, names, codes):
@@ -113,6 +121,7 @@ def test_an_actions_initial(language, names, codes):
         assert action_codes(kurs.Layout((3, 3), names), 3) == list(codes)
 
 
+@pytest.mark.needs("tr")
 def test_translations_that_share_an_initial_give_way_to_the_names_in_code(calling):
     with speaking("tr"):
         calling(west="batı", wait="dur", south="başka")
@@ -120,6 +129,7 @@ def test_translations_that_share_an_initial_give_way_to_the_names_in_code(callin
         assert action_codes(kurs.Layout((3, 3), [N_("west"), N_("south")]), 3) == ["W", "S"]
 
 
+@pytest.mark.needs("tr")
 def test_turkish_capitals_name_different_states(tmp_path):
     (path := tmp_path / "log.csv").write_text(HEADER + "1,KIR,x,1,KİR,1", "utf-8")
     layout = kurs.Layout((2,), ["x"], state_names=["kir", "kır"])
@@ -130,6 +140,7 @@ def test_turkish_capitals_name_different_states(tmp_path):
         assert kurs.read_log(path).layout.state_names == ("KIR", "KİR")
 
 
+@pytest.mark.needs("tr")
 def test_a_policy_finds_its_states_by_turkish_capitals(tmp_path):
     (path := tmp_path / "log.csv").write_text(HEADER + "1,KIR,x,1,KİR,0\n1,KİR,y,1,KIR,1", "utf-8")
     layout = kurs.Layout((2,), ["x", "y"], state_names=["kir", "kır"])
@@ -138,6 +149,7 @@ def test_a_policy_finds_its_states_by_turkish_capitals(tmp_path):
 
 
 @pytest.mark.parametrize("typed", ["yüksek", "YÜKSEK", "high", "HIGH"])
+@pytest.mark.needs("tr")
 def test_a_state_of_the_course_is_taken_as_shown_and_as_in_code(calling, typed):
     with speaking("tr"):
         calling(high="yüksek", low="düşük")
@@ -147,7 +159,8 @@ def test_a_state_of_the_course_is_taken_as_shown_and_as_in_code(calling, typed):
 
 
 @pytest.mark.parametrize(
-    ("language", "home", "typed"), [("tr", "ev", "3 Ev E5h"), ("ar", "البيت", "٣، البيت، ب٥H")]
+    ("language", "home", "typed"),
+    [in_language("tr", "ev", "3 Ev E5h"), in_language("ar", "البيت", "٣، البيت، ب٥H")],
 )
 def test_staying_home_is_taken_as_shown(calling, language, home, typed):
     with speaking(language):
@@ -159,9 +172,10 @@ def test_a_map_may_hold_invisible_marks():
     assert kurs.Grid("\u200fS . \u2066+\u200e٥\u2069").prizes.tolist() == [[0, 0, 5]]
 
 
+@pytest.mark.needs("tr")
 def test_a_saved_pictures_name(calling, monkeypatch, tmp_path):
     monkeypatch.chdir(tmp_path)
     with speaking("tr"):
-        calling(**{(lab := labs.dispatch()).name: "İlk Işık"})
+        calling(**{(lab := labs.planning()).name: "İlk Işık"})
         save_beside_the_notebook(lab, "svg")
     assert [path.name for path in tmp_path.glob("*.svg")] == ["ilk-ışık-1.svg"]

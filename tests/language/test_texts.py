@@ -11,6 +11,7 @@ from kurs import words
 from kurs.language import texts
 from kurs.language.direction import code_as_html, in_order
 from kurs.language.numerals import read_number
+from tests.helpers.course import in_language
 
 
 def shouting(_context, english):
@@ -57,6 +58,7 @@ def test_what_must_keep_its_order_is_set_apart(marked):
 
 
 @pytest.mark.parametrize("code", ["    x = f(-1)\n    x", "```\nx = f(-1)\n```"])
+@pytest.mark.needs("ar")
 def test_code_to_copy_gets_no_marks_which_python_would_refuse(code):
     with words.speaking("ar"):
         assert f'<div dir="ltr">\n\n{code}\n\n</div>' in texts.directed(f"نص\n\n{code}\n\nنص")
@@ -86,8 +88,8 @@ def test_setting_apart_adds_only_pairs_of_marks(text, markdown):
     ("language", "expected"),
     [
         ("en", ["1,458", "-12,000", "95%", "1,458.000", "1.458"]),
-        ("tr", ["1\u202f458", "-12\u202f000", "%95", "1\u202f458.000", "1.458"]),
-        ("ar", ["1\u202f458", "-12\u202f000", "95%", "1\u202f458.000", "1.458"]),
+        in_language("tr", ["1\u202f458", "-12\u202f000", "%95", "1\u202f458.000", "1.458"]),
+        in_language("ar", ["1\u202f458", "-12\u202f000", "95%", "1\u202f458.000", "1.458"]),
     ],
 )
 def test_numbers_are_written_so_that_they_read_back(language, expected):
@@ -100,6 +102,6 @@ def test_numbers_are_written_so_that_they_read_back(language, expected):
 
 
 def test_an_unknown_language_is_refused_and_changes_nothing():
-    with pytest.raises(ValueError, match="one of en, ar, tr.*not 'fr'"):
-        kurs.use_language("fr")
+    with pytest.raises(ValueError, match=f"one of {', '.join(words.languages())}, not 'qq'"):
+        kurs.use_language("qq")
     assert words.present().code == "en"

@@ -47,7 +47,7 @@ def test_the_start_page_the_footers_and_the_guide(course):
         "[← 03 Three](03-three.ipynb) · [Course map and glossary](00-start.ipynb)"
     )
     assert course.read("docs/instructors.md").endswith(
-        "# Guide\n\nSee [hosting](hosting.md#hub).\n\n"
+        "# Guide\n\n[Hosting](hosting.md#hub).\n\n"
         "### 01 One\n\nRead [the answers](../kurs_content/lesson01_one/exercises.py).\n\n"
         "### 02 Two\n\nGo slowly.\n"
     )

@@ -10,11 +10,24 @@ import pytest
 
 from kurs import exercises, labs
 from kurs.labs.planning import FIRST_MAP
-from kurs.work import archive
+from kurs.work import archive, lessons
 from kurs.work.lessons import copy_lessons
 from tests.helpers.cards import GAME, RIGHT_CODE, again, answer, progress, text
 from tests.helpers.course import ROOT, TRANSLATIONS
 from tests.helpers.student import contents, edit, move_to, read_only
+
+pytestmark = pytest.mark.needs("01-returns", "05-dynamic-programming")
+
+
+@pytest.fixture(autouse=True)
+def a_short_course(monkeypatch):
+    """Zipping every lesson would take most of the time."""
+    whole = lessons.lessons
+    monkeypatch.setattr(
+        lessons,
+        "lessons",
+        lambda *code: [p for p in whole(*code) if p.name[:2] in ("00", "01", "05")],
+    )
 
 
 def zipped(files):
@@ -67,7 +80,7 @@ def test_zipped_again_inside_a_folder_as_a_mac_does(monday, tuesday):
 
 def test_work_done_since_is_never_overwritten(monday, download, tuesday):
     edit(tuesday / "01-returns.ipynb", "newer = 2")
-    edit(tuesday / "02-state.ipynb")
+    edit(tuesday / "05-dynamic-programming.ipynb")
     answer("01-return", "9.97")
     before = contents(tuesday)
     said = bring_back(download)
@@ -78,11 +91,12 @@ def test_work_done_since_is_never_overwritten(monday, download, tuesday):
         ("my-answers/01-return.json", "my-answers/earlier/01-return.json"),
     ]:
         assert kept in said and contents(tuesday)[kept] == contents(monday)[name]
-    assert not list(tuesday.glob("02-state.b*"))  # her old copy of that had nothing of hers
+    assert not list(tuesday.glob("05-*.b*"))  # her old copy of that had nothing of hers
     before = contents(tuesday)
     assert "here already" in bring_back(download) and contents(tuesday) == before
 
 
+@pytest.mark.needs("17-your-own-problem")
 def test_her_own_log_and_her_edits_to_ours_come_back(monday, tmp_path, monkeypatch):
     for name in "my orders.csv", "shop-log.csv":
         (monday / name).write_text(f"her {name}")
@@ -159,6 +173,7 @@ def test_the_work_that_is_further_on_wins_and_is_named(
     assert copy.name in said and json.dumps(stray) in copy.read_text()
 
 
+@pytest.mark.needs("tr")
 def test_so_it_does_in_another_editions_folder(meeting, monkeypatch):
     def answering(typed, folder):
         move_to(folder / "tr", monkeypatch)
@@ -205,7 +220,9 @@ def test_no_saved_pictures_are_dropped(meeting, edited_first, edited_second, sho
     assert "kept: earlier/01-returns.ipynb." in said
 
 
-@pytest.mark.parametrize("name", ["01-returns.ipynb", "tr/01-returns.ipynb"])
+@pytest.mark.parametrize(
+    "name", ["01-returns.ipynb", pytest.param("tr/01-returns.ipynb", marks=pytest.mark.needs("tr"))]
+)
 def test_pictures_take_the_place_of_an_untouched_lesson(student, meeting, name):
     said, folder = meeting(partial(saving, "hers", name=name), lambda _: None)
     assert said == "1 file is back." and contents(folder) == contents(student)
