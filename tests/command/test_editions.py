@@ -2,6 +2,7 @@
 
 import ast
 import re
+import shutil
 from collections import Counter
 from functools import cache
 from io import BytesIO
@@ -17,14 +18,16 @@ from kurs.command import fragments, main
 from kurs.exercises import EXERCISES, Code
 from kurs.language.direction import MARKS
 from kurs.work import archive
-from tests.helpers.course import EXAMPLE_LOG, LESSONS, ROOT, TRANSLATIONS
+from tests.helpers.course import LESSONS, ROOT, TRANSLATIONS, in_language
+from tests.helpers.prose import ENGLISH
+from tests.helpers.specimen import Specimen
 from tests.helpers.student import contents, edit
-from tools.browser import command, handle, jupyter, notebook, show_cell
+from tools.browser import command, handle, opened, show_cell
 
-each_language = pytest.mark.parametrize("language", TRANSLATIONS)
+# An empty list of parameters would count as a skipped test.
+EDITIONS = [in_language(language) for language in TRANSLATIONS or ["none"]]
+each_language = pytest.mark.parametrize("language", EDITIONS)
 each_lesson = pytest.mark.parametrize("name", [path.name for path in LESSONS])
-# No English sentence gets far without one of these, and none is a word of Turkish.
-ENGLISH = re.compile(r"(?<![\w'’`.=\"-])(the|and|of|is|are|with|from|for|that|your|has)(?![\w`=])")
 SPIBB = "safe policy improvement with baseline bootstrapping"  # a name
 
 
@@ -42,8 +45,13 @@ def shown(cell):
             yield output.get("text") or output.data["text/plain"]
 
 
+@cache
+def html(markdown):
+    return fragments.markdown(markdown)
+
+
 def rendered(cell):
-    page = BeautifulSoup(fragments.markdown(cell.source), "html.parser")
+    page = BeautifulSoup(html(cell.source), "html.parser")
     for tag in page.select("code, math"):
         tag.clear()
     return page
@@ -99,12 +107,6 @@ def test_no_english_sentence_and_one_way_of_writing_numbers(name, language):
         assert not re.search(rf"(?<![(\d,])\d+,\d{{3}}\b|{other_percentage}|[٠-٩]", text), text
 
 
-@pytest.mark.parametrize("name", [path.name for path in LESSONS[1:3]])
-def test_those_checks_find_the_english_edition_wanting(name):
-    prose = [rendered(cell).get_text() for cell in cells(name) if cell.cell_type == "markdown"]
-    assert sum(bool(ENGLISH.search(text)) for text in prose) > 0.8 * len(prose)
-
-
 @each_language
 @each_lesson
 def test_the_markdown_renders_as_the_english_does(name, language):
@@ -123,13 +125,19 @@ def test_the_markdown_renders_as_the_english_does(name, language):
 @each_language
 def test_the_glossary_has_each_english_term(language):
     def terms(edition):
-        glossary = [c for c in cells(LESSONS[0].name, edition) if c.cell_type == "markdown"][-7:]
+        glossary = [
+            cell
+            for cell, english in zip(
+                cells(LESSONS[0].name, edition), cells(LESSONS[0].name), strict=True
+            )
+            if english.source.startswith("## Glossary")
+        ]
         return [
             td.get_text().lower() for c in glossary for td in rendered(c).select("td:first-child")
         ]
 
     theirs = [MARKS.sub("", term).replace("،", ",") for term in terms(language)]
-    assert len(theirs) > 80
+    assert len(theirs) == len(terms("")) > 0
     assert [term for term in terms("") if not any(f"({term})" in each for each in theirs)] == []
 
 
@@ -140,28 +148,23 @@ def test_a_solutions_comments_are_translated(language):
     with words.speaking(language):
         shown = [exercise.solution for exercise in codes]
     assert list(map(without_its_strings, shown)) == list(map(without_its_strings, english))
-    assert any("overwrites" in text for text in english)
-    assert not any("overwrites" in text or "add nothing" in text for text in shown)
-
-
-@each_language
-def test_each_edition_has_the_example_log(language):
-    assert (ROOT / "lessons" / language / EXAMPLE_LOG.name).read_bytes() == EXAMPLE_LOG.read_bytes()
+    assert not ENGLISH.search(" ".join(re.findall(r'(?s:""".*?""")|# .*', "\n".join(shown))))
 
 
 def title(path):
     return nbformat.read(path, 4).cells[0].source
 
 
-@pytest.mark.parametrize(("typed", "language"), [("tr", "tr"), (" TR", "tr"), ("ar-JO", "ar")])
+@pytest.mark.needs("ar", "tr")
+@pytest.mark.parametrize(("typed", "language"), [(" TR", "tr"), ("ar-JO", "ar")])
 def test_a_new_folder_has_the_language_at_its_top_and_links_to_the_rest(
     tmp_path, capsys, typed, language
 ):
     assert main.main(["copy", str(tmp_path), "--lang", typed]) == 0
     said = capsys.readouterr().out.replace(str(tmp_path), "")
     assert not re.search("Copied|files", said) and not MARKS.search(said)
-    assert title(tmp_path / LESSONS[4].name) == cells(LESSONS[4].name, language)[0].source
-    assert title(tmp_path / "en" / LESSONS[4].name) == cells(LESSONS[4].name)[0].source
+    assert title(tmp_path / LESSONS[1].name) == cells(LESSONS[1].name, language)[0].source
+    assert title(tmp_path / "en" / LESSONS[1].name) == cells(LESSONS[1].name)[0].source
     starts = {path.resolve() for path in tmp_path.rglob("00-start.ipynb")}
     for start in starts:
         links = re.findall(r"\(([^()]*00-start.ipynb)\)", title(start))
@@ -170,6 +173,7 @@ def test_a_new_folder_has_the_language_at_its_top_and_links_to_the_rest(
     assert main.main(["copy", str(tmp_path), "--update"]) == 0 and contents(tmp_path) == before
 
 
+@pytest.mark.needs("ar")
 def test_a_folder_in_use_keeps_its_language_and_opens_the_other_below(tmp_path, monkeypatch):
     opened = []
     monkeypatch.setattr(main, "_open_lab", lambda _folder, start, *_: opened.append(start))
@@ -183,42 +187,38 @@ def test_a_folder_in_use_keeps_its_language_and_opens_the_other_below(tmp_path, 
     main.main(["lab", str(tmp_path / "new"), "--lang", "ar"])
     assert opened == ["ar/00-start.ipynb", "00-start.ipynb", "00-start.ipynb"]
     assert contents(tmp_path).items() >= before.items()
-    assert title(tmp_path / "ar" / LESSONS[4].name) == cells(LESSONS[4].name, "ar")[0].source
+    assert title(tmp_path / "ar" / LESSONS[1].name) == cells(LESSONS[1].name, "ar")[0].source
 
 
 def test_an_unknown_language_is_refused_before_anything_is_written(tmp_path, capsys):
     with pytest.raises(SystemExit, match="2"):
         main.main(["copy", str(tmp_path / "new"), "--lang", "turkish"])
-    assert "must be one of en, ar, tr" in capsys.readouterr().err and not contents(tmp_path)
+    assert (
+        f"must be one of {', '.join(words.languages())}," in capsys.readouterr().err
+        and not contents(tmp_path)
+    )
 
 
-@pytest.mark.parametrize("work", ["01-returns.ipynb", "shop-log.csv", "my-answers/01-return.json"])
-def test_the_download_holds_another_edition_only_if_she_has_worked_in_it(tmp_path, work):
-    main.main(["copy", str(tmp_path)])
-    (path := tmp_path / "tr" / work).parent.mkdir(exist_ok=True)
+@pytest.mark.parametrize("work", ["01-one.ipynb", "log.csv", "my-answers/01-sum.json"])
+def test_the_download_holds_another_edition_only_if_she_has_worked_in_it(
+    tmp_path, monkeypatch, work
+):
+    def downloaded():
+        return ZipFile(BytesIO(archive.pack(hers))).namelist()
+
+    course, hers = Specimen(tmp_path / "checkout", monkeypatch), tmp_path / "hers"
+    course.add_german()
+    course.build()
+    main.main(["copy", str(hers)])
+    assert "log.csv" in downloaded() and not any(name.startswith("de/") for name in downloaded())
+    (path := hers / "de" / work).parent.mkdir(exist_ok=True)
     edit(path) if path.suffix == ".ipynb" else path.write_text("{}")
-    names = ZipFile(BytesIO(archive.pack(tmp_path))).namelist()
-    assert f"tr/{work}" in names and not any(name.startswith("ar/") for name in names)
+    assert f"de/{work}" in downloaded()
 
 
-@pytest.mark.slow
-def test_each_web_page_is_in_its_notebooks_language(tmp_path, capsys):
-    assert main.main(["html", str(tmp_path), "--lang", "ar"]) == 0 and not capsys.readouterr().err
-    printed = BeautifulSoup((tmp_path / "11-bandits.html").read_bytes(), "html.parser")
-    assert "-14.240\u2069" in "".join(line.text for line in printed.select("pre > [dir=rtl]"))
-    for place, language, direction in ("", "ar", "rtl"), ("tr", "tr", "ltr"), ("en", "en", "ltr"):
-        page = BeautifulSoup((tmp_path / place / "04-bellman.html").read_bytes(), "html.parser")
-        assert (page.html["lang"], page.html["dir"]) == (language, direction)
-        home = tmp_path / place / page.a["href"]
-        assert f'<html lang="{language}"' in home.read_text("utf-8")
-        words_of_ours = " ".join(
-            tag.get_text() for tag in page.select("small, details > p:not(:has(code))")
-        )
-        assert bool(ENGLISH.search(words_of_ours)) == (language == "en")
-
-
-def test_two_editions_side_by_side_from_the_start_pages_links(browser, tmp_path):
-    def tab(title):
+@pytest.mark.needs("ar", "tr", "04-bellman")
+def test_two_editions_side_by_side_from_the_start_pages_links(tab, server):
+    def switch_to(title):
         page.get_by_role("tab", name=title).last.click()
 
     def follow(link, heading):
@@ -235,27 +235,27 @@ def test_two_editions_side_by_side_from_the_start_pages_links(browser, tmp_path)
         card.get_by_role("textbox").press("Enter")
         return card
 
-    with jupyter(tmp_path) as server, notebook(browser, server, "00-start.ipynb", False) as page:
+    main.main(["copy", str(server.folder)])
+    with opened(tab, server, "00-start.ipynb", kernel=False) as page:
         follow("Türkçe", "Değerler")
         follow("04 Bellman", "04 Bellman")
         expect(answer("4,00")).to_contain_text("✓ Doğru.")
-        tab("00-start")
+        switch_to("00-start")
         follow("العربية", "القيم")
         follow("04 معادلات", "04 معادلات")
         expect(answer("٤")).to_contain_text("✓ صحيح.")
-        tab("04-bellman")  # the Turkish one
+        switch_to("04-bellman")  # the Turkish one
         lab = show_cell(page, "labs.bellman").locator(".kurs-lab").locator("visible=true")
         handle(lab, "Adım maliyeti").press("ArrowRight")
         expect(lab).to_contain_text("hamle 1: 1 × (−0.05)")
     for language in "tr", "ar":
-        assert (tmp_path / language / "my-answers/04-mixture.json").is_file()
+        assert (server.folder / language / "my-answers/04-mixture.json").is_file()
 
 
-def test_an_unrun_arabic_lesson_has_its_questions_at_the_right(browser, tmp_path):
-    with (
-        jupyter(tmp_path) as server,
-        notebook(browser, server, "ar/04-bellman.ipynb", False) as page,
-    ):
+@pytest.mark.needs("ar", "04-bellman")
+def test_an_unrun_arabic_lesson_has_its_questions_at_the_right(tab, server):
+    shutil.copy(ROOT / "lessons/ar/04-bellman.ipynb", server.folder)
+    with opened(tab, server, "04-bellman.ipynb", kernel=False) as page:
         option = show_cell(page, "04-predict").locator(".jp-OutputArea p", has_text="○").first
         gap = """p => { const range = new Range(); range.selectNodeContents(p);
             return p.getBoundingClientRect().right - range.getBoundingClientRect().right }"""

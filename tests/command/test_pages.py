@@ -1,7 +1,8 @@
 """`kurs html`, on the course and on the folders that instructors really have."""
 
 from base64 import b64encode
-from io import BytesIO
+from contextlib import redirect_stderr
+from io import BytesIO, StringIO
 from urllib.parse import unquote
 
 import nbformat
@@ -10,8 +11,11 @@ from bs4 import BeautifulSoup
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook, new_output, new_raw_cell
 from PIL import Image
 
+from kurs import words
 from kurs.command.main import main
-from tests.helpers.course import EXAMPLE_LOG, LESSONS
+from kurs.work.lessons import place_of
+from tests.helpers.course import EXAMPLE_LOG, LESSONS, TRANSLATIONS
+from tests.helpers.prose import ENGLISH
 from tests.helpers.pseudo import pseudo_language
 
 WIDGET = {"application/vnd.jupyter.widget-view+json": {"model_id": "1", "version_major": 2}}
@@ -114,6 +118,7 @@ def test_a_start_page_is_the_index_and_leads_to_every_page(folder, out, start):
     assert {out / unquote(a["href"]) for a in index.select("a")} == set(out.rglob("*.html"))
 
 
+@pytest.mark.needs("01-returns")
 def test_what_saved_notebooks_hold(folder, out):
     export(folder, out)
     page = read(out / "first.html")
@@ -186,11 +191,55 @@ def assert_fits_a_phone(browser, pages):
             assert page.evaluate("[...document.images].every(image => image.naturalWidth)")
 
 
-def test_the_course_fits_a_phone(browser, out):
-    assert main(["html", str(out)]) == 0
-    assert len(pages := sorted(out.glob("*.html"))) == len(LESSONS)
-    assert (out / EXAMPLE_LOG.name).read_bytes() == EXAMPLE_LOG.read_bytes()
+TOP = "ar" if "ar" in TRANSLATIONS else "en"
+
+
+@pytest.fixture(scope="module")
+def editions(tmp_path_factory):
+    """The folder of each language's pages. Arabic is at the top, if it is listed."""
+    out = tmp_path_factory.mktemp("pages")
+    with redirect_stderr(StringIO()) as warnings:
+        assert main(["html", str(out), "--lang", TOP]) == 0
+    assert warnings.getvalue() == ""
+    return {language: out / place_of(language, TOP) for language in words.languages()}
+
+
+def test_the_course_fits_a_phone(browser, editions):
+    assert len(pages := sorted(editions["en"].glob("*.html"))) == len(LESSONS)
     assert_fits_a_phone(browser, pages)
+
+
+def test_the_course_reads_with_no_network(browser, editions):
+    requested = []
+    with browser.new_context(offline=True) as context:
+        page = context.new_page()
+        page.on("request", lambda request: requested.append(request.url))
+        for path in editions["en"].glob("*.html"):
+            page.goto(path.as_uri())
+            links = page.eval_on_selector_all("a", "all => all.map(a => a.getAttribute('href'))")
+            local = [unquote(link.partition("#")[0]) for link in links if ":" not in link]
+            assert local and all((path.parent / link).exists() for link in local)
+            assert "$$" not in page.inner_text("body") and "\\gamma" not in page.inner_text("body")
+            if (lesson := LESSONS[0].with_name(f"{path.stem}.ipynb")).exists():
+                saved = lesson.read_text("utf-8").count('"image/png": "')
+                assert page.locator("img, .kurs-picture").count() >= saved
+    assert all(url.startswith(("file:", "data:")) for url in requested)
+
+
+@pytest.mark.slow
+@pytest.mark.needs("ar", "tr", "04-bellman", "11-bandits", "17-your-own-problem")
+def test_each_page_is_in_its_notebooks_language(editions):
+    printed = read(editions["ar"] / "11-bandits.html").select("pre > [dir=rtl]")
+    assert "-14.240\u2069" in "".join(line.text for line in printed)
+    for language, direction in ("ar", "rtl"), ("tr", "ltr"), ("en", "ltr"):
+        page = read(editions[language] / "04-bellman.html")
+        assert (page.html["lang"], page.html["dir"]) == (language, direction)
+        assert len(page.select("math")) >= 5
+        home = editions[language] / page.a["href"]
+        assert f'<html lang="{language}"' in home.read_text("utf-8")
+        ours = " ".join(tag.text for tag in page.select("small, details > p:not(:has(code))"))
+        assert bool(ENGLISH.search(ours)) == (language == "en")
+        assert (editions[language] / EXAMPLE_LOG.name).read_bytes() == EXAMPLE_LOG.read_bytes()
 
 
 def test_an_instructors_pages_fit_a_phone_in_either_direction(browser, folder, out, tmp_path):
