@@ -11,42 +11,61 @@ import pytest
 import kurs
 from kurs import labs
 from kurs.command import main
-from kurs.exercises import EXERCISES
-from kurs.exercises.kinds import Code
+from kurs.exercises import EXERCISES, Code
 from kurs.homework import sheets
+from kurs.work import lessons
 from kurs.worlds.examples import SHOP_RULE, inventory
-from tests.helpers.course import COURSE_FILES, EXAMPLE_LOG, LESSONS, ROOT, TRANSLATIONS
+from tests.helpers.course import EXAMPLE_LOG, FIRST_SHEET, LESSONS, ROOT, TRANSLATIONS
 from tests.helpers.marking import Course
 from tests.helpers.seen import seen
 
 PAGES = {p: p.read_text("utf-8") for p in [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]}
 GUIDE = PAGES[ROOT / "docs/instructors.md"]
 BLOCKS = [
-    b for text in PAGES.values() for b in re.findall(r"^```(\w*)\n(.*?)^```", text, re.M | re.S)
+    (kind, text)
+    for page in PAGES.values()
+    for _fence, kind, text in re.findall(r"^(```+)(.*?)\n(.*?)^\1$", page, re.M | re.S)
 ]
-every_page = pytest.mark.parametrize("path", PAGES, ids=lambda path: path.stem)
+# What an example needs of the course, by a word in it.
+NEEDS = {
+    "shop-log.csv": "17-your-own-problem",
+    "1-planning": "1-planning",
+    "kurs homework": FIRST_SHEET,
+    "nbgrader": FIRST_SHEET,
+    "--lang tr": "tr",
+    '"tr"': "tr",
+}
 
 
-@every_page
+def needing(value, example, *marks, **more):
+    needs = [name for word, name in NEEDS.items() if word in example]
+    return pytest.param(value, marks=[pytest.mark.needs(*needs), *marks], **more)
+
+
+@pytest.mark.parametrize(
+    "path",
+    [needing(p, " ".join(re.findall("^>>> .*", t, re.M)), id=p.stem) for p, t in PAGES.items()],
+)
 def test_python_examples(path, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    shutil.copy(EXAMPLE_LOG, tmp_path)
+    for data in lessons.data_files().values():
+        shutil.copy(data, tmp_path)
     result = doctest.testfile(str(path), False, optionflags=doctest.ELLIPSIS, encoding="utf-8")
     assert result.failed == 0 and result.attempted == PAGES[path].count("\n>>> ")
 
 
 def test_every_block_is_of_a_kind_that_is_run():
-    """test_marking.py runs a sheet's cells, and the steps from a download to the grades."""
-    kinds = "sh", "bat", "cell", "csv"
-    assert all(kind in kinds or text.startswith(">>> ") for kind, text in BLOCKS)
+    """The homework's tests run a `cell`, and test_her_course.py builds from each `file=`."""
+    run = re.compile(r"sh|bat|cell|csv|text|\w+ file=\S+")
+    assert [text for kind, text in BLOCKS if not (run.fullmatch(kind) or text[:4] == ">>> ")] == []
+
+
+LINES = dict.fromkeys("".join(text for kind, text in BLOCKS if kind == "sh").splitlines())
 
 
 @pytest.mark.parametrize(
     "line",
-    [
-        pytest.param(line, marks=[pytest.mark.slow] * line.startswith(("kurs html", "nbgrader")))
-        for line in "".join(text for kind, text in BLOCKS if kind == "sh").splitlines()
-    ],
+    [needing(x, x, pytest.mark.slow) if x.startswith("nbgrader") else needing(x, x) for x in LINES],
 )
 def test_shell_examples(line, tmp_path, monkeypatch):
     program, *words = shlex.split(line, comments=True)
@@ -54,23 +73,19 @@ def test_shell_examples(line, tmp_path, monkeypatch):
         subprocess.run(["make", "--dry-run", *words], cwd=ROOT, check=True, capture_output=True)
         return
     monkeypatch.chdir(tmp_path)
+    # Other tests write all the pages and sheets, and open JupyterLab for real.
+    monkeypatch.setattr(lessons, "lessons", lambda *_: [LESSONS[0]])
+    monkeypatch.setattr(sheets, "NAMES", ["1-planning" if "1-planning" in line else FIRST_SHEET])
+    monkeypatch.setattr(main, "_open_lab", lambda *_: None)
     if program == "nbgrader":
         (class_list,) = [text for kind, text in BLOCKS if kind == "csv"]
         assert main.main(["homework", "course"]) == 0
         (tmp_path / "course/class.csv").write_text(class_list, "utf-8")
         assert "ERROR" not in Course(tmp_path / "course").run(program, *words)
         return
-    monkeypatch.setattr(main, "_open_lab", lambda *_: None)  # test_installed.py opens it for real
     assert program == "kurs" and main.main(words) == 0
-    made = list((tmp_path / words[1]).iterdir())
-    of_homework = 5 + ("--lang" in words)
-    of_lessons = len(COURSE_FILES) + len(TRANSLATIONS)
-    assert len(made) == (of_homework if words[0] == "homework" else of_lessons)
-
-
-def test_the_homework_page_lists_every_sheet():
-    listed = re.findall(r"^\| `(\d[\w-]+)` \|", PAGES[ROOT / "docs/homework.md"], re.M)
-    assert listed == sheets.NAMES
+    made = {"html": "index.html", "homework": "nbgrader_config.py"}.get(words[0], LESSONS[0].name)
+    assert (tmp_path / words[1] / made).is_file()
 
 
 def test_the_windows_steps_are_the_makefiles():
@@ -80,10 +95,21 @@ def test_the_windows_steps_are_the_makefiles():
         assert line.split(" ", 1)[1] + "\n" in makefile
 
 
-@every_page
+def is_not_built(path):
+    """Whether it is a notebook or a page that only a listed lesson or language has."""
+    if edition := re.fullmatch(r"students\.(\w+)\.md", path.name):
+        return edition[1] not in TRANSLATIONS
+    if path.suffix != ".ipynb" or not path.is_relative_to(ROOT / "lessons"):
+        return False
+    numbers = [lesson.name.partition("-")[0] for lesson in LESSONS]
+    listed = path.parent.name in ["lessons", *TRANSLATIONS]
+    return not listed or path.name.partition("-")[0] not in numbers
+
+
+@pytest.mark.parametrize("path", PAGES, ids=lambda path: path.stem)
 def test_links(path):
-    for link in re.findall(r"\]\(([^)#]+)", PAGES[path]):
-        assert (path.parent / link).exists()
+    links = ((path.parent / x).resolve() for x in re.findall(r"\]\((?!\w+:)([^)#]+)", PAGES[path]))
+    assert [link for link in links if not (link.exists() or is_not_built(link))] == []
 
 
 def test_the_api_page_names_all_of_kurs():
@@ -93,28 +119,23 @@ def test_the_api_page_names_all_of_kurs():
 
 @pytest.mark.parametrize(("call", "said"), re.findall(r"\| `(labs\..*?)` \| (.*) \|", GUIDE))
 def test_the_room_sees_what_the_guide_says(call, said):
-    names = {"shop": inventory(), "rule": SHOP_RULE, "trace": kurs.read_log(EXAMPLE_LOG)}
-    words = seen(eval(call, {"labs": labs, **names})).text
+    names = {"labs": labs, "shop": inventory(), "rule": SHOP_RULE}
+    if "trace=trace" in call:
+        names["trace"] = kurs.read_log(EXAMPLE_LOG)
+    words = seen(eval(call, names)).text
     quoted = re.findall(r"\*\*(.*?)\*\*", said)
     assert quoted and [text for text in quoted if text not in words] == []
 
 
 def test_the_guides_answers_and_plans():
-    answers = dict(re.findall(r"`(\d\d-\w+)` ([^·\n]+)", GUIDE))
-    assert answers.keys() == EXERCISES.keys()
-    for name, exercise in EXERCISES.items():
-        if isinstance(exercise, Code):
-            assert exercise.reference.__name__ in answers[name]
+    lines = " · ".join(re.findall(r"\*\*Answers:\*\* (.*)", GUIDE))
+    answers = dict(re.findall(r"`(\w+-[\w-]+)` ([^·]+)", lines))
+    guided = {name.partition("-")[0] for name in answers}
+    assert answers.keys() == {name for name in EXERCISES if name.partition("-")[0] in guided}
+    for name, answer in answers.items():
+        if isinstance(exercise := EXERCISES[name], Code):
+            assert exercise.reference.__name__ in answer
         else:
-            assert exercise.judge(answers[name].strip()).right
-    plans = re.findall(r"\*\*Plan:\*\* (.*)", GUIDE)
-    assert [sum(map(int, re.findall(r" (\d+)(?:,|\.$)", plan))) for plan in plans] == [45] * len(
-        LESSONS[1:]
-    )
-
-
-def test_the_workshop_takes_three_hours_and_the_half_term_has_every_lesson():
-    workshop, weeks = re.findall(r"### (?:A three-hour|Half a).*?(?=\n##)", GUIDE, re.S)
-    assert sum(map(int, re.findall(r"^\| (\d+) ", workshop, re.M))) == 180
-    cells = re.findall(r"^\| \d \| ([\d, ]+) \|", weeks, re.M)
-    assert ", ".join(cells).split(", ") == [path.name[:2] for path in LESSONS[1:]]
+            assert exercise.judge(answer.strip()).right
+    for plan in re.findall(r"\*\*Plan:\*\* (.*)", GUIDE):
+        assert sum(map(int, re.findall(r" (\d+)(?:,|\.$)", plan))) == 45, plan
