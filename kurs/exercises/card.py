@@ -9,7 +9,7 @@ from kurs.base.tracebacks import describe
 from kurs.exercises import markup
 from kurs.exercises.kinds import Code, Exercise, Number, Prediction
 from kurs.exercises.standing import fits
-from kurs.exercises.verdicts import Feedback, Verbatim
+from kurs.exercises.verdicts import Authored, Feedback, Verbatim
 from kurs.labs.controls import button
 from kurs.labs.keys import Keys
 from kurs.labs.stills import Bundle, Still, when_work_comes_back
@@ -31,6 +31,11 @@ STYLE = f"""<style>
 .kurs-card .widget-text {{ height: auto; max-width: calc(100% - 4px); }}
 .kurs-card .widget-text label {{ margin-inline: 0 8px; }}
 .kurs-card .widget-text input {{ direction: ltr; }}
+.kurs-options {{ display: grid; }}
+.kurs-options :is(.widget-radio, .widget-radio-box) {{ display: contents; }}
+.kurs-options .widget-radio-box label {{ font-size: 0; align-items: center; }}
+.kurs-options .widget-html {{ pointer-events: none; margin-inline-start: 22px; }}
+.kurs-options .widget-label {{ display: none; }}
 </style>"""
 
 
@@ -38,6 +43,22 @@ def framed(*rows: Any) -> Any:
     style = widgets.HTML(STYLE, layout={"display": "none"})
     box = widgets.VBox([style, Keys(), *rows]).add_class("kurs-card")
     return box.add_class("kurs-rtl") if right_to_left() else box
+
+
+def _with_formulas(radio: Any) -> Any:
+    """A radio button's label can only be text, so a drawn one is laid over each."""
+    labels = [label for label, _option in radio.options]
+    if not any("$" in label for label in labels):
+        return radio
+    drawn = [
+        widgets.HTML(
+            f"<style>.kurs-options .widget-radio-box label:nth-of-type({row}) "
+            f"{{ grid-area: {row} / 1; }}</style>{markup.paragraph(Authored(label))}",
+            layout={"grid_area": f"{row} / 1"},
+        )
+        for row, label in enumerate(labels, start=1)
+    ]
+    return widgets.Box([radio, *drawn]).add_class("kurs-options")
 
 
 class Card:
@@ -73,16 +94,17 @@ class Card:
         self._show()
 
     def _choosing(self, exercise: Prediction) -> list[Any]:
-        self.question = " ".join([_("Predict."), said(exercise.question)])
+        self.question = Authored(" ".join([_("Predict."), said(exercise.question)]))
         options = [(said(option), option) for option in exercise.options]
         self.input = widgets.RadioButtons(options=options, value=None, layout={"width": "auto"})
         self.input.observe(lambda _change: self._keep(attempt=self._attempt(), done=False), "value")
         self.submit_button = button(_("Commit"), self.submit)
         buttons = widgets.HBox([self.submit_button, self.hint_button, self.afresh_button])
-        return [widgets.HTML(markup.paragraph(self.question)), self.input, buttons, self.feedback]
+        asked = widgets.HTML(markup.paragraph(self.question))
+        return [asked, _with_formulas(self.input), buttons, self.feedback]
 
     def _typing(self, exercise: Number) -> list[Any]:
-        self.question = said(exercise.question)
+        self.question = Authored(said(exercise.question))
         self.input = widgets.Text(
             description=_("Answer"), continuous_update=False, style={"description_width": "initial"}
         )
@@ -119,9 +141,7 @@ class Card:
         """Bring the hints, the buttons and the notices into line with the answer."""
         answer, hints = self._answer, self.exercise.hints
         shown = [
-            markup.paragraph(
-                " ".join([_("Hint {number}:", number=number), said(hint)]), with_code=True
-            )
+            markup.paragraph(Authored(" ".join([_("Hint {number}:", number=number), said(hint)])))
             for number, hint in enumerate(hints[: answer.hints], start=1)
         ]
         shown += [markup.paragraph(self.exercise.solution)] if answer.solution_shown else []
@@ -169,13 +189,13 @@ class Card:
         self._keep(**asdict(Answer()))
 
     def _as_left(self) -> Bundle:
-        asked = []
+        asked: list[str] = []
         if isinstance(self.exercise, Prediction):
             marked = (
                 f"{'●' if option == self.input.value else '○'} {label}"
                 for label, option in self.input.options
             )
-            asked = ["\n".join([self.question, *marked])]
+            asked = [Authored("\n".join([self.question, *marked]))]
         elif isinstance(self.exercise, Number):
             typed = _("Your answer: {text}", text=self.input.value)
             asked = [self.question, typed] if self.input.value else [self.question]

@@ -1,7 +1,7 @@
 """The three kinds of exercise.
 
 Mark an exercise's words with `N_`. They are translated when shown, and the English stays the id of
-an option or a mistake in every language. In a hint or a diagnosis, put code between backticks.
+an option or a mistake in every language. Put code between backticks, and a formula in `$…$`.
 """
 
 import inspect
@@ -15,7 +15,7 @@ from kurs.base.tracebacks import told_briefly
 from kurs.base.waiting import saying_how_to_stop
 from kurs.exercises import numbers, trials
 from kurs.exercises.functions import FunctionJudge
-from kurs.exercises.verdicts import Feedback, Verbatim
+from kurs.exercises.verdicts import Authored, Feedback, Verbatim
 from kurs.language import texts
 from kurs.words import N_, _, said
 
@@ -74,7 +74,7 @@ class Prediction(Asked):
     @property
     def solution(self) -> str:
         index, measured = self.outcome()
-        return f"{said(list(self.options)[index])}. {measured}"
+        return Authored(f"{said(list(self.options)[index])}. {measured}")
 
 
 @dataclass(frozen=True, repr=False)
@@ -123,8 +123,8 @@ class Number(Asked):
         if not self.working:
             return answer
         if isinstance(self.working, N_):  # it has words, so it runs the way that they do
-            return _("{working} = {answer}", working=self.working, answer=answer)
-        return Verbatim(f"{self.working} = {answer}")
+            return Authored(_("{working} = {answer}", working=self.working, answer=answer))
+        return (Authored if "$" in self.working else Verbatim)(f"{self.working} = {answer}")
 
 
 @dataclass(frozen=True, repr=False)

@@ -3,7 +3,7 @@
 import re
 from html import escape
 
-from kurs.exercises.verdicts import Feedback, Verbatim
+from kurs.exercises.verdicts import Authored, Feedback, Verbatim
 from kurs.language.direction import code_as_html
 from kurs.words import right_to_left
 
@@ -11,13 +11,48 @@ LOOK = "margin: 3px 0; font-size: 15px; line-height: 1.45; white-space: pre-wrap
 LOOK += "overflow-wrap: anywhere; text-align: "
 
 
+# As in Pandoc, no space lies just inside a formula and no digit follows it. So prices are text.
+FORMULA = re.compile(r"\$\$(?P<wide>[^$]+)\$\$|(?<!\\)\$(?P<tex>[^\s$](?:[^$]*[^\s$\\])?)\$(?!\d)")
+_MARKED = re.compile(rf"`(?P<code>[^`]+)`|\\(?P<sign>\$)|{FORMULA.pattern}")
+
+
+def _text(text: str) -> str:
+    """MathJax, which reads a saved card, pairs no signs that lie in separate tags."""
+    return escape(text).replace("$", "<span>$</span>")
+
+
+def _formula(latex: str, display: str) -> str:
+    from latex2mathml.converter import convert
+
+    try:
+        drawn = convert(latex, display=display)
+        return drawn.replace("<math ", '<math dir="ltr" style="padding: 3px 0" ', 1)
+    except Exception:  # the converter's errors share no base class
+        return f'<code dir="ltr">{escape(latex)}</code>'
+
+
+def _marked_up(text: str) -> str:
+    html, end = "", 0
+    for found in _MARKED.finditer(text):
+        html += _text(text[end : found.start()])
+        if found["code"]:
+            html += f'<code dir="ltr">{escape(found["code"])}</code>'
+        elif found["sign"]:
+            html += _text("$")
+        else:
+            html += _formula(found["wide"] or found["tex"], "block" if found["wide"] else "inline")
+        end = found.end()
+    return html + _text(text[end:])
+
+
 def paragraph(text: str, *, with_code: bool = False, bold: bool = False) -> str:
-    """`with_code` sets what lies between backticks as code. It is not for what a student typed."""
-    html, direction = escape(text), "rtl" if right_to_left() else "ltr"
+    """`with_code` takes the text as `Authored`. It is not for what a student typed."""
+    html, direction = _text(text), "rtl" if right_to_left() else "ltr"
     if isinstance(text, Verbatim):
-        html, direction = f"<code>{code_as_html(text) if right_to_left() else html}</code>", "ltr"
-    elif with_code:
-        html = re.sub("`([^`]+)`", r'<code dir="ltr">\1</code>', html)
+        code = code_as_html(text) if right_to_left() else escape(text)
+        html, direction = f"<code>{code}</code>", "ltr"
+    elif with_code or isinstance(text, Authored):
+        html = _marked_up(text)
     look = LOOK + ("right" if direction == "rtl" else "left")  # an untrusted notebook drops "start"
     return f'<p dir="{direction}" style="{look}">{f"<b>{html}</b>" if bold else html}</p>'
 
@@ -28,5 +63,6 @@ def sign(verdict: Feedback) -> str:
 
 def feedback(verdict: Feedback) -> str:
     first = f"{sign(verdict)} {verdict.headline}"
-    headline = paragraph(first, with_code=verdict.mistake is not None, bold=verdict.right)
+    is_authored = verdict.right or verdict.mistake is not None  # others may quote the student
+    headline = paragraph(first, with_code=is_authored, bold=verdict.right)
     return headline + "".join(map(paragraph, verdict.details))

@@ -11,6 +11,10 @@ class Verbatim(str):
     """Code, a formula or a program's output, which runs left to right in any language."""
 
 
+class Authored(str):
+    """A question's own words, with code between backticks and formulas between dollar signs."""
+
+
 @dataclass(frozen=True)
 class Feedback:
     """`mistake` is the id of the known mistake that was made, if one was."""
