@@ -61,12 +61,16 @@ def _card(name: str, exercise: Exercise, function: Any = None) -> "Card":
 def _find(name: str | Exercise, code: bool) -> tuple[str, Exercise]:
     """The name that its answer is saved under, and the exercise."""
     if isinstance(name, Exercise):
+        from kurs.exercises import met  # which loads IPython
+
         if isinstance(name, Code) != code:
             raise TypeError("use check(question, function) for a Code, and ask(question) otherwise")
         if isinstance(name, Code):
             name.require_sound()
         asked = repr(name) if isinstance(name, Code) else name.question
-        return f"own-{sha256(asked.encode()).hexdigest()[:12]}", name
+        own = f"own-{sha256(asked.encode()).hexdigest()[:12]}"
+        met.note(own, name.reference.__name__ if isinstance(name, Code) else asked)
+        return own, name
     known = _of_the_course()
     names = [key for key, exercise in known.items() if isinstance(exercise, Code) == code]
     if name not in names:

@@ -1,6 +1,7 @@
 """The start page's card: what is done, and all of the work in one download."""
 
 from collections.abc import Mapping, Sequence
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -11,11 +12,9 @@ import traitlets
 from kurs.exercises import markup
 from kurs.exercises.card import framed
 from kurs.exercises.kinds import Exercise
-from kurs.exercises.standing import headway, standing
-from kurs.labs import moves
-from kurs.labs.planning import FIRST_MAP, map_headway
+from kurs.exercises.standing import headway, kept_as, standing
 from kurs.labs.stills import Bundle, Still
-from kurs.words import _, listed, ngettext
+from kurs.words import _, listed, ngettext, said
 from kurs.work import answers, archive, merging
 
 
@@ -69,27 +68,20 @@ class ProgressCard:
             return [_("Working…")]
         content, self._received = bytes(self._received), bytearray()
         folder = answers.notebook_folder()
-        done = merging.merge(archive.unpack(content, folder), self._headway)
+        done = merging.merge(archive.unpack(content, folder), partial(headway, self._exercises))
         self.transfer.send({"reload": [_place(path) for path in done.restored]})
         return self._report(done) or [_("All the work in that file is here already.")]
 
-    def _headway(self, name: str, answer: answers.Answer) -> tuple[int, ...]:
-        work, lab = answer.attempt, name.partition("-")[0]
-        if lab == "dispatch":
-            return moves.count(str(work.get("moves", ""))), bool(work)
-        if lab == "map":
-            return *map_headway(str(work.get("my_map", FIRST_MAP))), bool(work)
-        return headway(answer, self._exercises.get(name))
-
     def _titles(self, paths: Sequence[Path]) -> str:
         """What a student knows each answer by."""
-        labs = {"dispatch": _("your moves in lesson 01"), "map": _("your map in lesson 05")}
 
         def title(path: Path) -> str:
             name, folder = path.stem, path.parents[1]
-            if name not in self._exercises:
+            if kept := kept_as(name):
+                name = said(kept.title)
+            elif name not in self._exercises:
                 question = answers.Record(name, folder).load().attempt.get("question")
-                name = f"“{question}”" if question else labs.get(name.partition("-")[0], name)
+                name = f"“{question}”" if question else name
             return name if folder == answers.notebook_folder() else f"{name} ({_place(folder)})"
 
         return listed(dict.fromkeys(map(title, paths)))

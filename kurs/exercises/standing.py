@@ -1,12 +1,33 @@
 """How far a student has come, from her saved answers."""
 
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
+from typing import Any, NamedTuple
 
+from kurs import contents
 from kurs.base.tables import Table
+from kurs.exercises import met
 from kurs.exercises.kinds import Code, Exercise, Prediction
 from kurs.words import _, ngettext
 from kurs.work import answers
+
+
+class Kept(NamedTuple):
+    """Work that a lab keeps. A lesson's work.py lists it in `KEPT`, by the name of its record.
+
+    `headway` takes the kept settings, and is larger for work that is further on.
+    """
+
+    title: str
+    headway: Callable[[Mapping[str, Any]], tuple[int, ...]]
+
+
+def kept_as(name: str) -> Kept | None:
+    """A lab that was given settings has a hash of them after its record's name."""
+    for lesson in contents.LESSONS:
+        if lesson.has("work") and (kept := lesson.module("work").KEPT.get(name.partition("-")[0])):
+            return kept
+    return None
 
 
 def fits(answer: answers.Answer, exercise: Exercise) -> bool:
@@ -19,8 +40,13 @@ def fits(answer: answers.Answer, exercise: Exercise) -> bool:
     return not isinstance(exercise, Prediction) or given in exercise.options
 
 
-def headway(answer: answers.Answer, exercise: Exercise | None) -> tuple[int, ...]:
-    """Larger for an answer that is further on. A question of her teacher's is not known here."""
+def headway(
+    exercises: Mapping[str, Exercise], name: str, answer: answers.Answer
+) -> tuple[int, ...]:
+    """Larger for an answer that is further on. Its question need not be among the `exercises`."""
+    if kept := kept_as(name):
+        return *kept.headway(answer.attempt), bool(answer.attempt)
+    exercise = exercises.get(name)
     current = exercise is None or fits(answer, exercise)
     right = answer.done and current
     if right and isinstance(exercise, Prediction):  # a wrong one is done too, and has a remark
@@ -29,24 +55,28 @@ def headway(answer: answers.Answer, exercise: Exercise | None) -> tuple[int, ...
 
 
 def standing(exercises: Mapping[str, Exercise]) -> tuple[Table, list[str]]:
-    """A row for each lesson, and what is wrong with any saved file."""
-    marks, records = {}, {name: answers.Record(name) for name in exercises}
-    for name, record in records.items():
-        answer = record.load()
-        done = answer.done and fits(answer, exercises[name])
-        marks[name] = "✓" if done else "○" if answer == answers.Answer() else "◐"
+    """A row for each lesson or notebook with questions, and what is wrong with any saved file."""
+    places = {name: name.split("-", 1) for name in exercises}
+    numbers = {lesson.name: lesson.number for lesson in contents.LESSONS}
+    for name, (notebook, title) in met.questions().items():
+        places[name] = [numbers.get(notebook, notebook), title]
 
     lessons: dict[str, list[str]] = defaultdict(list)
-    for name, mark in marks.items():
-        lesson, _dash, short = name.partition("-")
-        lessons[lesson].append(f"{short}\xa0{mark}")
-    most = max(map(len, lessons.values()))
+    done, troubles = 0, []
+    for name, (lesson, title) in places.items():
+        answer = (record := answers.Record(name)).load()
+        is_done = answer.done and (name not in exercises or fits(answer, exercises[name]))
+        mark = "✓" if is_done else "○" if answer == answers.Answer() else "◐"
+        lessons[lesson].append(f"{title}\xa0{mark}")
+        done += is_done
+        troubles.append(record.trouble)
+
+    most = max(map(len, lessons.values()), default=0)
     rows = [[lesson, *cells, *[""] * (most - len(cells))] for lesson, cells in lessons.items()]
-    title = ngettext(
+    count = ngettext(
         "You have done {n} of {all} exercises.", "You have done {n} of {all} exercises.",
-        list(marks.values()).count("✓"), all=len(marks),
+        done, all=len(places),
     )  # fmt: skip
-    title = " ".join([title, _("✓ is done, ◐ is begun and ○ is to do.")])
-    header = [_("lesson"), *range(1, most + 1)]
-    troubles = [record.trouble for record in records.values() if record.trouble]
-    return Table(header, rows, title), troubles + answers.damaged_files()
+    title = " ".join([count, _("✓ is done, ◐ is begun and ○ is to do.")])
+    table = Table([_("lesson"), *range(1, most + 1)], rows, title)
+    return table, [*filter(None, troubles), *answers.damaged_files()]

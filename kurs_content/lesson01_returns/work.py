@@ -1,0 +1,11 @@
+"""The game that the lab keeps. Of two, the one with more moves is further on."""
+
+from kurs.exercises.standing import Kept
+from kurs.labs.moves import count
+from kurs.words import N_
+
+KEPT = {
+    "dispatch": Kept(
+        N_("your moves in lesson 01"), lambda work: (count(str(work.get("moves", ""))),)
+    )
+}
