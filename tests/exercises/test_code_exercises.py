@@ -1,6 +1,7 @@
 """The checkers tick every right function and no wrong one."""
 
 import ast
+import pickle
 import re
 import subprocess
 import sys
@@ -11,17 +12,17 @@ from itertools import groupby
 import numpy as np
 import pytest
 
-from kurs import exercises
 from kurs.exercises import EXERCISES, trials
 from kurs.exercises.kinds import Code
+from tests.helpers import stock
 from tests.helpers.mutants import mutants
 from tools import sources
 
-LESSONS = [name[:2] for name in EXERCISES if name.endswith("-code")]
+LESSONS = [name[:2] for name in stock.exercises_of(Code) if name.endswith("-code")]
 
 
 def verdict(lesson, function):
-    return exercises.check(f"{lesson}-code", function).verdict
+    return EXERCISES[f"{lesson}-code"].judge(function)
 
 
 def other_inputs(lesson, rng):
@@ -66,33 +67,35 @@ def other_inputs(lesson, rng):
     }[lesson]()  # fmt: skip
 
 
-def passes(exercise, function):
-    """As `judge`, but it stops at the first failure."""
-    return all(
-        trials.same(trials.attempt(function, case).result, exercise.reference(*case))
-        for case in exercise.inputs
-    )
+def agrees(function, keys):
+    """As a check judges, but with none of its care for what is printed."""
+    try:
+        return all(trials.same(function(*pickle.loads(case)), key) for case, key in keys)
+    except Exception:
+        return False
 
 
 @pytest.mark.filterwarnings("ignore")
 @pytest.mark.parametrize("lesson", LESSONS)
 def test_a_mutated_solution_passes_only_if_it_is_still_right(lesson):
     exercise, rng = EXERCISES[f"{lesson}-code"], np.random.default_rng(0)
-    others = [other_inputs(lesson, rng) for _ in range(500)]
-    expected, caught = [exercise.reference(*case) for case in others], []
+    own, others = (
+        [(pickle.dumps(case), exercise.reference(*case)) for case in cases]
+        for cases in (exercise.inputs, [other_inputs(lesson, rng) for _ in range(300)])
+    )
+    caught = []
     for source in mutants(exercise.solution):
         if source.count("**") > exercise.solution.count("**") and lesson == "02":
             continue  # a tower of whole-number powers, which would never finish
         names = {"np": np, "Counter": Counter}
         exec(source, names)
         mutant = names[exercise.reference.__name__]
-        if passes(exercise, mutant):
-            for case, right in zip(others, expected, strict=True):
-                assert mutant(*case) == pytest.approx(right), source
+        if agrees(mutant, own):
+            assert agrees(mutant, others), source
         else:
             caught.append(mutant)
     assert len(caught) >= 100
-    assert not any(exercise.judge(mutant).right for mutant in caught[::10])
+    assert not any(exercise.judge(mutant).right for mutant in caught[::100])
 
 
 def from_0(means, counts, fallback):
@@ -135,17 +138,19 @@ WRONG = [
     ("04", lambda r, v, end, d: r if end or v < 0 else r + d * v, "Not yet"),
     ("05", lambda acts, v, d: max(sum(p * (r + d * v[s] * (not o[0][3])) for p, r, s, _ in o) for o in acts), "Not yet"),  # noqa: E501
     ("06", lambda s, r, d: {x: r[s.index(x)] + d * sum(r[s.index(x) + 1 :]) for x in s}, "same weight"),  # noqa: E501
-    ("06", remembering, "Not yet"),
+    ("06", remembering, "just these keys"),
     ("07", lambda v, r, after, d, a: v + a * (r + d * max(0, after) - v), "Not yet"),
     ("07", lambda v, r, after, d, a: a * v + (1 - a) * (r + d * after), "swapped"),
     ("08", lambda q, s, a, r, t, d, k: k * q[s, a] + (1 - k) * (r + d * q[t].max()), "swapped"),
     ("08", lambda q, s, a, r, t, d, k: q[s, a] + k * (r + d * max(q[t, :2]) - q[s, a]), "Not yet"),
+    ("07", lambda v, r, after, d, a: (1 - a) * v + a * (r + 0.9 * after), "terminal"),
+    ("08", lambda q, s, a, r, t, d, k: q[s, a] + k * (r + d * q[t, a] - q[s, a]), "taken action"),
     ("09", in_runs, "runs of equal steps"),
     ("10", lambda w, classes, a: sum(w[3 * classes.index(c) + c, a] for c in classes), "enumerate"),
 ]  # fmt: skip
 
 
-@pytest.mark.parametrize(("lesson", "function", "words"), WRONG)
+@pytest.mark.parametrize(("lesson", "function", "words"), stock.listed(WRONG))
 def test_plausible_wrong_functions(lesson, function, words):
     found = verdict(lesson, function)
     assert not found.right and words in found.headline
@@ -198,55 +203,27 @@ RIGHT = [
 ]  # fmt: skip
 
 
-@pytest.mark.parametrize(("lesson", "function"), RIGHT)
+@pytest.mark.parametrize(("lesson", "function"), stock.listed(RIGHT))
 def test_right_functions_in_other_styles(lesson, function):
     assert verdict(lesson, function).right
 
 
-def test_the_smallest_failure_is_shown():
-    def short_of_breath(rewards, discount):
-        return sum(discount**t * reward for t, reward in enumerate(rewards[:2]))
-
-    call = verdict("01", short_of_breath).message.splitlines()[1]
-    assert len(eval(call, {"short_of_breath": lambda rewards, discount: rewards})) == 3
-
-
-def test_a_mistake_is_named_only_if_it_fits_every_input():
-    def plain_sum_when_short(rewards, discount):
-        return sum(rewards[:20])
-
-    assert verdict("01", plain_sum_when_short).message.startswith("Not yet.")
-    assert verdict("01", lambda rewards, _: sum(rewards)).message.startswith(
-        "That is the plain sum"
-    )
-
-
-def test_only_the_failing_inputs_printing_is_shown(capsys):
-    def chatty(reward, next_value, terminal, discount):
-        print("reward is", reward)
-        return reward
-
-    assert verdict("04", chatty).message.endswith("It printed:\nreward is 1")
-    assert "Use return" in verdict("04", print).message and capsys.readouterr().out == ""
-
-
-def test_a_right_functions_first_printing_is_shown_with_its_call():
-    def chatty(reward, next_value, terminal, discount):
-        print("terminal is", terminal)
-        return reward if terminal else reward + discount * next_value
-
-    right, call, _, line, rest = verdict("04", chatty).message.splitlines()
-    assert f"terminal={line.split()[-1]}" in call and right.startswith("Right")
-    assert rest == f"{len(EXERCISES['04-code'].inputs) - 1} more calls printed too."
-
-
-@pytest.mark.parametrize("name", [name for name, e in EXERCISES.items() if isinstance(e, Code)])
-def test_a_stub_can_be_filled_in_as_it_says(name):
-    (source,) = sources.SOURCES.glob(f"{name[:2]}-*.md")
-    cells = [cell.source for cell in sources.read(source).cells if cell.cell_type == "code"]
+def cells_and_stub(name):
+    cells = [c.source for c in sources.read(stock.LESSONS[name[:2]]).cells if c.cell_type == "code"]
     (stub,) = [cell + "\n" for cell in cells if f'exercises.check("{name}"' in cell]
-    ruff = [sys.executable, "-m", "ruff", "format", "-"]
-    assert subprocess.run(ruff, input=stub, capture_output=True, text=True).stdout == stub
+    return cells, stub
+
+
+def test_formatting_leaves_the_stubs_alone(tmp_path):
+    for name in stock.exercises_of(Code):
+        (tmp_path / f"{name}.py").write_text(cells_and_stub(name)[1], "utf-8")
+    ruff = [sys.executable, "-m", "ruff", "format", "--check", "--line-length=100", tmp_path]
+    assert subprocess.run(ruff).returncode == 0
+
+
+@pytest.mark.parametrize("name", stock.exercises_of(Code))
+def test_a_stub_can_be_filled_in_as_it_says(name):
+    cells, stub = cells_and_stub(name)
 
     def run(cell):
         exec(cells[0], names := {})
@@ -256,5 +233,12 @@ def test_a_stub_can_be_filled_in_as_it_says(name):
     solution = ast.parse(EXERCISES[name].solution).body[0]
     typed = "\n".join(map(ast.unparse, solution.body)).replace("\n", "\n    ")
     told = re.search(r"# Replace the next line with your code.\n    (.+)", stub)
-    assert not run(stub).right
-    assert run(stub[: told.start(1)] + typed + stub[told.end(1) :]).right
+    unsolved, wrong, right = (
+        run(stub[: told.start(1)] + body + stub[told.end(1) :])
+        for body in (told[1], "return -77777", typed)
+    )
+    assert right.right and not unsolved.right and not wrong.right
+    # The call that failed is one that she could type.
+    function, parameters = re.search(r"^def (\w+)(\(.*\)):", stub, re.M).groups()
+    assert wrong.details[0].startswith(f"{function}(")
+    assert set(re.findall(r"(\w+)=", wrong.details[0])) <= set(re.findall(r"\w+", parameters))

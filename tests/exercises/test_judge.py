@@ -2,6 +2,7 @@
 
 import json
 import sys
+from functools import partial
 
 import numpy as np
 import pandas as pd
@@ -13,6 +14,7 @@ from kurs.exercises import EXERCISES, Code, Number
 from kurs.homework import Part, Task, calls, numbers
 from kurs.homework.marks import bundle
 from kurs.learners.td import td_update
+from tests.helpers.cards import discounted_return
 
 
 def doubled(values):
@@ -192,6 +194,41 @@ def test_a_number_is_told_the_same_in_a_lesson_and_on_a_sheet(typed, digits, sai
         patch.setattr(sys.modules["__main__"], "hers", typed, raising=False)
         assert homework.mark("hers", number, points=1) == (said == "Right.")
     assert said in capsys.readouterr().out
+
+
+RETURN = Code(
+    discounted_return,
+    [],
+    {"That is the plain sum.": lambda rewards, discount: sum(rewards)},
+    generate=lambda rng, size: ([rng.randint(1, 9) for _ in range(13 - size)], 0.5),
+)
+
+
+def test_the_smallest_failure_is_shown_with_only_its_own_printing(capsys):
+    def short_of_breath(rewards, discount):
+        print(len(rewards))
+        return discounted_return(rewards[:2], discount)
+
+    call, _difference, *printed = RETURN.judge(short_of_breath).details
+    assert len(eval(call, {"short_of_breath": lambda rewards, discount: rewards})) == 3
+    assert printed == ["It printed:", "3"] and capsys.readouterr().out == ""
+
+
+def test_a_mistake_is_named_only_if_it_fits_every_input():
+    assert RETURN.judge(lambda rewards, _: sum(rewards[:11])).headline == "Not yet."
+    assert RETURN.judge(lambda rewards, _: sum(rewards)).headline == "That is the plain sum."
+
+
+def test_a_call_is_shown_under_her_name_or_else_the_exercises(capsys):
+    def second_try(*given):
+        return -77777
+
+    assert RETURN.judge(second_try).details[0].startswith("second_try(rewards=")
+    for nameless in lambda *_: -7, partial(max, -7, key=id):
+        assert RETURN.judge(nameless).details[0].startswith("discounted_return(")
+    for reference in REFERENCES[:1]:
+        homework.check(reference.__name__, second_try)
+        assert "\nsecond_try(" in capsys.readouterr().out
 
 
 def test_a_reference_that_fails_stops_the_marking():

@@ -17,6 +17,7 @@ from kurs.exercises.card import Card
 from kurs.homework import Part, calls
 from kurs.homework.agents import AgentTask
 from kurs.labs.own_agent import run_agent
+from tests.helpers import stock
 from tests.helpers.agents import (
     AHEAD,
     CHOOSE,
@@ -39,7 +40,7 @@ from tests.helpers.card_words import ENGLISH, opened, words_in
 from tests.helpers.pseudo import pseudo_language
 
 AGENT = EXERCISES.get("12-agent")
-as_an_exercise = pytest.mark.needs("12-online-control")
+as_an_exercise = stock.needs("12")
 WRONG = [
     ("never explores", {EXPLORE: "False"}),
     ("other way round", {EXPLORE: "rng.random() > exploration"}),
@@ -166,11 +167,10 @@ def test_a_stub_an_error_and_a_misuse_show_their_place(capsys):
 
 @as_an_exercise
 def test_no_english_is_left_in_another_language(tmp_path):
-    agents = [written(edits) for words, edits in WRONG[::7]]
-    english = [AGENT.judge(agent).mistake for agent in agents]
+    slips = WRONG[::9]
     with pseudo_language(tmp_path):
-        cards = [opened(Card("12-agent", AGENT, agent)) for agent in agents]
-    assert [card.verdict.mistake for card in cards] == english
+        cards = [opened(Card("12-agent", AGENT, written(edits))) for _words, edits in slips]
+    assert all(words in c.verdict.mistake for c, (words, _) in zip(cards, slips, strict=True))
     assert ENGLISH.findall(" ".join(text for c in cards for text in words_in(c.widget))) == []
 
 

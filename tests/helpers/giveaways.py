@@ -16,7 +16,9 @@ RUN, COPIED = 6, 0.8  # this share of a solution's runs of this many symbols mak
 
 def asked_in(cell):
     outputs = cell.get("outputs", [])
-    return [name for o in outputs if (name := o.get("metadata", {}).get("kurs_exercise"))]
+    return [
+        name for o in outputs if (name := o.get("metadata", {}).get("kurs_exercise")) in EXERCISES
+    ]
 
 
 def shown_by(cell):

@@ -12,7 +12,8 @@ from kurs.homework import processes, sheets
 from tests.helpers.marking import FOLDER
 from tests.helpers.student import contents
 
-FIRST = f"source/{sheets.NAMES[0]}/{sheets.NAMES[0]}.ipynb"
+SHEET = next(iter(sheets.NAMES), "any sheet")
+FIRST = f"source/{SHEET}/{SHEET}.ipynb"
 
 
 @pytest.fixture(scope="module")
@@ -33,6 +34,7 @@ def test_each_course_has_its_own_numbers_and_keeps_them_private(made, tmp_path):
     assert subprocess.check_output(["git", "status", "--short"], cwd=tmp_path) == b""
 
 
+@pytest.mark.needs(SHEET)
 def test_nothing_is_overwritten_and_a_lost_sheet_comes_back_the_same(made, tmp_path, capsys):
     before = contents(made)
     hers = {name: b"# mine" for name in before if name != FIRST}
@@ -55,8 +57,9 @@ def test_a_damaged_seed_is_named_and_nothing_is_written(tmp_path, capsys, seed):
     assert contents(tmp_path) == {"seed.txt": seed}
 
 
+@pytest.mark.needs(SHEET)
 def test_a_check_with_a_wrong_name_lists_the_right_ones():
-    first = sheets.module_of(sheets.NAMES[0]).TASKS[0].reference.__name__
+    first = sheets.module_of(SHEET).TASKS[0].reference.__name__
     with pytest.raises(ValueError, match=f"must be one of {first}, "):
         homework.check("nothing", max)
 
