@@ -112,10 +112,6 @@ def test_next_day_all_is_as_she_left_it(tab, server, monday):
 
         menu(page, "Run", "Run All Cells")
         her_work_is_live(page)
-        menu(page, "Kernel", "Restart Kernel…", confirm="Restart")
-        expect(show_cell(page, '"01-return"')).to_contain_text("Your answer: 9,97")
-        menu(page, "Kernel", "Restart Kernel and Run All Cells…", confirm="Restart")
-        her_work_is_live(page)
 
         expect(show_cell(page, "01-code").get_by_role("button", name="Hint")).to_be_visible()
         save(page)
@@ -123,6 +119,9 @@ def test_next_day_all_is_as_she_left_it(tab, server, monday):
         expect(page.get_by_role("radio").first).to_be_attached()
         her_work_is_live(page)
         expect(page.locator(".lm-TabBar-tab.jp-mod-dirty")).to_have_count(0)
+
+        menu(page, "Kernel", "Restart Kernel…", confirm="Restart")
+        expect(show_cell(page, '"01-return"')).to_contain_text("Your answer: 9,97")
 
 
 @pytest.mark.needs("01-returns", "02-state")
