@@ -47,7 +47,8 @@ def best_with_waits(world: FieldVisits, caps: Sequence[int]) -> float:
         values = later[np.ix_(*older)]
         for i, cap in enumerate(caps):
             pay = world.expected_pay[i, : cap + 1].reshape(-1, *[1] * (len(caps) - i - 1))
-            values = np.maximum(values, pay + later[np.ix_(*older[:i], [0], *older[i + 1 :])])
+            waits = [*older[:i], np.zeros(1, int), *older[i + 1 :]]
+            values = np.maximum(values, pay + later[np.ix_(*waits)])
     return float(values[(slice(START_WAITS),) * len(caps)].mean())
 
 
