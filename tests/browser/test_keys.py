@@ -236,8 +236,8 @@ def test_the_boxes_of_uneven_sliders_and_counters(page):
 def test_a_clicker_pages_whatever_was_touched(page):
     run(page, "start", "dashboard", "bellman", "predict", "number", "code")
     present(page)
-    for name, act in TOUCHES.values():
-        pages_after(page, name, act, CLICKERS[1::2])
+    for touched in "slider", "button", "tile", "code":
+        pages_after(page, *TOUCHES[touched], CLICKERS[1::2])
     pages_after(page, "number", lambda card: card.get_by_label("Answer").click(), CLICKERS[::2])
     card = turn_to(page, "predict")
     touch(page, card.get_by_role("radio").last)

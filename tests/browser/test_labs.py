@@ -155,7 +155,7 @@ def test_an_own_world_on_a_tablet(page):
     call = "labs.dashboard(world=WORLDS['robot'](), policy=['wait', 'recharge'])"
     resize(page, 820, 1180)
     lab = shown(page, call)
-    for slider, pixels in ("Exploration", 40), ("Step size", 40), ("Sweeps", -40):
+    for slider, pixels in ("Exploration", 40), ("Step size", 40), ("Sweeps", -150):
         table = lab.locator(".k-tile-map")
         before, knob = table.text_content(), handle(lab, slider)
         knob.hover()
@@ -167,6 +167,7 @@ def test_an_own_world_on_a_tablet(page):
         )
         expect(table).not_to_have_text(before)
         page.mouse.up()
+        page.evaluate(ROUND_TRIPS)  # or this drag's last picture would pass for the next one's
     click_tile(lab.locator(".k-tile-map"), 2, 3, 1, 2)
     expect(lab.get_by_text("State low", exact=True)).to_be_visible()
     assert re.search(r"img .*low, recharge: \d", lab.aria_snapshot())

@@ -4,35 +4,39 @@ import shutil
 
 import nbformat
 import pytest
-from playwright.sync_api import expect
 
 from kurs import words
 from kurs.work.lessons import lessons
 from tests.helpers.live import cells_with_widgets, is_a_widget, run
 from tests.helpers.screens import FAULTS
-from tests.helpers.slides import PANEL, SHOWN, on_slide, present, slides
+from tests.helpers.slides import PANEL, SHOWN
 from tools.browser import opened
 
 EDITIONS = [(language, path) for language in words.languages() for path in lessons(language)[1:]]
 # For each step, the cells shown, the pixels by which they overflow, and their labs' faults.
-PAGE_THROUGH = f"""async count => {{
-    const face = document.querySelector('.kurs-slides-face'), steps = [];
+# It never waits, so the browser need not paint each one.
+PAGE_THROUGH = f"""count => {{
+    const face = document.querySelector('.kurs-slides-face');
     const press = key => face.dispatchEvent(new KeyboardEvent('keydown', {{key, bubbles: true}}));
-    const pause = () => new Promise(done => setTimeout(done));
     press('Home');
-    while (steps.length < count) {{
-        do await pause();
-        while ([...face.querySelectorAll('.kurs-slides-shown img')].some(img => !img.complete));
+    return Array.from({{length: count}}, () => {{
         const across = face.scrollWidth - face.clientWidth;
         const down = face.scrollHeight - face.clientHeight;
         const faults = [...face.querySelectorAll('.kurs-slides-shown .kurs-lab')].flatMap({FAULTS});
-        steps.push([({SHOWN})(), [across, down], faults]);
+        const shown = ({SHOWN})();
         face.scrollTop = face.scrollHeight;
         press('PageDown');
-    }}
-    return steps;
+        return [shown, [across, down], faults];
+    }});
 }}"""
-
+ALL_DRAWN = """([widgets, formulas]) => {
+    const face = document.querySelector('.kurs-slides-face');
+    const has = part => id => face.querySelector(`[data-cell="${id}"] :is(${part})`);
+    return widgets.every(has('.kurs-card button, .kurs-lab .k-head'))
+        && formulas.every(has('mjx-container'))
+        && !face.querySelector('.jp-RenderedMarkdown:empty')
+        && [...face.querySelectorAll('img')].every(img => img.complete);
+}"""
 # Of the notebook beneath the slides, which would otherwise double the work.
 DRAW_ONLY_CELLS_IN_VIEW = f"""() => {{
     const {{content}} = {PANEL};
@@ -76,16 +80,15 @@ def test_every_cell_is_shown_and_every_slide_fits(tab, load, lesson):
     steps, live = steps_of(cells), cells_with_widgets(cells)
     if words.present().code == words.ENGLISH:  # test_labs.py has these live
         live = [cell for cell in live if not cell.source.startswith("labs.")]
-    present(tab)
     run(tab, *(cell.id for cell in live))
-    tab.evaluate(PAGE_THROUGH, len(steps))  # which draws them all
-    for cell in filter(is_a_widget, live):
-        widget = on_slide(tab, cell.id).locator(".kurs-card:has(button), .kurs-lab:has(.k-head)")
-        widget.first.wait_for(state="attached")
-    expect(slides(tab).locator(".jp-RenderedMarkdown:empty")).to_have_count(0)
+    tab.keyboard.press("Shift+F5")
+    tab.evaluate(PAGE_THROUGH, len(steps))  # which starts to draw them all
+    widgets = [cell.id for cell in live if is_a_widget(cell)]
+    formulas = [cell.id for cell in cells if cell.cell_type == "markdown" and "$$" in cell.source]
+    tab.wait_for_function(ALL_DRAWN, arg=[widgets, formulas], polling=100)
 
     seen = tab.evaluate(PAGE_THROUGH, len(steps))
     assert [shown for shown, _overflow, _faults in seen] == steps
     assert {" ".join(shown): overflow for shown, overflow, _faults in seen if any(overflow)} == {}
     assert [fault for _shown, _overflow, faults in seen for fault in faults] == []
-    assert slides(tab).locator('[data-mime-type="application/vnd.jupyter.stderr"]').count() == 0
+    assert tab.locator('.kurs-slides [data-mime-type$="stderr"]').count() == 0

@@ -22,7 +22,9 @@ def test_no_text_is_small_clipped_or_overlapping(blank, name, language):
     turn, turns = words.languages().index(language), len(words.languages())
     with words.speaking(language):
         lab = getattr(labs, name)()
-        for index, settings in enumerate(corners(lab, 12)[turn::turns]):
+        for index, settings in enumerate(corners(lab, 12)):
+            if index * turns // 12 != turn:
+                continue
             lab.set(**settings)
             look = f"font-family: DejaVu Sans; width: {(1100, 280, 800)[index % 3]}px"
             html = f'<main style="{look}">{lab.picture.html()}</main>'

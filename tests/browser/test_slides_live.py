@@ -8,6 +8,7 @@ from playwright.sync_api import expect
 from tests.helpers.screens import resize
 from tests.helpers.slides import (
     CLICKERS,
+    TOUCHES,
     code,
     lab_cells,
     needs_the_labs,
@@ -48,6 +49,11 @@ def test_the_left_edge_of_an_output_takes_clicks(live):
     lab = turn_to(live, "dispatch")
     touch(live, lab.get_by_role("button", name="Visit A1"))
     expect(lab.get_by_role("textbox")).to_have_value(re.compile("1"))
+
+
+def test_a_clicker_pages_after_a_choice_from_a_menu(live):
+    """Firefox's menus cannot be driven. test_keys.py has the other controls, in both browsers."""
+    pages_after(live, *TOUCHES["menu"], CLICKERS[1:3])
 
 
 def test_a_text_box_types_and_the_page_keys_still_page(live):
