@@ -35,7 +35,9 @@ def _folded(exercise: Exercise) -> str:
 
 def _still_form(data: Mapping[str, Any], metadata: Mapping[str, Any]) -> str:
     if isinstance(metadata.get("kurs_html"), str):
-        return f'<div class="wide">{metadata["kurs_html"]}</div>'
+        # Students' saved notebooks have either name for a tile map.
+        html = metadata["kurs_html"].replace('class="k-sheet', 'class="k-tile-map')
+        return f'<div class="wide">{html}</div>'
     if address := picture_address(data):
         # A picture for a sharp screen has more pixels than it is meant to take up.
         width = next((metadata[k].get("width") for k in PICTURES if k in metadata), None)

@@ -133,6 +133,13 @@ def test_what_saved_notebooks_hold(folder, out):
     ]  # fmt: skip
 
 
+def test_a_tile_map_keeps_its_style_under_the_name_that_it_was_saved_with(folder, out):
+    save(folder / "map.ipynb", showing({}, kurs_html='<div class="k-sheet"></div>'))
+    export(folder, out)
+    page = read(out / "map.html")
+    assert f".{page.select_one('.wide > div')['class'][0]} {{" in page.style.text
+
+
 def test_what_a_page_has_to_do_without_is_reported(folder, out, capsys):
     save(folder / "gaps.ipynb", new_markdown_cell("![](gone.png) [data](log.csv) [top](#Top)"))
     assert export(folder, out) == 0
