@@ -49,7 +49,9 @@ def install(programs, pins, source):
 def programs(repo, tmp_path_factory):
     venv.create(environment := tmp_path_factory.mktemp("installed"))
     with pytest.MonkeyPatch.context() as patch:
-        patch.delenv("PYTHONPATH", raising=False)
+        # With --no-compile, only what is imported gets compiled, and that must be kept.
+        for name in "PYTHONPATH", "PYTHONDONTWRITEBYTECODE":
+            patch.delenv(name, raising=False)
         install(environment / "bin", "requirements.txt", f"git+{repo.as_uri()}")
         yield environment / "bin"
 
@@ -81,17 +83,19 @@ def test_copy_hands_out_every_edition_and_its_data(programs, tmp_path):
     assert copied.items() <= student.contents(ROOT / "lessons").items()
 
 
-@pytest.mark.needs("tr", "04-bellman")
+@pytest.mark.needs("tr")
 def test_the_catalogues_and_language_packs_are_installed(programs, tmp_path):
     code = """if True:
-        import kurs.labs
+        import kurs
         from jupyterlab_server.translation_utils import get_language_packs
+        from kurs.language import texts
         kurs.use_language("tr")
-        print(kurs.__file__, kurs.percent(0.5), *get_language_packs()[0], kurs.labs.bellman())
+        translate = texts.of_folder(kurs.contents.START.folder)
+        print(kurs.__file__, kurs.percent(0.5), *get_language_packs()[0], translate(None, "Lesson"))
     """
     said = succeed(programs / "python", "-c", code, cwd=tmp_path)
     assert said.startswith(str(programs.parent))
-    assert all(each in said for each in ("%50", "tr_TR", "ar_SA", "hamle 1"))
+    assert all(each in said for each in ("%50", "tr_TR", "ar_SA", "Ders"))
 
 
 def test_lab_opens_on_the_start_page_and_runs_it(programs, tmp_path, browser):
@@ -116,13 +120,13 @@ def test_homework_asks_for_its_extra_and_then_goes_through_a_hub(repo, programs,
     course, hers = (Course(tmp_path / name, programs) for name in (marking.FOLDER, "öğrenci"))
     assert "install the extra" in course.run("kurs", "homework", marking.FOLDER)
     install(programs, "tests/requirements.txt", f"{repo}[homework]")
-    course.run("nbgrader", "generate_assignment", sheet)
+    Course(course.folder).run("nbgrader", "generate_assignment", sheet)
     (exchange := tmp_path / "exchange").mkdir()
     hers.folder.mkdir()
     shared = f"--Exchange.root={exchange}", f"--Exchange.cache={tmp_path / 'cache'}"
 
     def run(who, *words):
-        """The steps that only move files need not pay for a cold start."""
+        """Only marking and feedback pay for a cold start in the new environment."""
         Course(who.folder).run("nbgrader", *words, *shared)
 
     run(course, "release_assignment", sheet)
