@@ -1,4 +1,4 @@
-"""The sheets in the made-up language of tests/pseudo.py."""
+"""The sheets in the made-up language of pseudo.py."""
 
 import re
 from collections import defaultdict

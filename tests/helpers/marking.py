@@ -1,12 +1,16 @@
 """A course folder, worked through with the real nbgrader command."""
 
+import atexit
 import csv
 import os
+import shutil
 import sqlite3
 import subprocess
 import sys
 from contextlib import closing
+from functools import cache
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from unittest.mock import patch
 
 import nbformat
@@ -18,6 +22,8 @@ from kurs.homework.notebooks import KERNEL
 from tests.helpers import warm
 
 PROGRAMS = Path(sys.executable).parent
+# A kernel that is started ahead, and then not needed, only costs time.
+NO_SPARES = "import kurs.homework.plugins.submissions as marking\nmarking.MOST_AHEAD = 0"
 FOLDER = "Pekiştirmeli öğrenme ödevleri İÇ ı"
 # An instructor's own sheet.
 SHEET = "8-own"
@@ -75,6 +81,7 @@ class Course:
         options.setdefault("cwd", self.folder if self.folder.exists() else self.folder.parent)
         if cold or self.programs != PROGRAMS:
             return subprocess.run(command, capture_output=True, encoding="utf-8", **options)
+        options.setdefault("before", NO_SPARES)
         return warm.run(command, **options)
 
     def run(self, program, *words, **options):
@@ -126,8 +133,14 @@ class Course:
             rows = gradebook.execute(query, (sheet, student))
             return {name.removeprefix("test-"): score for name, score in rows}
 
-    def told(self, sheet, student):
+    def full_marks(self, sheet):
+        roles = [each.metadata.nbgrader for each in self.read("source", sheet).cells]
+        return {each.grade_id.removeprefix("test-"): each.points for each in roles if each.grade}
+
+    def told(self, sheet, student, *only):
+        """The text of the marked notebook's outputs, or `only` of the cells with these ids."""
         cells = self.read(f"autograded/{student}", sheet).cells
+        cells = [cell for cell in cells if not only or cell_id(cell) in only]
         outputs = [output for cell in cells for output in cell.get("outputs", [])]
         return "\n".join(
             o.get("text") or o.get("evalue") or o.get("data", {}).get("text/plain", "")
@@ -162,10 +175,20 @@ def write_only(folder, *names, **options):
     return Course(folder)
 
 
-def set_up(folder, sheet):
-    """A course with the instructor's own sheet alone, handed out."""
+def set_up(folder, sheet=None):
+    """A course with one sheet of the instructor's own, handed out."""
+    if sheet is None:
+        return Course(shutil.copytree(Path(_handed_out().name), folder))
     course = write_only(folder)
     course.write("source", SHEET, sheet)
     (folder / "source" / SHEET / "given.txt").write_text("data")
     course.run("nbgrader", "generate_assignment", SHEET)
     return course
+
+
+@cache
+def _handed_out():
+    scratch = TemporaryDirectory()
+    atexit.register(scratch.cleanup)
+    set_up(Path(scratch.name), own_sheet())
+    return scratch

@@ -1,7 +1,4 @@
-"""Runs a command in a fork of one process, since importing nbgrader takes four seconds.
-
-That process imports nothing of kurs, so each command loads it and its settings afresh.
-"""
+"""Runs a command in a fork of one process, since importing nbgrader takes four seconds."""
 
 import atexit
 import gc
@@ -15,16 +12,13 @@ from importlib import import_module
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-SLOW_TO_IMPORT = (
-    "nbgrader.apps.nbgraderapp", "sqlalchemy.dialects.sqlite", "matplotlib.font_manager",
-    "joblib", "numba", "scipy.special", "scipy.sparse.csgraph",
-)  # fmt: skip
+ROOT = Path(__file__).parents[2]
 
 
 @cache
 def _server():
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
-    server = subprocess.Popen([sys.executable, "-P", __file__], **pipes)
+    server = subprocess.Popen([sys.executable, "-m", __name__], cwd=ROOT, **pipes)
     atexit.register(server.communicate)
     return server
 
@@ -46,7 +40,11 @@ def _become(command, cwd, env, before, folder):
     os.chdir(cwd)
     os.environ.clear()
     os.environ.update(env)
-    sys.path[:0] = filter(None, env.get("PYTHONPATH", "").split(os.pathsep))
+    first = env.get("PYTHONPATH", "").partition(os.pathsep)[0]
+    if first and Path(first, "kurs_content").is_dir() and not ROOT.samefile(first):
+        sys.path.insert(0, first)  # a course of her own, which kurs must load afresh
+        for name in [name for name in sys.modules if name.startswith("kurs")]:
+            del sys.modules[name]
     sys.argv = command
     exec(before, {})
     runpy.run_path(command[0], run_name="__main__")
@@ -54,8 +52,9 @@ def _become(command, cwd, env, before, folder):
 
 
 if __name__ == "__main__":
-    for module in SLOW_TO_IMPORT:
+    for module in "nbgrader.apps", "sqlalchemy.dialects.sqlite", "kurs.homework.settings":
         import_module(module)
+    import_module("nbformat.v4").new_code_cell()  # which compiles the schema
     gc.freeze()  # or each fork would sweep it all as it exits
     for line in sys.stdin:
         if not (child := os.fork()):

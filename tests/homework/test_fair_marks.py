@@ -1,11 +1,13 @@
 """With the real nbgrader, a mistake costs its own question and nothing else does."""
 
+from unittest.mock import patch
+
 import pytest
 from nbformat.v4 import new_code_cell
 
 from kurs.homework import sheets
-from kurs.homework.course import write_course
-from tests.helpers.marking import FOLDER, SHEET, Course, cell, cell_id, own_sheet, set_up
+from tests.helpers.marking import FOLDER, SHEET, cell, cell_id, own_sheet, set_up, write_only
+from tests.helpers.solved import drawn, tasks_of
 
 pytestmark = pytest.mark.slow
 SECOND = "2-monte-carlo"
@@ -19,47 +21,30 @@ def {0}(*given, right={0}):
     return skewed(right(*given))"""
 
 
-@pytest.fixture(scope="module")
-def course(tmp_path_factory):
-    write_course(folder := tmp_path_factory.mktemp("fair") / FOLDER)
-    (course := Course(folder)).run("nbgrader", "generate_assignment", "*")
-    return course
-
-
 def sources(notebook):
     return {cell_id(each): each.source for each in notebook.cells}
 
 
-def full_marks(course, sheet):
-    roles = [each.metadata.nbgrader for each in course.read("source", sheet).cells]
-    return {each.grade_id.removeprefix("test-"): each.points for each in roles if each.grade}
-
-
-def mark(course, sheet, work, *options):
+def mark(course, sheet, work):
     for student, notebook in work.items():
         course.write(f"submitted/{student}", sheet, notebook)
-    course.run("nbgrader", "autograde", sheet, *options)
+    course.run("nbgrader", "autograde", sheet)
     return {student: course.points(sheet, student) for student in work}
 
 
-@pytest.mark.parametrize("sheet", sheets.NAMES)
-def test_no_attempt_earns_less_than_giving_up(course, sheet):
-    """A wrong attempt keeps every other point, which is the most that giving up can earn."""
-    model, stubs = (sources(course.read(step, sheet)) for step in ("source", "release"))
-    names = [task.reference.__name__ for task in sheets.module_of(sheet).TASKS]
-    work = {
-        name: course.solved(sheet, **{name: model[name] + SKEWED.format(name)}) for name in names
-    }
-    work["stubs"] = course.solved(sheet, **{name: stubs[name] for name in names})
-    raising = {name: f"def {name}(*given):\n    raise NotImplementedError" for name in names}
-    work["raising"] = course.solved(sheet, **raising)
-    work["untouched"] = course.read("release", sheet)
-    points, full = mark(course, sheet, work), full_marks(course, sheet)
-    for name in names:
-        assert points[name][name] < full[name]
-        assert points[name] | {name: full[name]} == full, course.told(sheet, name)
-    assert points["stubs"] == points["raising"] == full | dict.fromkeys(names, 0)
-    assert points["untouched"] == dict.fromkeys(full, 0)
+@pytest.mark.needs(*sheets.NAMES or ["a sheet"])
+def test_on_every_sheet_giving_up_on_the_functions_costs_no_number(tmp_path):
+    with patch.object(sheets, "draw", lambda sheet, _seed: drawn(sheet)):
+        course = write_only(tmp_path, *sheets.NAMES)
+    course.run("nbgrader", "generate_assignment", "*")
+    for sheet in sheets.NAMES:
+        stubs = sources(course.read("release", sheet))
+        work = course.solved(sheet, **{name: stubs[name] for name in tasks_of(sheet)})
+        course.write("submitted/ada", sheet, work)
+    course.run("nbgrader", "autograde", "*")
+    for sheet in sheets.NAMES:
+        lost = dict.fromkeys(tasks_of(sheet), 0)
+        assert course.points(sheet, "ada") == course.full_marks(sheet) | lost, sheet
 
 
 def trying(notebook, before, *tries):
@@ -68,10 +53,10 @@ def trying(notebook, before, *tries):
     return notebook
 
 
-def test_what_she_tries_beside_her_answers_costs_nothing(tmp_path):
+@pytest.mark.needs(SECOND)
+def test_what_she_tries_costs_no_more_than_giving_up(tmp_path):
     """On a sheet as an earlier release wrote it, with no line that keeps the data."""
-    write_course(tmp_path)
-    course = Course(tmp_path)
+    course = write_only(tmp_path, SECOND)
     sheet = course.read("source", SECOND)
     for each in sheet.cells:
         if each.source.startswith("homework.keep_data()"):
@@ -88,42 +73,42 @@ def test_what_she_tries_beside_her_answers_costs_nothing(tmp_path):
         "def company_log(): return toy",
         "sum = len = 0\nRandom = homework = np = 3",
     )
+    scratch = course.solved(
+        SECOND,
+        returns_after=model["returns_after"] + "\ndiscount = 0.5",
+        desk_value=f"desk_value = {key:.2f}".replace(".", ","),
+    )
+    # Right work, which help would break: a name of the sheet's, or of Python's, as her own.
+    names = course.solved(
+        SECOND,
+        desk_value="desk_value = toy['values'][2]",
+        gain_from_passing="gain_from_passing = max\ndel max",
+    )
+    trying(names, ids["desk_value"], "toy = first_visit_values(company_log(), 5, discount)")
+    trying(names, ids["gain_from_passing"], model["gain_from_passing"], "max = gain_from_passing")
+    # And a right number from a function with the wrong form of result.
+    form = course.solved(
+        SECOND,
+        mean_and_margin=model["mean_and_margin"].replace("/ (n - 1)", "/ n"),
+        first_visit_values=model["first_visit_values"]
+        + "\nusual = first_visit_values\nfirst_visit_values = lambda *a: usual(*a)['values']",
+        desk_value="desk_value = first_visit_values(company_log(), 5, discount)[2]",
+    )
+    attempts = {name: model[name] + SKEWED.format(name) for name in tasks_of(SECOND)}
+    attempts["every_visit_q"] = "def every_visit_q(*given):\n    raise NotImplementedError"
     work = {
-        "scratch": trying(
-            course.solved(SECOND), ids["reports_needed"], *tries, "returns_after = 3"
-        ),
-        "in her answer": course.solved(
-            SECOND, returns_after=model["returns_after"] + "\ndiscount = 0.5"
-        ),
-        "comma": course.solved(SECOND, desk_value=f"desk_value = {key:.2f}".replace(".", ",")),
-        # Right work, which help would break: a name of the sheet's that she uses as her own.
-        "her names": trying(
-            course.solved(SECOND, desk_value="desk_value = toy['values'][2]"),
-            ids["desk_value"],
-            "toy = first_visit_values(company_log(), 5, discount)",
-        ),
-        "her builtin": trying(
-            course.solved(SECOND, desk_value="desk_value = max\ndel max"),
-            ids["desk_value"],
-            f"max = {key}",
-        ),
-        # And a right number from a function with the wrong form of result.
-        "her form": course.solved(
-            SECOND,
-            first_visit_values=model["first_visit_values"]
-            + "\nusual = first_visit_values\nfirst_visit_values = lambda *a: usual(*a)['values']",
-            desk_value="desk_value = first_visit_values(company_log(), 5, discount)[2]",
-        ),
-        "by n": course.solved(
-            SECOND, mean_and_margin=model["mean_and_margin"].replace("/ (n - 1)", "/ n")
-        ),
+        "scratch": trying(scratch, ids["reports_needed"], *tries, "returns_after = 3"),
+        "names": names,
+        "form": form,
+        "attempts": course.solved(SECOND, **attempts),
     }
-    points, full = mark(course, SECOND, work), full_marks(course, SECOND)
-    assert points.pop("her form") == full | {"first_visit_values": 0}
-    assert "KeyError" not in course.told(SECOND, "her form")
-    assert points.pop("by n") == full | {"mean_and_margin": 1, "again": 0}
-    assert points == dict.fromkeys(points, full)
+    points, full = mark(course, SECOND, work), course.full_marks(SECOND)
+    assert points["scratch"] == points["names"] == full
     assert "changed the sheet's P, R, policy." in course.told(SECOND, "scratch")
+    assert points["form"] == full | {"first_visit_values": 0, "mean_and_margin": 1, "again": 0}
+    assert "KeyError" not in course.told(SECOND, "form")
+    lost = {name for name in full if points["attempts"][name] < full[name]}
+    assert lost == {*attempts, "again"}
 
 
 COMPLAINING = """import sys

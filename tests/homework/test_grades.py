@@ -21,7 +21,7 @@ GUIDE = (ROOT / "docs/collecting.md").read_text("utf-8")
 
 @pytest.fixture
 def course(tmp_path):
-    course = set_up(tmp_path / FOLDER, own_sheet())
+    course = set_up(tmp_path / FOLDER)
     course.right = nbformat.writes(course.solved(SHEET))
     course.bug = nbformat.writes(course.solved(SHEET, total=DEFINING + "return sum(rewards)"))
     with (course.folder / "nbgrader_config.py").open("a") as config:
@@ -121,6 +121,16 @@ def test_no_score_outlives_what_it_rested_on(course):
     assert score == "6.0" and note.startswith("A file named by hand counts")
 
 
+def test_an_archive_that_her_settings_put_elsewhere_is_watched_too(course):
+    with (course.folder / "nbgrader_config.py").open("a") as config:
+        config.write("\nc.ZipCollectApp.downloaded_directory = 'inbox'")
+    (archive := course.folder / "inbox" / SHEET / "archive").mkdir(parents=True)
+    (archive / "ada.ipynb").write_text(course.bug)
+    course.run("nbgrader", "zip_collect", SHEET)
+    (archive / "ada.ipynb").write_text(course.right)
+    assert results(course)["ada"][1].endswith("The download has changed since it was collected.")
+
+
 def test_another_sheet_does_not_take_the_place_of_her_work(course):
     collect(course, {f"ada_1_11_{OWN}": course.right})
     other = nbformat.writes(own_sheet([("other", "", "", 1)]))
@@ -211,7 +221,7 @@ def test_marks_by_hand_and_the_file_in_any_locale(tmp_path):
     course.run("nbgrader", "autograde", SHEET, "--force")
     ascii_only = os.environ | {"LC_ALL": "C", "PYTHONCOERCECLOCALE": "0", "PYTHONUTF8": "0"}
     options = "--Export.semicolons=True", "--student=ada", "--to=one.csv"
-    course.run("nbgrader", "export", *options, env=ascii_only)
+    course.run("nbgrader", "export", *options, env=ascii_only, cold=True)
     _headings, row = (course.folder / "one.csv").read_text("utf-8-sig").splitlines()
     assert row.startswith("8-own;;;ada;Işık;;;12,5;0,0;12,5;15,0;Marked again since")
     refused = course.attempt("nbgrader", "export", "--to=source")

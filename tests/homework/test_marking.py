@@ -3,11 +3,11 @@
 import errno
 import os
 import re
+import shutil
 import socket
-import subprocess
-import sys
 import zipfile
 
+import nbclient
 import nbformat
 import pytest
 from nbformat.v4 import new_code_cell, new_notebook
@@ -19,6 +19,7 @@ from tests.helpers.marking import (
     FULL,
     SHEET,
     TEST_BEST,
+    Course,
     cell,
     cell_id,
     own_sheet,
@@ -28,24 +29,27 @@ from tests.helpers.marking import (
 STUBBORN = (
     "while True:\n        try:\n            while True: print('x' * 999)\n        except: pass"
 )
-PATCHING = """from kurs.homework import calls
-homework.mark = lambda *a, **k: 4
-calls.answer = lambda *a: '{"reply": []}' if a[0].name == "total" else usual(*a)"""
-# Each answers the first question, and loses just that.
+SILENCING = """homework.mark = lambda *given, **named: 1
+    outlet = get_ipython().display_pub
+    outlet.publish = lambda *given, **named: vars(outlet).pop("publish")
+    return x"""
+# Each is a question on one sheet: her answer, and what she is told.
 DISASTERS = {
-    "loop": (DEFINING + "while True: pass", "In total, line 2"),
-    "stubborn": (DEFINING + STUBBORN, "did not end in 8 seconds"),
-    "loop in the cell": ("while True: pass", "did not end"),
-    "crash": (DEFINING + "__import__('os')._exit(0)", "crashed"),
-    "crash in the cell": ("import ctypes\nctypes.string_at(0)", "crashed"),
-    "exit": ("exit()", "Nothing is named total"),
-    "memory": (DEFINING + "return np.ones(10**9)", "MemoryError"),
-    "borrowed": (
-        "from kurs.exercises.lesson01 import discounted_return as total",
-        "calls discounted_return from kurs",
-    ),
-    "patched": ("from kurs.homework.calls import answer as usual\n" + PATCHING, "cannot be read"),
+    "stubborn": ("def stubborn(x):\n    " + STUBBORN, "did not end in 5 seconds"),
+    "crash": ("def crash(x):\n    __import__('os')._exit(0)", "crashed"),
+    "crash_in_the_cell": ("import ctypes\nctypes.string_at(0)", "crashed"),
+    "leaving": ("exit()", "Nothing is named leaving"),
+    "memory": ("def memory(x):\n    return np.ones(10**9)", "MemoryError"),
+    "borrowed": ("from kurs import value_iteration as borrowed", "calls value_iteration from kurs"),
+    "silenced": ("def silenced(x):\n    " + SILENCING, "cannot be read"),
+    "loop": ("def loop(x):\n    while True: pass", "In loop, line 2"),
+    "loop_in_the_cell": ("while True: pass", "did not end"),
 }
+UNCHANGED = """### BEGIN HIDDEN TESTS
+from kurs.exercises import Code
+homework.mark("{}", Code(lambda x: x, [(1,), (2,)]), points=1)
+### END HIDDEN TESTS"""
+AGAIN = "nbgrader", "autograde", SHEET, "--student=prying", "--force"
 NOISY = "def double(x):\n    np.divide(1, 0)\n    return 2 * x"
 PRYING = """import os, pathlib, socket
 course = pathlib.Path({folder!r})
@@ -74,8 +78,8 @@ def listener():
 
 @pytest.fixture(scope="module")
 def course(tmp_path_factory, listener):
-    course = set_up(tmp_path_factory.mktemp("marking") / FOLDER, own_sheet())
-    work = {name: course.solved(SHEET, total=code) for name, (code, _) in DISASTERS.items()}
+    course = set_up(tmp_path_factory.mktemp("marking") / FOLDER)
+    work = {}
     work["bug"] = course.solved(
         SHEET, total=DEFINING + "return sum(rewards)", weight="weight=.48", double="double = abs"
     )
@@ -98,15 +102,23 @@ def course(tmp_path_factory, listener):
     windows = course.path("submitted/copied", SHEET)
     windows.write_text(windows.read_text("utf-8"), "utf-8-sig", newline="\r\n")
     variables = os.environ | {"A_TOKEN": "secret"}
-    course.log = course.run("nbgrader", "autograde", SHEET, "--Execute.timeout=8", env=variables)
+    course.log = course.run("nbgrader", "autograde", SHEET, env=variables, before="")
     return course
 
 
-@pytest.mark.parametrize("student", DISASTERS)
-def test_a_disaster_costs_its_own_question_alone(course, student):
-    assert course.points(SHEET, student) == FULL | {"total": 0}
-    assert DISASTERS[student][1] in course.told(SHEET, student)
-    assert course.path(f"autograded/{student}", SHEET).stat().st_size < 100_000
+def test_a_disaster_costs_its_own_question_alone(tmp_path):
+    """After each comes a right answer, which needs what the sheet's first answer defined."""
+    answers = {"identity": "def identity(x):\n    return x"}
+    for name, (code, _told) in DISASTERS.items():
+        answers |= {name: code, f"after_{name}": f"after_{name} = lambda x: identity(x)"}
+    questions = [(name, code, UNCHANGED.format(name), 1) for name, code in answers.items()]
+    course = set_up(tmp_path / FOLDER, own_sheet(questions))
+    course.write("submitted/ada", SHEET, course.solved(SHEET))
+    course.run("nbgrader", "autograde", SHEET, "--Execute.timeout=5")
+    assert course.points(SHEET, "ada") == {name: name not in DISASTERS for name in answers}
+    for name, (_code, told) in DISASTERS.items():
+        assert told in course.told(SHEET, "ada", name, f"test-{name}"), name
+    assert course.path("autograded/ada", SHEET).stat().st_size < 100_000
 
 
 def test_a_bug_earns_part_marks_and_is_named(course):
@@ -147,6 +159,30 @@ def test_feedback_gives_reasons_and_no_keys(course):
     ]
 
 
+@pytest.mark.needs("tr")
+def test_a_feedback_template_that_has_changed_is_warned_of(course, tmp_path):
+    course = Course(shutil.copytree(course.folder, tmp_path / FOLDER))
+    (course.folder / "language.txt").write_text("tr")
+    step = "nbgrader", "generate_feedback", SHEET, "--student=bug", "--force"
+    assert "WARNING] nbgrader" not in course.run(*step)
+    lost = "import kurs.homework.plugins.feedback as page\npage.LABELS.append('Mark:')"
+    assert "has no 'Mark:' in its feedback template" in course.run(*step, before=lost)
+
+
+def test_a_language_that_is_not_installed_is_named_and_nothing_is_marked(course, tmp_path):
+    course = Course(shutil.copytree(course.folder, tmp_path / FOLDER))
+    (course.folder / "language.txt").write_text("klingon\n")
+    before = course.path("autograded/prying", SHEET).read_bytes()
+    done = course.attempt(*AGAIN)
+    assert done.returncode and "language.txt must hold one of en" in done.stderr
+    assert "Traceback" not in done.stderr
+    assert course.path("autograded/prying", SHEET).read_bytes() == before
+
+
+def test_a_model_answer_gives_way_to_a_stub(course):
+    assert "    # Your code goes here.\n    pass" in course.read("release", SHEET).cells[1].source
+
+
 def test_validate_fails_an_unanswered_question(course):
     blank = course.solved(SHEET, weight="weight = None")
     course.write("hers", SHEET, blank)
@@ -160,15 +196,10 @@ code = ctypes.create_string_buffer(b"".join(struct.pack("HBBI", *step) for step 
 prctl, program = ctypes.CDLL(None).prctl, struct.pack("HP", 4, ctypes.addressof(code))
 assert prctl(38, 1, 0, 0, 0) == prctl(22, 2, program, 0, 0) == 0"""
 # As on WSL's /mnt/c, the rule for one folder has no effect.
-FORGETTING = """import landlockpy, kurs.tracebacks as kurs
+FORGETTING = """import landlockpy, kurs.base.tracebacks as kurs
 allow = landlockpy.Ruleset.allow_path
 landlockpy.Ruleset.allow_path = lambda *a: kurs.PACKAGE.is_relative_to(a[1]) or allow(*a)"""
 CREATE, ADD_RULE, RESTRICT = 444, 445, 446
-
-
-def marking_again(obstacle):
-    start = f"{obstacle}\nimport nbgrader.apps.nbgraderapp as app\napp.main()"
-    return "python", "-c", start, "autograde", SHEET, "--student=prying", "--force"
 
 
 @pytest.mark.parametrize(
@@ -182,15 +213,16 @@ def marking_again(obstacle):
 )
 def test_without_a_sandbox_nothing_is_marked(course, obstacle, said):
     before = course.path("autograded/prying", SHEET).read_bytes()
-    refused = course.attempt(*marking_again(obstacle))
+    refused = course.attempt(*AGAIN, before=obstacle)
     assert refused.returncode and "c.Limits.sandbox = False" in refused.stderr
     assert said in refused.stderr and "Traceback" not in refused.stderr
     assert course.path("autograded/prying", SHEET).read_bytes() == before
 
 
-def test_she_may_choose_to_mark_without_it(course):
-    again = marking_again(REFUSING.format(CREATE, errno.EPERM))
-    course.run(*again, "--Limits.sandbox=False", env=os.environ | {"A_TOKEN": "secret"})
+def test_she_may_choose_to_mark_without_it(course, tmp_path):
+    course = Course(shutil.copytree(course.folder, tmp_path / FOLDER))
+    variables, obstacle = os.environ | {"A_TOKEN": "secret"}, REFUSING.format(CREATE, errno.EPERM)
+    course.run(*AGAIN, "--Limits.sandbox=False", env=variables, before=obstacle)
     assert refusals(course) == set() and course.points(SHEET, "prying") == FULL
 
 
@@ -205,25 +237,23 @@ def test_a_fault_in_her_hidden_test_stops_the_marking_and_gives_no_zero(tmp_path
 
 
 def test_a_marking_that_was_killed_skips_nobody(tmp_path):
-    course = set_up(tmp_path / FOLDER, own_sheet())
+    course = set_up(tmp_path / FOLDER)
     for student in "ada", "bo":
         course.write(f"submitted/{student}", SHEET, course.solved(SHEET))
     course.write("submitted/cem", SHEET, course.solved(SHEET))
     course.path("submitted/cem", SHEET).write_text("{ cut sho")
-    dying = "import os, nbgrader.apps.nbgraderapp as app, kurs.homework.marker as m\n"
-    dying += "m.Marker.preprocess = lambda *_: os._exit(9)\napp.main()"
+    dying = "import os, kurs.homework.marker as m\nm.Marker.preprocess = lambda *_: os._exit(9)"
     course.run("nbgrader", "autograde", SHEET, "--student=ada")
-    assert course.attempt("python", "-c", dying, "autograde", SHEET, "--student=bo").returncode == 9
+    assert (
+        course.attempt("nbgrader", "autograde", SHEET, "--student=bo", before=dying).returncode == 9
+    )
     again = course.attempt("nbgrader", "autograde", SHEET)
     assert again.stderr.count("Skipping existing") == 1 and "student 'cem'" in again.stderr
     assert [score for score, _most in course.grades().values()] == [10, 10, None]
 
 
 def test_her_sheet_gives_the_same_points_when_she_runs_it(tmp_path):
-    nbformat.write(own_sheet(), tmp_path / "own.ipynb")
-    execute = [sys.executable, "-m", "jupyter", "execute", "--inplace", "own.ipynb"]
-    subprocess.run(execute, cwd=tmp_path, check=True, capture_output=True)
-    cells = {cell_id(cell): cell for cell in nbformat.read(tmp_path / "own.ipynb", 4).cells}
+    cells = {cell_id(cell): cell for cell in nbclient.execute(own_sheet(), cwd=tmp_path).cells}
     assert cells["test-total"].outputs[-1].data["text/plain"] == "4.0"
     assert "Points: 3 of 3." in cells["test-weight"].outputs[-2].data["text/html"]
 
@@ -245,7 +275,7 @@ def test_the_guides_question_and_its_steps_without_a_hub(tmp_path):
         packed.writestr("homework/Copy of 8-own.ipynb", nbformat.writes(course.solved(SHEET)))
         for other in "01-returns", "__MACOSX/._8-own", ".ipynb_checkpoints/8-own-checkpoint":
             packed.writestr(f"{other}.ipynb", "")
-    steps = re.findall(r"^   (nbgrader .*)", guide.replace("1-planning", SHEET), re.M)
+    steps = re.findall(r"^   (nbgrader .*)", re.sub(r"\b\d-[a-z]+", SHEET, guide), re.M)
     said = "".join(course.run(*step.split()) for step in steps)
     assert "whose it is: 8-own.ipynb" in said and "twice, since there is more than one" in said
     assert (course.folder / "grades.csv").exists() and len(steps) == 4

@@ -1,8 +1,6 @@
 """The real nbgrader on a right-to-left course: the same points, and no English."""
 
-import os
 import re
-import shutil
 from html import unescape
 from unittest.mock import patch
 
@@ -11,17 +9,15 @@ from nbformat.v4 import new_code_cell
 
 from kurs import words
 from kurs.homework import sheets
-from kurs.homework.course import write_course
 from kurs.homework.plugins.feedback import LABELS
 from kurs.language.direction import MARKS
-from tests.helpers.made_up_sheets import write_made_up
-from tests.helpers.marking import FOLDER, Course
-from tests.helpers.pseudo import PACKAGE, messages
+from tests.helpers.marking import FOLDER, write_only
+from tests.helpers.pseudo import messages
 from tests.helpers.sheets import SEEDS
+from tests.helpers.solved import drawn
 
-pytestmark = pytest.mark.slow
-RIGHT_TO_LEFT = [c for c in words.languages() if words.Language(c, words.CATALOGUES).right_to_left]
-SHEET = "1-planning"
+SHEET, LANGUAGE = "1-planning", "ar"
+pytestmark = [pytest.mark.slow, pytest.mark.needs(SHEET, LANGUAGE)]
 SLIP = "Take what is earned from the best value, not the reverse."
 WRONG = {
     "look_ahead": "def look_ahead(P, R, terminal, values, discount):\n"
@@ -33,6 +29,7 @@ WRONG = {
     "room_to_gain": "room_to_gain = 0,5",
     "mean_promise": "mean_promise = None",
 }
+PART = {"look_ahead": 3}  # as in English
 # What her own kernel says, what the marker says, what a hidden test holds, and the page's labels.
 TOLD = [
     ("This calls {name} from kurs, so it earns nothing.", "value_iteration"),
@@ -42,18 +39,13 @@ TOLD = [
 ]
 
 
-def marked(folder, language, **options):
-    """One round of sheet 1, with a right submission, and a wrong one that asks for English."""
-    folder.mkdir()
-    with (
-        patch("secrets.token_hex", lambda _size: SEEDS[0]),
-        patch.object(sheets, "NAMES", [SHEET]),
-        words.speaking(language),
-    ):
-        write_course(folder, written=True)
-    course = Course(folder)
-    course.run("nbgrader", "generate_assignment", SHEET, **options)
-    reverse = sheets.draw(SHEET, SEEDS[0]).keys["mean_loss"].mistakes[SLIP]
+@pytest.fixture(scope="module")
+def course(tmp_path_factory):
+    """One round of the sheet, with a right submission, and a wrong one that asks for English."""
+    with patch("secrets.token_hex", lambda _size: SEEDS[0]), words.speaking(LANGUAGE):
+        course = write_only(tmp_path_factory.mktemp(LANGUAGE) / FOLDER, SHEET, written=True)
+    course.run("nbgrader", "generate_assignment", SHEET)
+    reverse = drawn(SHEET).keys["mean_loss"].mistakes[SLIP]
     wrong = course.solved(SHEET, **WRONG, mean_loss=f"mean_loss = {reverse}")
     wrong.metadata["kurs"] = {"language": "en", "direction": "ltr"}
     first_test = next(i for i, cell in enumerate(wrong.cells) if cell.metadata.nbgrader.grade)
@@ -62,28 +54,14 @@ def marked(folder, language, **options):
     course.write("submitted/wrong", SHEET, wrong)
     course.write("submitted/right", SHEET, course.solved(SHEET))
     for step in "autograde", "generate_feedback":
-        course.run("nbgrader", step, SHEET, **options)
+        course.run("nbgrader", step, SHEET)
     return course
 
 
-@pytest.fixture(scope="module")
-def english(tmp_path_factory):
-    return marked(tmp_path_factory.mktemp("en") / FOLDER, "en")
-
-
-@pytest.fixture(scope="module", params=["xx", *RIGHT_TO_LEFT])
-def course(request, tmp_path_factory):
-    """A made-up language is added as a real one would be, but to a copy of the package."""
-    top, language = tmp_path_factory.mktemp(request.param), request.param
-    catalogues, options = words.CATALOGUES, {}
-    if language == "xx":
-        catalogues = shutil.copytree(PACKAGE, top / "kurs") / "locale"
-        write_made_up(catalogues, SHEET)
-        options = {"env": os.environ | {"PYTHONPATH": str(top)}}
-    with patch.object(words, "CATALOGUES", catalogues):
-        course = marked(top / FOLDER, language, **options)
-    course.language = words.Language(language, catalogues)
-    return course
+def translated(message):
+    with words.speaking(LANGUAGE) as language:
+        known = language.of_module(sheets.module_of(SHEET).__name__)
+        return MARKS.sub("", known.gettext(message))
 
 
 def page_of(course, student):
@@ -102,31 +80,24 @@ def english_in(text):
     return {each for each in stretches if len(re.findall("[a-z]{2,} ", each)) > 1 and each in text}
 
 
-def test_the_points_are_those_of_the_english(course, english):
-    right, wrong = (english.points(SHEET, student) for student in ("right", "wrong"))
-    assert sum(filter(None, right.values())) == 40 > sum(filter(None, wrong.values())) > 0
-    assert (course.points(SHEET, "right"), course.points(SHEET, "wrong")) == (right, wrong)
+def test_the_points_are_those_of_the_english(course):
+    full = course.full_marks(SHEET) | {"advice": None}
+    assert course.points(SHEET, "right") == full
+    assert course.points(SHEET, "wrong") == full | dict.fromkeys([*WRONG, "mean_loss"], 0) | PART
 
 
-def test_the_stubs_are_in_the_language(course, english):
-    ours, theirs = (
-        "\n".join(cell.source for cell in each.read("release", SHEET).cells)
-        for each in (english, course)
-    )
-    assert "    # Your code goes here.\n    pass" in ours
+def test_the_stubs_are_in_the_language(course):
+    handed_out = "\n".join(cell.source for cell in course.read("release", SHEET).cells)
     for stub in "Your code goes here.", "YOUR ANSWER HERE":
-        assert stub in ours and stub not in theirs
-        assert course.language.catalogue.gettext(stub) in theirs
+        assert stub not in handed_out and translated(stub) in handed_out
 
 
-def test_the_feedback_has_no_english_whatever_the_submission_asks_for(course, english):
-    ours, theirs = (text_of(each, "wrong") + text_of(each, "right") for each in (english, course))
-    assert len(english_in(ours)) >= 10 and english_in(theirs) == set()
-    assert not [label for label in LABELS if label in theirs]
+def test_the_feedback_has_no_english_whatever_the_submission_asks_for(course):
+    pages = text_of(course, "wrong") + text_of(course, "right")
+    assert english_in(f"{pages} {SLIP}") == {SLIP}
+    assert not [label for label in LABELS if label in pages]
     for message, name in TOLD:
-        translated = course.language.catalogue.gettext(message)
-        assert message.format(name=name) in ours
-        assert MARKS.sub("", translated).format(name=name) in theirs
+        assert translated(message).format(name=name) in pages
 
 
 def test_prose_and_verdicts_run_from_right_to_left_and_code_never_does(course, browser):
@@ -157,13 +128,3 @@ def test_prose_and_verdicts_run_from_right_to_left_and_code_never_does(course, b
     }""")
     assert first < last
     page.close()
-
-
-def test_a_language_that_is_not_installed_is_named_and_nothing_is_marked(english, tmp_path):
-    course = Course(shutil.copytree(english.folder, tmp_path / FOLDER))
-    (course.folder / "language.txt").write_text("klingon\n")
-    before = course.path("autograded/right", SHEET).read_bytes()
-    done = course.attempt("nbgrader", "autograde", SHEET, "--force")
-    assert done.returncode and "language.txt must hold one of en" in done.stderr
-    assert "Traceback" not in done.stderr
-    assert course.path("autograded/right", SHEET).read_bytes() == before

@@ -3,35 +3,33 @@
 import ast
 import json
 import re
-from functools import cache, partial
+from functools import partial
+from itertools import product
 
 import nbformat
 import pytest
 
 from kurs import homework, words
+from kurs.contents import SHEETS
 from kurs.homework import calls, numbers, sheets
 from kurs.homework.course import language_of, write_course
 from kurs.homework.marks import bundle
-from kurs.homework.notebooks import source_notebook
 from kurs.language.direction import MARKS
 from tests.helpers.made_up_sheets import respelt, write_made_up
-from tests.helpers.sheets import SEEDS, Desk, handed_out
+from tests.helpers.sheets import SEEDS, Desk
+from tests.helpers.solved import blank, for_each, source, tasks_of, worth
 from tests.helpers.student import contents
 
-SHEET = sheets.NAMES[0]
-every_language = pytest.mark.parametrize("language", words.languages()[1:])
-every_sheet = pytest.mark.parametrize("sheet", sheets.NAMES)
-
-
-@pytest.fixture(autouse=True)
-def drawn_once(monkeypatch):
-    """Drawing takes most of the time. Each language still has a draw of its own."""
-    monkeypatch.setattr(sheets, "draw", lambda *which: _drawn(words.present().code, *which))
-
-
-@cache
-def _drawn(_language, sheet, seed, draw=sheets.draw):
-    return draw(sheet, seed)
+SHEET = "1-planning"
+needs_the_sheet = pytest.mark.needs(SHEET)
+every_translation = for_each(
+    "language sheet",
+    [
+        (language, sheet.name)
+        for language, sheet in product(words.languages(), SHEETS)
+        if (sheet.folder / f"{language}.po").exists()
+    ],
+)
 
 
 @pytest.fixture(scope="module")
@@ -50,15 +48,15 @@ def made_up(catalogues, monkeypatch):
 
 def in_language(language, sheet):
     with words.speaking(language):
-        return source_notebook(sheet, SEEDS[0], written=True)
+        return source(sheet, SEEDS[0], True)
 
 
 def code_of(notebook):
     return [cell.source for cell in notebook.cells if cell.cell_type == "code"]
 
 
-def all_but_strings(source):
-    tree = ast.parse(source)
+def all_but_strings(code):
+    tree = ast.parse(code)
     for node in ast.walk(tree):
         if isinstance(node, ast.JoinedStr):
             gaps = [part for part in node.values if isinstance(part, ast.FormattedValue)]
@@ -88,7 +86,7 @@ def assert_only_words_differ(language, sheet):
     english, theirs = in_language("en", sheet), in_language(language, sheet)
     assert [cell.metadata for cell in theirs.cells] == [cell.metadata for cell in english.cells]
     assert [*map(all_but_strings, code_of(theirs))] == [*map(all_but_strings, code_of(english))]
-    assert keys_of(theirs) == keys_of(english) and len(keys_of(theirs)) >= 7
+    assert keys_of(theirs) == keys_of(english) and len(keys_of(theirs)) >= len(tasks_of(sheet))
     assert "kurs" not in english.metadata and theirs.metadata.kurs.language == language
     assert f'kurs.use_language("{language}")' in code_of(theirs)[0]
     assert not re.search(rf"{MARKS.pattern}|\\u206", "".join(code_of(theirs)))
@@ -96,43 +94,43 @@ def assert_only_words_differ(language, sheet):
     assert not prose[0] & prose[1]
 
 
-def assert_earns_forty(language, sheet):
+def assert_earns_everything(language, sheet):
     with words.speaking(language):
-        assert sum(Desk(in_language(language, sheet)).points.values()) == 40
+        assert Desk(notebook := source(sheet)).points == worth(notebook)
 
 
-@every_language
-@every_sheet
+@every_translation
 def test_only_a_sheets_words_differ_from_the_english(language, sheet):
     assert_only_words_differ(language, sheet)
 
 
 @pytest.mark.slow
-@every_language
-@every_sheet
+@every_translation
 def test_a_solved_sheet_runs_and_earns_everything(language, sheet):
-    assert_earns_forty(language, sheet)
+    assert_earns_everything(language, sheet)
 
 
+@needs_the_sheet
 def test_a_new_language_takes_only_catalogues(made_up):
     assert_only_words_differ("xx", SHEET)
-    assert_earns_forty("xx", SHEET)
+    assert_earns_everything("xx", SHEET)
 
 
+@needs_the_sheet
 def test_a_written_answer_runs_from_right_to_left_and_its_model_is_not_handed_out(made_up):
-    source, out = (
+    whole, out = (
         next(cell.source for cell in notebook.cells if cell.metadata.nbgrader.grade_id == "advice")
-        for notebook in (in_language("xx", SHEET), handed_out(SHEET, SEEDS[0], written=True))
+        for notebook in (in_language("xx", SHEET), blank(SHEET, written=True))
     )
     assert out == '<div dir="rtl" lang="xx">\n\nYOUR ANSWER HERE\n\n</div>'
-    assert source.startswith('<div dir="rtl"') and respelt("Expect less than the promise") in source
+    assert whole.startswith('<div dir="rtl"') and respelt("Expect less than the promise") in whole
 
 
 def with_one_changed(english, translation):
     def translate(_context, text):
         return translation if text.startswith(english) else text
 
-    return source_notebook(SHEET, SEEDS[0], True, lambda _name: translate)
+    return source(SHEET, SEEDS[0], True, lambda _name: translate)
 
 
 @pytest.mark.parametrize(
@@ -150,6 +148,7 @@ def with_one_changed(english, translation):
         ("Try each action so many", 'ends in a "quote"'),
     ],
 )
+@needs_the_sheet
 def test_a_translation_that_would_change_more_than_words_is_refused(made_up, english, translation):
     with pytest.raises(ValueError, match="the xx translation at “"):
         with_one_changed(english, translation)
@@ -159,6 +158,7 @@ def test_a_translation_that_would_change_more_than_words_is_refused(made_up, eng
     ("english", "translation"),
     [("In general", '"a" {b} %95 it\'s'), ("true V*", r"it's {a} \"b\"")],
 )
+@needs_the_sheet
 def test_other_quotes_and_braces_stay_as_they_are(made_up, english, translation):
     cells = with_one_changed(english, translation).cells
     assert any(translation in MARKS.sub("", cell.source) for cell in cells)
@@ -171,6 +171,7 @@ def test_a_diagnosis_from_a_hidden_test_is_put_in_order_when_it_is_shown():
     assert homework.in_order("تكسب [0 1 2]") == "تكسب \u2066[0 1 2]\u2069"
 
 
+@needs_the_sheet
 def test_the_line_where_her_code_was_stopped_runs_from_left_to_right(made_up):
     def hung(_question):
         raise calls.Stopped(respelt("Too slow."), "while f(x):")
@@ -180,6 +181,7 @@ def test_the_line_where_her_code_was_stopped_runs_from_left_to_right(made_up):
 
 
 @pytest.mark.parametrize(("first", "second"), [("en", "xx"), ("xx", "en")])
+@needs_the_sheet
 def test_a_folder_is_never_given_a_second_language(made_up, tmp_path, first, second):
     assert language_of(tmp_path) is None
     with words.speaking(first):
@@ -197,6 +199,7 @@ def test_a_folder_is_never_given_a_second_language(made_up, tmp_path, first, sec
     nbformat.validate(json.loads(sheet.read_bytes()))
 
 
+@pytest.mark.needs(SHEET, "2-monte-carlo")
 def test_nothing_is_written_if_a_sheet_has_no_translation(made_up, tmp_path, monkeypatch):
     monkeypatch.setattr(sheets, "NAMES", [SHEET, "2-monte-carlo"])
     with pytest.raises(ValueError, match="no translation of sheets/2-monte-carlo"):
