@@ -71,9 +71,10 @@ def settings_file() -> Path | None:
 
 def archive_folder(course: Any, sheet: str) -> Path:
     """As `ZipCollectApp._format_collect_path` gives it, for steps that have no such app."""
+    settings = course.parent.config.ZipCollectApp  # its own are from before the files were read
 
     def setting(name: str) -> str:
-        return course.config.ZipCollectApp.get(name, getattr(ZipCollectApp, name).default())
+        return settings.get(name, getattr(ZipCollectApp, name).default())
 
     folder = setting("collect_directory_structure").format(
         downloaded=setting("downloaded_directory"),
