@@ -8,11 +8,12 @@ import subprocess
 import sys
 import time
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 from tempfile import TemporaryDirectory, mkdtemp
 from typing import Any
+from urllib.error import HTTPError
 from urllib.parse import quote
 from urllib.request import ProxyHandler, Request, build_opener
 from uuid import uuid4
@@ -73,7 +74,8 @@ class Server:
         """Those of the folder's notebooks."""
         for session in self.api("GET", "sessions"):
             if (self.root / session["path"]).is_relative_to(self.folder):
-                self.api("DELETE", f"sessions/{session['id']}")
+                with suppress(HTTPError):  # one that is restarting will end with the server
+                    self.api("DELETE", f"sessions/{session['id']}")
 
     @contextmanager
     def new_folder(self) -> Iterator["Server"]:

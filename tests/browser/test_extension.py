@@ -24,7 +24,9 @@ Object.defineProperty(window._JUPYTERLAB ??= {}, 'kurs', {
 # Each uses one function of extension/private.js, and gives whether JupyterLab went along with it.
 PRIVATE = {
     "context.save": """
-        fence.aroundSaving(context, async () => model.setMetadata('late', true), () => {});
+        const slowly = () => new Promise(done => setTimeout(done, 200));
+        const before = () => slowly().then(() => model.setMetadata('late', true));
+        fence.aroundSaving(context, before, () => {});
         return (await saved()).late;""",
     "model.toJSON": """
         fence.changeWhatIsSaved(model, all => ({...all, metadata: {changed: true}}));
