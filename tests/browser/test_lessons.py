@@ -73,6 +73,7 @@ def steps_of(cells):
     ("load", "lesson"),
     EDITIONS,
     indirect=["load"],
+    scope="module",  # or each lesson would start a kernel
     ids=[f"{language}-{path.stem}" for language, path in EDITIONS],
 )
 def test_every_cell_is_shown_and_every_slide_fits(tab, load, lesson):
