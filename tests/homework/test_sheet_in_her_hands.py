@@ -22,7 +22,7 @@ def run():
             client.nb.cells = [cell := new_code_cell(source)]
             client.execute_cell(cell, 0)
         shown = (o.get("text") or o.get("evalue") or o.data["text/plain"] for o in cell.outputs)
-        return "\n".join(shown).strip()
+        return "".join(shown).strip()  # one print may come in several pieces
 
     with client.setup_kernel():
         run(*(cell.source for cell in cells[:4]))
