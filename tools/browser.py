@@ -94,10 +94,8 @@ def _listening(note: Path) -> bool:
 
 
 @contextmanager
-def jupyter(
-    folder: Path, programs: Path = Path(sys.executable).parent, *, plain: bool = False
-) -> Iterator[Server]:
-    """Run `kurs lab` on a folder, or `plain` JupyterLab, with settings of its own."""
+def jupyter(folder: Path, programs: Path = Path(sys.executable).parent) -> Iterator[Server]:
+    """Run `kurs lab` on a folder, with settings of its own."""
     with TemporaryDirectory() as scratch, socket.socket() as probe:
         home = Path(scratch)
         probe.bind(("127.0.0.1", 0))
@@ -119,8 +117,7 @@ def jupyter(
         places = {f"JUPYTER_{kind}_DIR": scratch for kind in ("CONFIG", "DATA", "RUNTIME")}
         environment = os.environ | places
         environment.pop("KURS_ANSWERS", None)  # so that they are kept where a student's are
-        start = ["jupyter-lab", "--allow-root"] if plain else ["kurs", "lab"]
-        command = [programs / start[0], start[1], folder, "--no-browser", f"--port={port}"]
+        command = [programs / "kurs", "lab", folder, "--no-browser", f"--port={port}"]
         with (home / "log").open("w") as log:
             process = subprocess.Popen(
                 list(map(str, command)), env=environment, stdout=log, stderr=log, cwd=home
