@@ -1,10 +1,14 @@
-"""After nbval has run an English lesson, its cells run again in the same kernel, last one first."""
+"""nbval runs all of a lesson's editions in one kernel, since starting one is a third of the cost.
 
-from itertools import groupby
+The English notebook runs first. Its cells then run again, last one first, and then each other
+edition runs from the top. test_editions.py holds that those have the same code.
+"""
+
+from collections import defaultdict
 
 from nbval.plugin import IPyNbCell
 
-from tests.helpers.course import LESSONS
+from tests.helpers.course import LESSONS, TRANSLATIONS
 
 
 def pictures(item):
@@ -18,18 +22,24 @@ class Again(IPyNbCell):
             self.raise_cell_error("It draws another picture when it is run again")
 
 
-def again(first):
+def copied(kind, first, parent, remark):
     given = {"cell_num": first.cell_num, "cell": first.cell, "options": first.options}
-    item = Again.from_parent(first.parent, name=f"{first.name} again", **given)
+    item = kind.from_parent(parent, name=f"{first.name} {remark}", **given)
     item.first = first
     item.add_marker("slow")
     return item
 
 
 def pytest_collection_modifyitems(items):
-    by_file = [(path, list(group)) for path, group in groupby(items, lambda item: item.path)]
-    items.clear()
-    for path, group in by_file:
-        items += group
-        if path in LESSONS:
-            items += map(again, reversed(group))
+    cells = defaultdict(list)
+    for item in items:
+        if isinstance(item, IPyNbCell):
+            cells[item.path].append(item)
+    for path in filter(cells.get, LESSONS):
+        english = cells[path][0].parent
+        cells[path] += [copied(Again, each, english, "again") for each in reversed(cells[path])]
+        for language in TRANSLATIONS:
+            edition = cells.pop(path.parent / language / path.name, [])
+            cells[path] += [copied(IPyNbCell, each, english, f"in {language}") for each in edition]
+    others = [item for item in items if not isinstance(item, IPyNbCell)]
+    items[:] = others + [item for notebook in cells.values() for item in notebook]
