@@ -2,8 +2,10 @@
 
 import ast
 
+from babel.messages.extract import extract_from_file
+
 from kurs import contents
-from tests.helpers.pseudo import PACKAGE, messages
+from tests.helpers.pseudo import PACKAGE
 
 MESSAGES_TAKEN = {"_": 1, "N_": 1, "ngettext": 2}
 
@@ -19,12 +21,10 @@ def written(source):
 
 
 def test_every_message_is_a_literal_that_babel_extracts():
-    extracted = {text for text, context in messages() if text}
-    calls = [
-        (f"{path}:{line}", text)
-        for path in [*PACKAGE.rglob("*.py"), *contents.FOLDER.rglob("*.py")]
-        if path != PACKAGE / "words.py"
-        for line, text in written(path.read_text("utf-8"))
-    ]
-    assert len(calls) > 300
-    assert [place for place, text in calls if text not in extracted] == []
+    """From its own file, since another file's goes to another catalogue. F-strings can hide one."""
+    paths, unseen = [*PACKAGE.rglob("*.py"), *contents.FOLDER.rglob("*.py")], []
+    for path in set(paths) - {PACKAGE / "words.py"}:
+        extracted = {text for _line, text, *_more in extract_from_file("python", path) if text}
+        calls = written(path.read_text("utf-8"))
+        unseen += [f"{path}:{line}" for line, text in calls if text not in extracted]
+    assert len(paths) > 50 and not unseen, "\n".join(unseen)
