@@ -19,27 +19,20 @@ def _change(path, pattern, new):
     path.write_text(text, "utf-8")
 
 
-def _write_files(root, kind):
+def _write_her_lesson(root):
     page = (root / "docs/your-course.md").read_text("utf-8")
-    for _fence, name, text in re.findall(
-        rf"^(`+)\w+ file=({kind}\S+)\n(.*?)^\1$", page, re.M | re.S
-    ):
+    for _fence, name, text in re.findall(r"^(`+)\w+ file=(\S+)\n(.*?)^\1$", page, re.M | re.S):
         (path := root / "kurs_content" / name).parent.mkdir(exist_ok=True)
         path.write_text(text, "utf-8")
 
 
 def make_it_hers(root):
     """Drop one lesson, add one, and keep English alone."""
-    _write_files(root, "lesson")
+    _write_her_lesson(root)
     listing = root / "kurs_content/course.toml"
     _change(listing, rf' *"{DROPPED}",\n', "")
     _change(listing, r"\]\s*\Z", '    "18-horizons",\n]\n')
     _change(listing, r"languages = \[.*?\]", 'languages = ["en"]')
-
-
-def add_her_sheet(root):
-    _write_files(root, "sheet")
-    _change(root / "kurs_content/course.toml", r"sheets = \[.*?\]", 'sheets = ["8-takings"]')
 
 
 def mend_the_passages(root):

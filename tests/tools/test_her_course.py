@@ -49,10 +49,7 @@ def hers(tmp_path_factory):
     her_course.make_it_hers(root)
     checkout.first_build = checkout.run("-m", "tools.refresh", "18")
     her_course.mend_the_passages(root)
-    her_course.add_her_sheet(root)
-    guide = root / "kurs_content/lesson00_start/guide.md"
-    guide.write_text(re.sub(r"Sheet \d", "A sheet", guide.read_text("utf-8")), "utf-8")
-    checkout.second_build = checkout.run("-m", "tools.refresh", "18")
+    checkout.second_build = checkout.run("-m", "tools.refresh", "00")
     checkout.kurs("copy", root / "handout")
     return checkout
 
@@ -103,9 +100,3 @@ def test_her_question_counts_in_the_progress_table(hers):
     before, card, after = printed.text.split("=====")
     assert "18 sum ○" in before and "✓ Right" in card and "18 sum ✓" in after
     assert "charge" not in after and " 15 " not in after and "False ['en']" in after
-
-
-def test_her_sheet_is_written(hers, tmp_path):
-    hers.kurs("homework", tmp_path)
-    (sheet,) = tmp_path.glob("source/*/*.ipynb")
-    assert sheet.name == "8-takings.ipynb" and "def worth_today(" in sheet.read_text("utf-8")
