@@ -139,3 +139,10 @@ def test_the_guides_answers_and_plans():
             assert exercise.judge(answer.strip()).right
     for plan in re.findall(r"\*\*Plan:\*\* (.*)", GUIDE):
         assert sum(map(int, re.findall(r" (\d+)(?:,|\.$)", plan))) == 45, plan
+
+
+@pytest.mark.needs("01-returns", "04-bellman", "07-temporal-difference", "08-action-values")
+@pytest.mark.needs("09-coverage", "11-bandits", "12-online-control")
+def test_the_workshop_takes_three_hours():
+    (workshop,) = re.findall(r"### A three-hour.*?(?=\n##)", GUIDE, re.S)
+    assert sum(map(int, re.findall(r"^\| (\d+) ", workshop, re.M))) == 180

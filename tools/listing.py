@@ -91,8 +91,8 @@ def _in_catalogue(path: Path) -> Iterator[tuple[int, str]]:
     with words.speaking(path.stem):
         word = navigation.word_for_a_lesson()
     for entry in catalogues.entries(path):
-        forms = [*entry.id, *entry.string] if entry.pluralizable else [entry.id, entry.string]
-        text = "\n".join(map(str, forms))
+        sides = entry.id, entry.string or ""
+        text = "\n".join(side if isinstance(side, str) else "\n".join(side) for side in sides)
         if path.parent == START.folder:
             text = navigation.without_dropped_terms(text)
         if found := next(_mentions(text, word), None):
