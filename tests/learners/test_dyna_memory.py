@@ -5,6 +5,7 @@ import pytest
 
 import kurs
 from kurs import book
+from kurs.base import checks
 
 MAP = "...G\n.#.P\nS..."
 FIRM, SLIPPERY = (kurs.Grid(MAP, slip=slip, discount=0.95) for slip in (0, 0.3))
@@ -60,7 +61,7 @@ def test_a_full_memory_forgets_its_oldest_steps(monkeypatch, room, mean):
     """A thousand steps pay 0, and then a thousand pay 1."""
     worlds = [kurs.MDP([[[1]]], [[reward]], discount=0, horizon=10) for reward in (0, 1)]
     world = kurs.Changing(*worlds, 100)
-    monkeypatch.setattr(kurs.checks, "MAX_STEPS", room)
+    monkeypatch.setattr(checks, "MAX_STEPS", room)
     settings = {"planning_steps": 200, "step_size": 0.01, "episodes": 200, "runs": 30}
     runs = kurs.learn_online(world, "dyna_q", memory="all", **settings)
     assert runs.values.mean() == pytest.approx(mean, abs=0.025)

@@ -10,6 +10,7 @@ from numpy.testing import assert_allclose
 from pytest import approx
 
 import kurs
+from kurs.base import checks
 from kurs.worlds.examples import RIGHT, RIGHT_THEN_DOWN, SLIPPERY_MAP, SMALL_MAP
 from tests.helpers.mdps import SOLVERS, certain, random_mdp, seeds, solvers
 
@@ -112,7 +113,7 @@ def test_values_converge_long_after_the_policy_settles(solve):
 
 
 def test_value_iteration_hands_over_when_it_runs_out_of_sweeps(monkeypatch):
-    monkeypatch.setattr(kurs.checks, "MAX_READS", 1000)
+    monkeypatch.setattr(checks, "MAX_READS", 1000)
     assert kurs.value_iteration(certain([[(1, 0)]], 1 - 2**-30)).values[0] == approx(2**30)
 
 
