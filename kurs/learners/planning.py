@@ -4,9 +4,9 @@ import numpy as np
 from numba import njit
 
 from kurs.base import checks
-from kurs.base.compiled import compiled
+from kurs.base.compiled import Index, compiled
+from kurs.base.packing import WIDTH, Packed, pack
 from kurs.engine.safeguards.finishing import Plan, StoppingRule, exact_plan, reads_per_sweep
-from kurs.engine.safeguards.packing import Packed, pack
 from kurs.worlds.mdp import MDP
 
 MAX_HISTORY = 20_000_000  # values kept by value_sweeps
@@ -30,29 +30,37 @@ def sweep(old: np.ndarray, new: np.ndarray, model: Packed, discount: float) -> f
 @njit(inline="always")  # as a call, it would make a sweep twenty times as slow
 def mean_next_value(model: Packed, state: int, action: int, values: np.ndarray) -> float:
     """The sum of chance × value over the next states. An outcome that ends the episode adds 0."""
-    mean = 0.0
-    if model.few.size:
-        outcomes = model.few[state, action]
-        for k in range(len(outcomes.chance)):
-            mean += outcomes.chance[k] * values[outcomes.next_state[k]]
-    else:
-        for k in range(model.first[state, action], model.last[state, action]):
-            mean += model.chance[k] * values[model.next_state[k]]
-    return mean
+    mean, block = 0.0, model.blocks[Index(state * model.reward.shape[1] + action)]
+    while True:
+        for k in range(WIDTH):
+            mean += block.chance[k] * values[block.next_state[k]]
+        if not block.more:
+            return mean
+        block = model.blocks[block.more]
+
+
+def sweep_until(
+    small_change: float, most_sweeps: int, values: np.ndarray, mdp: MDP, in_place: bool
+) -> tuple[np.ndarray, float, int]:
+    """Value iteration. Gives the values, the last sweep's largest change, and the sweeps."""
+    model, change, sweeps = packed(mdp), np.inf, 0
+    old = values if in_place else values.copy()
+    while change > small_change and sweeps < most_sweeps:
+        old, values = values, old
+        change = sweep(old, values, model, mdp.discount)
+        sweeps += 1
+    return values, change, sweeps
+
+
+def packed(mdp: MDP) -> Packed:
+    return pack(np.where(mdp.layout.allowed, mdp.expected_rewards, -np.inf), mdp.continuing)
 
 
 def value_iteration(mdp: MDP, tolerance: float = 1e-9, in_place: bool = False) -> Plan:
     """Sweep until every value is within `tolerance` of the optimal one."""
     checks.instance("in_place", in_place, bool)
-    rule, model = StoppingRule(mdp, tolerance), pack(mdp)
-
-    values, change, sweeps = rule.zeros, np.inf, 0
-    old = values if in_place else values.copy()
-    while change > rule.small_change and sweeps < rule.most_sweeps:
-        old, values = values, old
-        change = sweep(old, values, model, mdp.discount)
-        sweeps += 1
-    return rule.plan(values, change, sweeps)
+    rule = StoppingRule(mdp, tolerance)
+    return rule.plan(*sweep_until(rule.small_change, rule.most_sweeps, rule.zeros, mdp, in_place))
 
 
 def value_sweeps(mdp: MDP, sweeps: int, in_place: bool = False) -> np.ndarray:
@@ -64,7 +72,7 @@ def value_sweeps(mdp: MDP, sweeps: int, in_place: bool = False) -> np.ndarray:
     checks.instance("in_place", in_place, bool)
     checks.whole("sweeps", sweeps, 0, min(checks.MAX_SWEEPS, MAX_HISTORY // mdp.layout.n_states))
     history = np.zeros((checks.sweeps(sweeps, reads_per_sweep(mdp)) + 1, mdp.layout.n_states))
-    model = pack(mdp)
+    model = packed(mdp)
     for before, after in zip(history, history[1:], strict=False):
         after[:] = before
         sweep(after if in_place else before, after, model, mdp.discount)

@@ -5,11 +5,10 @@ masks, [state, action]. A Markov chain is the case of one action. `going` stores
 """
 
 import numpy as np
-from scipy.sparse import csr_array
+from scipy.sparse import csc_array, csr_array
 from scipy.sparse.csgraph import connected_components
 
 from kurs.base.compiled import compiled
-from kurs.engine.safeguards.packing import links
 
 
 def entry_rows(going: csr_array) -> np.ndarray:
@@ -117,3 +116,8 @@ def loops(going: csr_array, allowed: np.ndarray) -> tuple[np.ndarray, np.ndarray
         groups, leaving = circuits(going, staying)
         if not leaving.any():
             return staying | (allowed & ~moving), groups
+
+
+def links(matrix: csr_array | csc_array) -> tuple[np.ndarray, np.ndarray]:
+    """Where each row's entries begin, and their columns. Unsigned indices are quicker in Numba."""
+    return matrix.indptr.astype(np.uint32), matrix.indices.astype(np.uint32)

@@ -6,8 +6,8 @@ They only ever raise a value, so the actions that they note earn at least the va
 import numpy as np
 
 from kurs.base.compiled import compiled
-from kurs.engine.safeguards.packing import links
 from kurs.engine.safeguards.problem import STOP, Problem
+from kurs.engine.safeguards.reach import links
 
 LARGE = 200  # states. Up to here an exact evaluation takes about a millisecond.
 MOST_SWEEPS = 200  # about the work of two exact evaluations
