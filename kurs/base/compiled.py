@@ -2,7 +2,7 @@
 
 import linecache
 from collections.abc import Callable
-from functools import cache, partial
+from functools import cache
 from hashlib import sha256
 from numbers import Real
 from types import FunctionType
@@ -17,31 +17,39 @@ from kurs.words import _
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 Index: Any = np.uint32  # an index without a sign spares Numba its test for counting from the end
-_SOURCES: dict[str, str] = {}  # the text of each file that holds compiled code
+NO_REFERENCE_COUNTS = {"_nrt": False}  # a private option of Numba's
+_FINGERPRINTS: dict[str, str] = {}  # of each module that holds compiled code
 
 
-def _note_source(function: Callable[..., Any]) -> None:
-    if (file := function.__code__.co_filename) not in _SOURCES:
-        _SOURCES[file] = "".join(linecache.getlines(file))
+def _fingerprint(function: Any) -> str:
+    """It changes with the function's file, and with the compiled code that the file imports."""
+    modules = {str(getattr(each, "__module__", "")) for each in function.__globals__.values()}
+    imported = [_FINGERPRINTS[name] for name in sorted(modules) if name in _FINGERPRINTS]
+    text = linecache.getlines(function.__code__.co_filename)
+    return sha256(repr([function.__qualname__, text, imported]).encode()).hexdigest()[:16]
 
 
-def compiled(function: Function, **options: Any) -> Function:
+def _for_numba(function: Any, **options: Any) -> Any:
     # No fastmath: reordering sums would change how ties between actions fall.
-    # The disk cache watches one file, so a loop and the helpers it calls share a file.
     # Inlining makes a small named helper cost nothing.
-    _note_source(function)
-    compiler = partial(
-        numba.njit, function, nogil=True, error_model="numpy", forceinline=True, **options
-    )
+    options |= {"nogil": True, "error_model": "numpy", "forceinline": True}
     try:
-        return cast(Function, compiler(cache=True))
+        return numba.njit(function, cache=True, **options)
     except RuntimeError:  # there is no folder that the cache can be written to
-        return cast(Function, compiler())
+        return numba.njit(function, **options)
+
+
+def compiled(function: Function) -> Function:
+    # Numba's disk cache goes by this name. Left to itself, it overlooks a change to a helper in
+    # another file, and after an upgrade it fails on the old entry if a class has moved.
+    _FINGERPRINTS[function.__module__] = fingerprint = _fingerprint(function)
+    function.__qualname__ += f"_{fingerprint}"
+    return cast(Function, _for_numba(function))
 
 
 def compilable(function: Function) -> Function:
     """Ordinary Python, which a compiled loop may also call."""
-    _note_source(function)
+    _FINGERPRINTS[function.__module__] = _fingerprint(function)
     return cast(Function, register_jitable(forceinline=True, error_model="numpy")(function))
 
 
@@ -59,16 +67,12 @@ def by_kind(function: Function) -> Function:
 def specialised(loop: Any, kind: Any, **parts: Any) -> Callable[..., Any]:
     """A loop compiled for one kind of simulator, with `parts` in place of the names that it calls.
 
-    Its name in the disk cache changes with any compiled source, so it may call into other files.
     It makes no arrays, which spares it the counting of references at every step.
     """
     copy = FunctionType(loop.__code__, loop.__globals__ | parts)
-    _note_source(loop)
-    named = [(each.__module__, each.__qualname__) for each in [kind, *parts.values()]]
-    texts = [*sorted(_SOURCES.values()), linecache.getlines(kind.step.__code__.co_filename)]
-    digest = sha256(repr([named, texts]).encode()).hexdigest()
-    copy.__qualname__ = f"{loop.__name__}_{digest[:16]}"
-    return compiled(copy, _nrt=False)
+    marks = [kind.__module__, *map(_fingerprint, [loop, kind.step, *parts.values()])]
+    copy.__qualname__ = f"{loop.__name__}_{sha256(repr(marks).encode()).hexdigest()[:16]}"
+    return _for_numba(copy, **NO_REFERENCE_COUNTS)
 
 
 def with_update(loop: Function, ours: Callable[..., float], update: Any) -> Function:
