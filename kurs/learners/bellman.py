@@ -41,7 +41,8 @@ def _checked(mdp: MDP, values: Any) -> np.ndarray:
 
 def q_of(mdp: MDP, values: np.ndarray) -> np.ndarray:
     """`action_values` for a solver's own values, which may hold NaN."""
-    unknown = np.isnan(values)
+    if not (unknown := np.isnan(values)).any():
+        return action_values(mdp, values)
     q = action_values(mdp, np.where(unknown, 0, values))
     return np.where((mdp.continuing @ unknown).reshape(q.shape) > 0, np.nan, q)
 

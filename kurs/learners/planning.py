@@ -1,11 +1,13 @@
 """The best values and policy of a known model, by value iteration or policy iteration."""
 
+from typing import Any
+
 import numpy as np
 from numba import njit
 
 from kurs.base import checks
 from kurs.base.compiled import Index, compiled
-from kurs.base.packing import WIDTH, Packed, pack
+from kurs.base.packing import WIDTH, Packed
 from kurs.engine.safeguards.finishing import Plan, StoppingRule, exact_plan, reads_per_sweep
 from kurs.worlds.mdp import MDP
 
@@ -30,30 +32,32 @@ def sweep(old: np.ndarray, new: np.ndarray, model: Packed, discount: float) -> f
 @njit(inline="always")  # as a call, it would make a sweep twenty times as slow
 def mean_next_value(model: Packed, state: int, action: int, values: np.ndarray) -> float:
     """The sum of chance × value over the next states. An outcome that ends the episode adds 0."""
-    mean, block = 0.0, model.blocks[Index(state * model.reward.shape[1] + action)]
-    while True:
-        for k in range(WIDTH):
-            mean += block.chance[k] * values[block.next_state[k]]
-        if not block.more:
-            return mean
+    block = model.blocks[Index(state * model.reward.shape[1] + action)]
+    mean = _add_up(block, values, 0.0)
+    while block.more:
         block = model.blocks[block.more]
+        mean = _add_up(block, values, mean)
+    return mean
+
+
+@compiled
+def _add_up(block: Any, values: np.ndarray, total: float) -> float:
+    for k in range(WIDTH):
+        total += block.chance[k] * values[block.next_state[k]]
+    return total
 
 
 def sweep_until(
     small_change: float, most_sweeps: int, values: np.ndarray, mdp: MDP, in_place: bool
 ) -> tuple[np.ndarray, float, int]:
     """Value iteration. Gives the values, the last sweep's largest change, and the sweeps."""
-    model, change, sweeps = packed(mdp), np.inf, 0
+    change, sweeps = np.inf, 0
     old = values if in_place else values.copy()
     while change > small_change and sweeps < most_sweeps:
         old, values = values, old
-        change = sweep(old, values, model, mdp.discount)
+        change = sweep(old, values, mdp.packed, mdp.discount)
         sweeps += 1
     return values, change, sweeps
-
-
-def packed(mdp: MDP) -> Packed:
-    return pack(np.where(mdp.layout.allowed, mdp.expected_rewards, -np.inf), mdp.continuing)
 
 
 def value_iteration(mdp: MDP, tolerance: float = 1e-9, in_place: bool = False) -> Plan:
@@ -72,10 +76,9 @@ def value_sweeps(mdp: MDP, sweeps: int, in_place: bool = False) -> np.ndarray:
     checks.instance("in_place", in_place, bool)
     checks.whole("sweeps", sweeps, 0, min(checks.MAX_SWEEPS, MAX_HISTORY // mdp.layout.n_states))
     history = np.zeros((checks.sweeps(sweeps, reads_per_sweep(mdp)) + 1, mdp.layout.n_states))
-    model = packed(mdp)
     for before, after in zip(history, history[1:], strict=False):
         after[:] = before
-        sweep(after if in_place else before, after, model, mdp.discount)
+        sweep(after if in_place else before, after, mdp.packed, mdp.discount)
     return history
 
 

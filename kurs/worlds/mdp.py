@@ -11,6 +11,7 @@ from kurs.base import checks
 from kurs.base.gymnasium_table import read_table
 from kurs.base.layout import Layout
 from kurs.base.outcomes import model_of, outcomes_of
+from kurs.base.packing import Packed, pack
 from kurs.base.tables import Table
 from kurs.words import _
 from kurs.worlds.dynamics import Outcomes
@@ -182,6 +183,10 @@ class MDP(World):
         matrix.sum_duplicates()
         matrix.eliminate_zeros()
         return matrix
+
+    @cached_property
+    def packed(self) -> Packed:
+        return pack(np.where(self.layout.allowed, self.expected_rewards, -np.inf), self.continuing)
 
     def table(self) -> Table:
         sizes = self.layout.n_states, self.layout.n_actions, len(self._real_rewards)
