@@ -8,6 +8,7 @@ import numpy as np
 
 from kurs.base.board import MOVES, Board
 from kurs.base.layout import Layout
+from kurs.base.outcomes import Listing
 from kurs.words import N_, _
 
 # These watch, draw or stop an episode. They change no reward and no next state.
@@ -17,8 +18,8 @@ HARMLESS = (
 )  # fmt: skip
 
 
-def read_table(env: Any, horizon: int) -> dict[str, Any]:
-    """The layout, outcomes, terminal states, start and horizon that an environment fixes."""
+def read_table(env: Any) -> tuple[Listing, set[int], Any, int | None]:
+    """The outcomes, terminal states, start and limit on steps that an environment fixes."""
     import gymnasium
 
     layers = [env]  # from the outside in
@@ -52,14 +53,16 @@ def read_table(env: Any, horizon: int) -> dict[str, Any]:
         for outcome in possible
     ]
     unfinished = {state for state, _, _, *rest in outcomes if rest != [state, 0, True]}
-    found = {
-        "layout": _layout(holder, outcomes),
-        "outcomes": outcomes,
-        "terminal": {state for state, *_ in outcomes} - unfinished,
-        "start": _start(layers[depth:]),
-    }
-    limits = [x._max_episode_steps for x in layers if isinstance(x, gymnasium.wrappers.TimeLimit)]
-    return found | {"horizon": min(limits, default=horizon)}
+    terminal = {state for state, *_ in outcomes} - unfinished
+    listing = Listing(_layout(holder, outcomes), outcomes)
+    return listing, terminal, _start(layers[depth:]), _step_limit(layers)
+
+
+def _step_limit(layers: list[Any]) -> int | None:
+    """Gymnasium keeps this private, for an environment that `make` did not build."""
+    from gymnasium.wrappers import TimeLimit
+
+    return min((x._max_episode_steps for x in layers if isinstance(x, TimeLimit)), default=None)
 
 
 def _layout(holder: Any, outcomes: list[tuple]) -> Layout:
@@ -77,9 +80,11 @@ def _layout(holder: Any, outcomes: list[tuple]) -> Layout:
         paid = {after: pay for state, _, _, after, pay, end in outcomes if end and after != state}
         prizes = np.reshape([paid.get(state, 0) for state in range(symbols.size)], symbols.shape)
     elif isinstance(holder, toy_text.CliffWalkingEnv) and n_actions == 4:
-        names, symbols = tuple(MOVES), np.where(holder._cliff, "P", ".")
+        # A step into the cliff leads back to the start, so those squares are never entered.
+        entered = [after for _, _, _, after, _, _ in outcomes]
+        cliff = ~np.isin(np.arange(np.prod(holder.shape)), entered).reshape(holder.shape)
+        names, symbols, prizes = tuple(MOVES), np.where(cliff, "P", "."), np.where(cliff, -100, 0)
         symbols.flat[holder.start_state_index], symbols[-1, -1] = "S", "G"
-        prizes = np.where(holder._cliff, -100, 0)
     if symbols is None or symbols.size != n_states:
         return Layout((n_states,), names)
     return Layout((n_states,), names, board=Board(symbols, prizes, tuple(MOVES[n] for n in names)))

@@ -1,21 +1,51 @@
 """Checking an MDP's list of what can happen, and sorting it into a model."""
 
 from dataclasses import replace
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from kurs.base import checks
 from kurs.base.layout import Layout
 from kurs.words import _
-from kurs.worlds.dynamics import Model
 
 MAX_OUTCOMES = 5_000_000
 COLUMNS = ("state", "action", "probability", "next_state", "reward", "terminated")
 
 
-def outcomes_of(transitions: np.ndarray, rewards: np.ndarray, allowed: np.ndarray) -> np.ndarray:
-    """Rows of COLUMNS, from P[s, a, s'] and R[s, a] or R[s, a, s']."""
+class Model(NamedTuple):
+    """Outcomes first[k] to first[k + 1] belong to the pair k = state * actions + action."""
+
+    first: np.ndarray
+    probability: np.ndarray
+    next_state: np.ndarray
+    reward: np.ndarray
+    terminated: np.ndarray
+
+
+class Listing(NamedTuple):
+    """An MDP as a list of what can happen. It has not been checked yet."""
+
+    layout: Layout
+    outcomes: Any  # rows of COLUMNS
+
+
+def listing_of(
+    transitions: Any, rewards: Any, allowed: Any, state_names: Any, action_names: Any
+) -> Listing:
+    """From P[s, a, s'] and R[s, a] or R[s, a, s']."""
+    transitions, rewards = (
+        checks.numeric("transitions", transitions),
+        checks.numeric("rewards", rewards),
+    )
+    shape = transitions.shape
+    if len(shape) != 3 or shape[0] != shape[2] or not transitions.size:
+        raise ValueError(
+            _("transitions must have shape (states, actions, states), not {shape}", shape=shape)
+        )
+    checks.shape("rewards", rewards, shape[:2], shape)
+    layout = layout_of(shape[0], shape[1], state_names, action_names)
+    allowed = checks.mask("allowed", allowed, shape[:2])
     banned = np.isneginf(np.atleast_3d(rewards))
     forbidden = np.where(transitions.any(axis=2), banned.all(axis=2), banned.any(axis=2))
     allowed = (allowed & ~forbidden)[:, :, None]
@@ -27,7 +57,7 @@ def outcomes_of(transitions: np.ndarray, rewards: np.ndarray, allowed: np.ndarra
     listed[:, :, 0] |= allowed[:, :, 0] & ~listed.any(axis=2)
     where = state, action, next_state = np.nonzero(listed)
     paid = rewards[where[: rewards.ndim]]
-    return np.array([state, action, chances[where], next_state, paid, 0 * state]).T
+    return Listing(layout, np.array([state, action, chances[where], next_state, paid, 0 * state]).T)
 
 
 def model_of(layout: Layout, outcomes: Any, terminal: np.ndarray) -> tuple[Layout, Model]:
@@ -72,8 +102,9 @@ def model_of(layout: Layout, outcomes: Any, terminal: np.ndarray) -> tuple[Layou
             total=totals[pair],
             **named(pair),
         )
-        hint = ". " + _("If it is not allowed there, say so with allowed=")
-        raise ValueError(refusal + hint * int(totals[pair] == 0))
+        if totals[pair] == 0:
+            refusal += ". " + _("If it is not allowed there, say so with allowed=")
+        raise ValueError(refusal)
     order = np.argsort(pairs, kind="stable")
     first = np.searchsorted(pairs[order], np.arange(len(totals) + 1))
     columns = chance / totals[pairs], next_state, reward, ends | terminal[next_state]
@@ -100,3 +131,27 @@ def _columns(layout: Layout, outcomes: Any) -> tuple[np.ndarray, ...]:
     chance, reward = checks.array("outcomes.probability", columns[2], 0, 1 + 1e-6), columns[4]
     checks.array("outcomes.reward", np.where(np.isneginf(reward), 0, reward))
     return state * layout.n_actions + action, chance, next_state, reward, ends == 1
+
+
+def layout_of(n_states: int, n_actions: int, state_names: Any, action_names: Any) -> Layout:
+    n_states = checks.whole("n_states", n_states, 1, checks.MAX_CELLS)
+    n_actions = checks.whole("n_actions", n_actions, 1, checks.MAX_CELLS // n_states)
+    actions = range(n_actions) if action_names is None else action_names
+    names = checks.names("action_names", actions, n_actions)
+    return Layout((n_states,), names, state_names=state_names)
+
+
+def start_chances(layout: Layout, start: Any) -> np.ndarray:
+    if isinstance(start, str) and layout.state_names:
+        start = int(layout.subset("start", start).argmax())
+    if start is None:
+        chances = np.ones(layout.n_states) if layout.terminal.all() else 1.0 * ~layout.terminal
+    elif np.isscalar(start):
+        chances = 1.0 * (
+            np.arange(layout.n_states) == checks.whole("start", start, 0, layout.n_states - 1)
+        )
+    else:
+        chances = checks.shape("start", checks.array("start", start, 0, 1), (layout.n_states,))
+        if checks.first_not_one(chances.sum(keepdims=True)) is not None:
+            raise ValueError(_("start must sum to 1, not {total:.7g}", total=chances.sum()))
+    return chances / chances.sum()

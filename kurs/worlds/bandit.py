@@ -5,6 +5,7 @@ from typing import Any
 import numpy as np
 
 from kurs.base import checks
+from kurs.base.outcomes import Listing, layout_of
 from kurs.base.tables import Table
 from kurs.words import _
 from kurs.worlds.dynamics import Arms
@@ -27,7 +28,8 @@ class Bandit(MDP):
             )
         self._means, self._spread = np.atleast_2d(given), checks.number("noise", noise, 0)
         pulls = [(0, arm, 1, 0, mean, True) for arm, mean in enumerate(self.means[0])]
-        vars(self).update(vars(MDP.from_outcomes(1, len(pulls), pulls, 1, horizon=1, noise=noise)))
+        listing = Listing(layout_of(1, len(pulls), None, None), pulls)
+        super().__init__(listing, discount=1, horizon=1, noise=noise)
 
     means = property(lambda self: self._means, doc="[problem, arm]")
 

@@ -7,6 +7,7 @@ import numpy as np
 from kurs.base import checks
 from kurs.base.board import MOVES, Board
 from kurs.base.layout import Layout
+from kurs.base.outcomes import Listing
 from kurs.words import N_
 from kurs.worlds.bandit import Bandit
 from kurs.worlds.changing import Changing
@@ -39,11 +40,10 @@ def _walked(
         for action, direction in enumerate(board.moves):
             to, reward = move(*square, *direction)
             outcomes.append((state, action, 1, to[0] * len(rows[0]) + to[1], reward, False))
-    mdp, layout = MDP.__new__(MDP), Layout(symbols.shape, tuple(MOVES), board=board)
+    layout = Layout(symbols.shape, tuple(MOVES), board=board)
     # Nobody ever stands on a cliff, so like a wall it counts as terminal and is worth 0.
     ends, start = np.isin(symbols, ["G", "P"]).ravel(), int((symbols == "S").argmax())
-    mdp._store(layout, outcomes, discount, ends, start, horizon)
-    return mdp
+    return MDP(Listing(layout, outcomes), None, discount, ends, start, horizon)
 
 
 def cliff(*, discount: float = 1.0, horizon: int = HORIZON) -> MDP:

@@ -117,24 +117,20 @@ def collect(
                 limit=checks.MAX_STEPS,
             )
         )
-    if steps < len(log.states):
-        log = Log(*(column[:steps].copy() for column in log))  # to let the unused room go
-        probabilities = probabilities[:steps].copy()
-    return trace_of(world, log, starts, checks.read_only(probabilities))
+    return trace_of(world, Log(*(column[:steps] for column in log)), starts, probabilities[:steps])
 
 
 def trace_of(world: World, log: Log, starts: np.ndarray, probabilities: Any = None) -> Trace:
-    """The simulator's steps need no checks, which would add a third to the time."""
-    states, actions, rewards, next_states, ended = log
-    discounts = np.full(len(ended), world.discount)
-    discounts[ended] = 0
-    arrays = {
-        "states": states, "actions": actions, "rewards": rewards, "next_states": next_states,
-        "discounts": discounts, "episode_starts": starts, "terminated": ended,
-        "terminal": world.layout.terminal, "reward_range": np.array(world.reward_range),
-        "unrecorded": np.zeros(len(ended), bool),
-    }  # fmt: skip
-    trace = Trace.__new__(Trace)
-    vars(trace).update({name: checks.read_only(values) for name, values in arrays.items()})
-    vars(trace).update(layout=world.layout, probabilities=probabilities, horizon=world.horizon)
-    return trace
+    return Trace(
+        world.layout,
+        log.states,
+        log.actions,
+        log.rewards,
+        log.next_states,
+        world.discount,
+        starts,
+        terminated=log.ended,
+        reward_range=world.reward_range,
+        probabilities=probabilities,
+        horizon=world.horizon,
+    )

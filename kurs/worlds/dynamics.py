@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from kurs.base.compiled import Index, by_kind, compilable, compiled
+from kurs.base.outcomes import Model
 
 SEED = 20260218
 DATA_SETS = 500  # their seeds are SEED, SEED + 2, SEED + 4, …
@@ -17,16 +18,6 @@ FIRST_RUN = 2**30  # the streams of online runs follow, far beyond any episode's
 START_WAITS = 6  # an episode starts with waits from 0 to 5
 WORST = 2  # the highest condition, and the highest delay class
 CLASS_WIDTH = 3  # waits in each delay class but the last
-
-
-class Model(NamedTuple):
-    """Outcomes first[k] to first[k + 1] belong to the pair k = state * actions + action."""
-
-    first: np.ndarray
-    probability: np.ndarray
-    next_state: np.ndarray
-    reward: np.ndarray
-    terminated: np.ndarray
 
 
 @compiled

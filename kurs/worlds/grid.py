@@ -7,6 +7,7 @@ import numpy as np
 from kurs.base import checks
 from kurs.base.board import MOVES, Board
 from kurs.base.layout import Layout
+from kurs.base.outcomes import Listing
 from kurs.base.tracebacks import told_briefly
 from kurs.language.numerals import INVISIBLE, read_number
 from kurs.words import _, ngettext
@@ -65,14 +66,10 @@ class Grid(MDP):
 
         starts = (self.symbols == "S").ravel()
         board = Board(self.symbols, self.prizes, tuple(MOVES.values()))
-        self._store(
-            Layout(self.symbols.shape, tuple(MOVES), board=board),
-            outcomes,
-            discount,
-            (ends | self.walls).ravel(),  # walls keep a state number but are never entered
-            starts / starts.sum() if starts.any() else None,
-            horizon,
-        )
+        listing = Listing(Layout(self.symbols.shape, tuple(MOVES), board=board), outcomes)
+        terminal = (ends | self.walls).ravel()  # walls keep a state number but are never entered
+        start = starts / starts.sum() if starts.any() else None
+        super().__init__(listing, None, discount, terminal, start, horizon)
 
     def _landing(self, down: int, right: int) -> np.ndarray:
         height, width = self.walls.shape

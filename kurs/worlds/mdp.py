@@ -9,8 +9,7 @@ from scipy.sparse import csr_array
 
 from kurs.base import checks
 from kurs.base.gymnasium_table import read_table
-from kurs.base.layout import Layout
-from kurs.base.outcomes import model_of, outcomes_of
+from kurs.base.outcomes import Listing, layout_of, listing_of, model_of, start_chances
 from kurs.base.packing import Packed, pack
 from kurs.base.tables import Table
 from kurs.words import _
@@ -47,7 +46,7 @@ class MDP(World):
     def __init__(
         self,
         transitions: Any,
-        rewards: Any,
+        rewards: Any = None,
         discount: float = 0.9,
         terminal: Any = None,
         start: Any = None,
@@ -58,21 +57,16 @@ class MDP(World):
         action_names: Any = None,
         noise: Any = 0.0,
     ) -> None:
-        chances, paid = (
-            checks.numeric("transitions", transitions),
-            checks.numeric("rewards", rewards),
-        )
-        if chances.ndim != 3 or chances.shape[0] != chances.shape[2] or not chances.size:
-            raise ValueError(
-                _(
-                    "transitions must have shape (states, actions, states), not {shape}",
-                    shape=chances.shape,
-                )
-            )
-        checks.shape("rewards", paid, chances.shape[:2], chances.shape)
-        layout = _layout(len(chances), chances.shape[1], state_names, action_names)
-        outcomes = outcomes_of(chances, paid, checks.mask("allowed", allowed, chances.shape[:2]))
-        self._store(layout, outcomes, discount, terminal, start, horizon, noise)
+        given = transitions
+        if not isinstance(given, Listing):  # as the other ways to make one give it
+            given = listing_of(transitions, rewards, allowed, state_names, action_names)
+        self._discount = checks.rate("discount", discount)
+        self._horizon = checks.whole("horizon", horizon, 1, checks.MAX_STEPS)
+        self._layout, self._model = model_of(*given, given.layout.subset("terminal", terminal))
+        self._start = checks.read_only(start_chances(self.layout, start))
+        spreads = checks.array("noise", noise, 0)
+        checks.shape("noise", spreads, self.layout.allowed.shape, ())
+        self._noise = checks.read_only(spreads * (self.layout.allowed & ~self.terminal[:, None]))
 
     @staticmethod
     def from_outcomes(
@@ -93,10 +87,9 @@ class MDP(World):
 
         An action with no rows in a state is not allowed there.
         """
-        mdp, layout = MDP.__new__(MDP), _layout(n_states, n_actions, state_names, action_names)
-        layout = replace(layout, allowed=allowed, terminal=terminal)
-        mdp._store(layout, outcomes, discount, terminal, start, horizon, noise)
-        return mdp
+        layout = layout_of(n_states, n_actions, state_names, action_names)
+        listing = Listing(replace(layout, allowed=allowed, terminal=terminal), outcomes)
+        return MDP(listing, None, discount, terminal, start, horizon, noise=noise)
 
     @staticmethod
     def from_gymnasium(env: Any, discount: float = 0.99) -> "MDP":
@@ -104,26 +97,8 @@ class MDP(World):
 
         A wrapper that may change the steps is refused, unless it has a table of its own.
         """
-        mdp = MDP.__new__(MDP)
-        mdp._store(**read_table(env, HORIZON), discount=discount)
-        return mdp
-
-    def _store(
-        self,
-        layout: Layout,
-        outcomes: Any,
-        discount: Any,
-        terminal: Any,
-        start: Any,
-        horizon: Any,
-        noise: Any = 0.0,
-    ) -> None:
-        self._discount = checks.rate("discount", discount)
-        self._horizon = checks.whole("horizon", horizon, 1, checks.MAX_STEPS)
-        self._layout, self._model = model_of(layout, outcomes, layout.subset("terminal", terminal))
-        self._start = checks.read_only(_start_chances(self._layout, start))
-        spreads = checks.shape("noise", checks.array("noise", noise, 0), layout.allowed.shape, ())
-        self._noise = checks.read_only(spreads * (self.layout.allowed & ~self.terminal[:, None]))
+        listing, terminal, start, limit = read_table(env)
+        return MDP(listing, None, discount, terminal, start, limit or HORIZON)
 
     # Read-only, because compiled code trusts what was checked above.
     noise = property(lambda self: self._noise)
@@ -197,27 +172,3 @@ class MDP(World):
 def net(totals: np.ndarray, unsigned: np.ndarray) -> np.ndarray:
     """A fair gamble must come to exactly 0: at discount 1, rounding would add up for ever."""
     return np.where(np.abs(totals) < 1e-14 * unsigned, 0, totals)
-
-
-def _layout(n_states: int, n_actions: int, state_names: Any, action_names: Any) -> Layout:
-    n_states = checks.whole("n_states", n_states, 1, checks.MAX_CELLS)
-    n_actions = checks.whole("n_actions", n_actions, 1, checks.MAX_CELLS // n_states)
-    actions = range(n_actions) if action_names is None else action_names
-    names = checks.names("action_names", actions, n_actions)
-    return Layout((n_states,), names, state_names=state_names)
-
-
-def _start_chances(layout: Layout, start: Any) -> np.ndarray:
-    if isinstance(start, str) and layout.state_names:
-        start = int(layout.subset("start", start).argmax())
-    if start is None:
-        chances = np.ones(layout.n_states) if layout.terminal.all() else 1.0 * ~layout.terminal
-    elif np.isscalar(start):
-        chances = 1.0 * (
-            np.arange(layout.n_states) == checks.whole("start", start, 0, layout.n_states - 1)
-        )
-    else:
-        chances = checks.shape("start", checks.array("start", start, 0, 1), (layout.n_states,))
-        if checks.first_not_one(chances.sum(keepdims=True)) is not None:
-            raise ValueError(_("start must sum to 1, not {total:.7g}", total=chances.sum()))
-    return chances / chances.sum()
