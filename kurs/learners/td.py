@@ -23,36 +23,29 @@ def td_update(
 
 
 @compiled
-def td_sweeps(v: np.ndarray, steps: tuple, step_size: float, sweeps: int) -> None:
+def td_sweeps(v: np.ndarray, steps: tuple, step_size: float, sweeps: int) -> float:
     states, actions, rewards, next_states, discounts = steps
+    largest_update = 0.0
     for _ in range(sweeps):
         for t in range(len(states)):
             s, after = states[t], next_states[t]
-            v[s] = td_update(v[s], rewards[t], v[after], discounts[t], step_size)
+            new = td_update(v[s], rewards[t], v[after], discounts[t], step_size)
+            largest_update = max(largest_update, abs(new - v[s]))
+            v[s] = new
+    return largest_update
 
 
 @compiled
-def _watched_sweeps(
+def td_curves(
     v: np.ndarray, steps: tuple, start_states: np.ndarray, step_size: float, sweeps: int
 ) -> tuple[np.ndarray, np.ndarray]:
-    """Feed `td_sweeps` a step at a time, noting each sweep's start value and largest update."""
-    states, actions, rewards, next_states, discounts = steps
+    """Sweep, and note the mean start value and the largest update after each sweep."""
     start_values, largest_updates = np.zeros(sweeps + 1), np.zeros(sweeps + 1)
     start_values[0] = v[start_states].mean()
     for sweep in range(1, sweeps + 1):
-        largest = 0.0
-        for t in range(len(states)):
-            s = states[t]
-            old, step = (
-                v[s],
-                ((s,), (actions[t],), (rewards[t],), (next_states[t],), (discounts[t],)),
-            )
-            td_sweeps(v, step, step_size, 1)
-            change = abs(v[s] - old)
-            largest = change if change > largest else largest
-        if not np.isfinite(v.sum()):  # a NaN is never the larger
-            largest = np.inf
-        start_values[sweep], largest_updates[sweep] = v[start_states].mean(), largest
+        largest_update = td_sweeps(v, steps, step_size, 1)
+        largest_updates[sweep] = largest_update if np.isfinite(v.sum()) else np.inf
+        start_values[sweep] = v[start_states].mean()
     return start_values, largest_updates
 
 
@@ -94,6 +87,6 @@ def td_values(
     step_size, sweeps = checks.step_size(step_size), checks.sweeps(sweeps, 2 * len(trace))
     require_finite_values(trace, best=False)
     v = np.where(trace.end_states, 0, checks.number("initial", initial))
-    loop = with_update(_watched_sweeps, td_update, update)
+    loop = with_update(td_curves, td_update, update)
     curves = loop(v, trace.steps, trace.start_states, step_size, sweeps)
     return StateValues(trace.layout, v, trace.counts.sum(axis=1), *curves)
