@@ -30,7 +30,8 @@ def _quoted(value: Any) -> str:
 
 
 def first_few(names: Collection[str]) -> str:
-    return listed([*map(repr, islice(names, 12)), *"…" * (len(names) > 12)])
+    shown = [repr(name) for name in islice(names, 12)]
+    return listed([*shown, "…"] if len(names) > 12 else shown)
 
 
 def number(

@@ -95,7 +95,7 @@ class Policy(Tabular, Plottable, np.ndarray):
                 shown=SHOWN,
             )
         header = [_("state"), *layout.action_names, _("samples")]
-        return Table(header, rows, title, digits=2, notes=[self.note] * bool(self.note))
+        return Table(header, rows, title, digits=2, notes=filter(None, [self.note]))
 
     def __repr__(self) -> str:
         # A reshaped or turned policy is no longer one, and has lost its layout.

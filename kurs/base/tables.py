@@ -47,7 +47,8 @@ class Table:
         rows = [self.header, *self.rows]
         widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
         lines = ["  ".join(map(str.rjust, row, widths)) for row in rows]
-        return "\n".join([self.title] * bool(self.title) + lines + self.notes)
+        title = [self.title] if self.title else []
+        return "\n".join([*title, *lines, *self.notes])
 
     def _repr_html_(self) -> str:
         html = _from_the_right if right_to_left() else escape

@@ -36,8 +36,10 @@ class OnlineRuns(Tabular, Plottable):
     @property
     def name(self) -> str:
         n, planned = self._experiment.method[:2]
-        options = f", n={n}" * (n > 1) + f", planning_steps={planned}" * (planned > 0)
-        return self._experiment.learn.__name__ + options
+        name = self._experiment.learn.__name__
+        if planned:
+            return f"{name}, planning_steps={planned}"
+        return f"{name}, n={n}" if n > 1 else name
 
     def _shaped(self, tables: np.ndarray) -> np.ndarray:
         """State values lose their one column, and a blind bandit's one row serves every state."""

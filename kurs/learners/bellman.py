@@ -69,7 +69,7 @@ class ExactValues(Values):
             layout.n_states,
             shown=shown,
         )
-        return Table([_("state"), _("V"), *actions], rows, title * (shown < layout.n_states))
+        return Table([_("state"), _("V"), *actions], rows, title if shown < layout.n_states else "")
 
 
 def policy_chain(mdp: MDP, chances: np.ndarray) -> csr_array:

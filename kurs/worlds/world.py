@@ -52,8 +52,9 @@ def check_world(world: Any) -> None:
             "world must be a kurs world, such as a FieldVisits or an MDP, not {kind}",
             kind=type(world).__name__,
         )
-        advice = ". " + _("Read it with kurs.MDP.from_gymnasium")
-        raise TypeError(refusal + advice * hasattr(world, "unwrapped"))
+        if hasattr(world, "unwrapped"):
+            refusal += ". " + _("Read it with kurs.MDP.from_gymnasium")
+        raise TypeError(refusal)
 
 
 def check_seed(seed: Any) -> int:
