@@ -2,6 +2,7 @@
 
 from kurs.base.estimate import Estimate
 from kurs.base.layout import Layout
+from kurs.base.plottable import Plottable
 from kurs.base.tables import Table
 from kurs.engine.online import evaluate_online, learn_online
 from kurs.learners.bellman import (
@@ -47,3 +48,12 @@ __all__ = [
     "over_data_sets", "percent", "policy_iteration", "q_learning", "read_log", "safe_policy",
     "sampled_return", "td_values", "use_language", "value_iteration", "value_sweeps",
 ]  # fmt: skip
+
+
+def _plot(result: Plottable, ax: object) -> object:
+    from kurs.plots.results import plot  # only now, so that `import kurs` loads no matplotlib
+
+    return plot(result, ax)
+
+
+Plottable.plotter = _plot

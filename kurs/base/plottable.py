@@ -1,11 +1,12 @@
-"""Results draw themselves with matplotlib, which is loaded only then."""
+"""Results that can be drawn with matplotlib."""
 
-from typing import Any
+from collections.abc import Callable
+from typing import Any, ClassVar
 
 
 class Plottable:
+    plotter: ClassVar[Callable[[Any, Any], Any]]  # set by kurs/__init__.py: plots import results
+
     def plot(self, ax: Any = None) -> Any:
         """Draw on `ax`, or on new axes, and return the axes."""
-        from kurs.plots.results import plot
-
-        return plot(self, ax)
+        return Plottable.plotter(self, ax)
