@@ -4,9 +4,8 @@ from typing import Any
 
 import numpy as np
 
-from kurs.base import checks
+from kurs.base import checks, world_tables
 from kurs.base.outcomes import Listing, layout_of
-from kurs.base.tables import Table
 from kurs.words import _
 from kurs.worlds.dynamics import Arms
 from kurs.worlds.mdp import MDP, NOISE_REACH
@@ -26,26 +25,25 @@ class Bandit(MDP):
             raise ValueError(
                 _("means must be [arm] or [problem, arm], not of shape {shape}", shape=given.shape)
             )
-        self._means, self._spread = np.atleast_2d(given), checks.number("noise", noise, 0)
+        self._means, noise = np.atleast_2d(given), checks.number("noise", noise, 0)
         pulls = [(0, arm, 1, 0, mean, True) for arm, mean in enumerate(self.means[0])]
         listing = Listing(layout_of(1, len(pulls), None, None), pulls)
         super().__init__(listing, discount=1, horizon=1, noise=noise)
 
+    spread = property(lambda self: float(self.noise[0, 0]), doc="Of the noise.")
     means = property(lambda self: self._means, doc="[problem, arm]")
 
     def problem(self, run: int) -> "Bandit":
         """The one that this run plays, alone."""
         number = checks.whole("run", run, 0, checks.MAX_STEPS) % len(self.means)
-        return Bandit(self.means[number], self._spread)
+        return Bandit(self.means[number], self.spread)
 
     def simulator(self) -> Arms:
-        return Arms(self.means, self._spread, np.zeros(1, np.int64))
+        return Arms(self.means, self.spread, np.zeros(1, np.int64))
 
     @property
     def reward_range(self) -> tuple[float, float]:
-        reach = NOISE_REACH * self._spread
+        reach = NOISE_REACH * self.spread
         return float(self.means.min() - reach), float(self.means.max() + reach)
 
-    def table(self) -> Table:
-        row = [*self.means.shape, f"{self._spread:g}"]
-        return Table([_("problems"), _("arms"), _("noise")], [row])
+    table = world_tables.of_bandit

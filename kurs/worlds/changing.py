@@ -4,8 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from kurs.base import checks
-from kurs.base.tables import Table
+from kurs.base import checks, world_tables
 from kurs.words import N_, _
 from kurs.worlds.dynamics import Switch
 from kurs.worlds.mdp import MDP
@@ -52,7 +51,4 @@ class Changing(World):
     def deterministic(self) -> bool:
         return all(world.deterministic for world in self._worlds)
 
-    def table(self) -> Table:
-        header = [_("states"), _("actions"), _("discount"), _("changes at episode")]
-        row = [self.layout.n_states, self.layout.n_actions, f"{self.discount:g}", self.at]
-        return Table(header, [row])
+    table = world_tables.of_changing

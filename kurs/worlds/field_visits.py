@@ -5,10 +5,9 @@ from functools import cached_property
 
 import numpy as np
 
-from kurs.base import checks
+from kurs.base import checks, world_tables
 from kurs.base.layout import Layout
-from kurs.base.tables import Table
-from kurs.words import N_, _, ngettext
+from kurs.words import N_, _
 from kurs.worlds import dynamics
 from kurs.worlds.world import World
 
@@ -116,14 +115,4 @@ class FieldVisits(World):
     def _pay_lists(self) -> list[list[float]]:
         return self.expected_pay.tolist()  # plain Python reads lists several times faster
 
-    def table(self) -> Table:
-        good, fair, poor = self.pay
-        title = ngettext(
-            "A visit pays {good:g}, {fair:g}, {poor:g} by condition. Discount {discount:g}, "
-            "{n} period.",
-            "A visit pays {good:g}, {fair:g}, {poor:g} by condition. Discount {discount:g}, "
-            "{n} periods.",
-            self.horizon, good=good, fair=fair, poor=poor, discount=self.discount,
-        )  # fmt: skip
-        header = [_("subscriber"), *self.layout.action_names[:-1]]
-        return Table(header, [[_("wear"), *self.wear]], title, digits=2)
+    table = world_tables.of_field_visits

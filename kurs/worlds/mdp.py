@@ -7,12 +7,10 @@ from typing import Any
 import numpy as np
 from scipy.sparse import csr_array
 
-from kurs.base import checks
+from kurs.base import checks, world_tables
 from kurs.base.gymnasium_table import read_table
 from kurs.base.outcomes import Listing, layout_of, listing_of, model_of, start_chances
 from kurs.base.packing import Packed, pack
-from kurs.base.tables import Table
-from kurs.words import _
 from kurs.worlds.dynamics import Outcomes
 from kurs.worlds.world import World
 
@@ -137,11 +135,11 @@ class MDP(World):
 
     @cached_property
     def reward_range(self) -> tuple[float, float]:
-        rewards, reach = self._real_rewards, NOISE_REACH * self.noise.max()
+        rewards, reach = self.real_rewards, NOISE_REACH * self.noise.max()
         return float(rewards.min() - reach), float(rewards.max() + reach)
 
     @property
-    def _real_rewards(self) -> np.ndarray:
+    def real_rewards(self) -> np.ndarray:
         """Each outcome's reward, without the stand-ins for actions that are not allowed."""
         return self.model.reward[self.layout.allowed.ravel().repeat(np.diff(self.model.first))]
 
@@ -163,10 +161,7 @@ class MDP(World):
     def packed(self) -> Packed:
         return pack(np.where(self.layout.allowed, self.expected_rewards, -np.inf), self.continuing)
 
-    def table(self) -> Table:
-        sizes = self.layout.n_states, self.layout.n_actions, len(self._real_rewards)
-        header = [_("states"), _("actions"), _("outcomes"), _("discount")]
-        return Table(header, [[*sizes, f"{self.discount:g}"]])
+    table = world_tables.of_mdp
 
 
 def net(totals: np.ndarray, unsigned: np.ndarray) -> np.ndarray:

@@ -7,13 +7,12 @@ from typing import Any
 
 import numpy as np
 
-from kurs.base import checks
+from kurs.base import checks, trace_checks, world_tables
 from kurs.base.behaviour import behaviour_of
-from kurs.base.cut_offs import by_the_clock, stand_ins
+from kurs.base.cut_offs import by_the_clock
 from kurs.base.layout import Layout
 from kurs.base.policy import Policy
-from kurs.base.tables import Table, Tabular
-from kurs.words import N_, _
+from kurs.base.tables import Tabular
 from kurs.worlds.dynamics import SEED
 from kurs.worlds.world import check_seed
 
@@ -52,83 +51,7 @@ class Trace(Tabular):
     unrecorded: Any = None
 
     def __post_init__(self) -> None:
-        checks.instance("layout", self.layout, Layout)
-        n_states = self.layout.n_states
-        self._keep("states", checks.indices("states", self.states, n_states))
-        # Translators: this fills {name} in “{name} must be …”.
-        checks.whole(N_("the length of states"), len(self), 1, checks.MAX_STEPS)
-        per_step = {
-            "actions": checks.indices("actions", self.actions, self.layout.n_actions),
-            "rewards": checks.array("rewards", self.rewards),
-            "next_states": checks.indices("next_states", self.next_states, n_states),
-        }
-        for name, values in per_step.items():
-            self._keep(name, checks.shape(name, values, (len(self),)))
-        self.layout.require_allowed("trace", self.states, self.actions)
-        starts = checks.indices("episode_starts", self.episode_starts, len(self))
-        if not len(starts) or starts[0] != 0 or (starts[1:] <= starts[:-1]).any():
-            raise ValueError(_("episode_starts must begin at 0 and rise"))
-        self._keep("episode_starts", starts)
-        if self.reward_range is not None:
-            self._keep("reward_range", checks.span("reward_range", self.reward_range))
-        if self.probabilities is not None:
-            chances = checks.array("probabilities", self.probabilities, 0, 1)
-            self._keep("probabilities", checks.shape("probabilities", chances, (len(self),)))
-            if not chances.all():
-                raise ValueError(
-                    _("probabilities[{step}] is 0, yet that step was taken", step=chances.argmin())
-                )
-        if self.horizon is not None:
-            steps = checks.whole("horizon", self.horizon, self.lengths.max(), checks.MAX_STEPS)
-            object.__setattr__(self, "horizon", steps)
-        self._find_the_ends()
-        if self.unrecorded.any():
-            self._keep("next_states", stand_ins(self))
-        self._check_the_episodes()
-
-    def _keep(self, name: str, values: np.ndarray) -> None:
-        object.__setattr__(self, name, checks.read_only(values))
-
-    def _find_the_ends(self) -> None:
-        discounts = checks.array("discounts", self.discounts, 0, 1)
-        checks.shape("discounts", discounts, (len(self),), ())
-        terminal = self.layout.terminal if self.terminal is None else self.terminal
-        self._keep("terminal", self.layout.subset("terminal", terminal))
-        ends = (discounts == 0) & (discounts.ndim == 1)
-        if self.terminated is not None:
-            flags = checks.array("terminated", self.terminated, 0, 1)
-            ends = (ends & discounts.any()) | (checks.shape("terminated", flags, (len(self),)) > 0)
-        unrecorded = np.zeros(len(self), bool) if self.unrecorded is None else self.unrecorded
-        unrecorded = checks.mask("unrecorded", unrecorded, (len(self),))
-        self._keep("terminated", ends | self.terminal[self.next_states] & ~unrecorded)
-        self._keep("unrecorded", unrecorded & ~self.terminated)
-        self._keep("discounts", np.where(self.terminated, 0.0, discounts))
-
-    def _check_the_episodes(self) -> None:
-        inside = np.ones(len(self) - 1, bool)  # whether step t + 1 is in step t's episode
-        inside[self.episode_starts[1:] - 1] = False
-        if (after_the_end := inside & self.terminated[:-1]).any():
-            t = int(after_the_end.argmax())
-            raise ValueError(
-                _(
-                    "Step {t} is terminal, so episode_starts must hold {following}. A 0 in a list "
-                    "of discounts marks a terminal step: for a discount of 0, pass discounts=0.",
-                    t=t,
-                    following=t + 1,
-                )
-            )
-        if (jump := inside & (self.next_states[:-1] != self.states[1:])).any():
-            t = int(jump.argmax())
-            raise ValueError(
-                _(
-                    "next_states[{t}] is {reached}, but states[{following}] is {state}. If an "
-                    "episode begins there, add {following} to episode_starts.",
-                    t=t,
-                    reached=self.next_states[t],
-                    following=t + 1,
-                    state=self.states[t + 1],
-                )
-            )
+        trace_checks.check(self)
 
     def __len__(self) -> int:
         return len(self.states)
@@ -234,7 +157,7 @@ class Trace(Tabular):
         """Deal whole episodes at random into two traces. The first gets `share` of them."""
         episodes = len(self.episode_starts)
         first = round(checks.rate("share", share) * episodes)
-        _require_two_parts(share, first, episodes)
+        trace_checks.require_two_parts(share, first, episodes)
         # RandomState draws the same numbers in every version of NumPy.
         places = np.random.RandomState(check_seed(seed)).permutation(episodes)
         return self.part(places < first), self.part(places >= first)
@@ -272,31 +195,4 @@ class Trace(Tabular):
 
         save(self, path)
 
-    def table(self, steps: int = 6) -> Table:
-        name, actions = self.layout.name, self.layout.action_names
-        rows = [
-            [t, name(s), actions[a], f"{r:g}", "?" if self.unrecorded[t] else name(after)]
-            for t, s, a, r, after in zip(range(steps), *self.steps[:4], strict=False)
-        ]
-        title = _(
-            "Steps: {steps:,}. Episodes: {episodes:,}. The first steps:",
-            steps=len(self),
-            episodes=len(self.episode_starts),
-        )
-        return Table(
-            [_("step"), _("state"), _("action"), _("reward"), _("next state")], rows, title
-        )
-
-
-def _require_two_parts(share: float, first: int, episodes: int) -> None:
-    if not 0 < first < episodes:
-        raise ValueError(
-            _(
-                "Each part needs an episode, but share={share:g} puts {first:,} of "
-                "{episodes:,} in the first. If the log is one long run, number its weeks or "
-                "months as episodes.",
-                share=share,
-                first=first,
-                episodes=episodes,
-            )
-        )
+    table = world_tables.of_trace
