@@ -1,50 +1,42 @@
-"""What is loaded when, and that the import contracts notice a breach."""
+"""What is loaded when. `lint-imports` holds the layers."""
 
-import shutil
 import subprocess
 import sys
-from pathlib import Path
 
-import pytest
+import grimp
+from scipy.sparse.csgraph import connected_components
 
-from tests.helpers.course import ROOT
-
-HEAVY = "ipywidgets", "kurs.labs", "matplotlib"
-JUDGING = f"""
+JUDGING = """
 import sys
-import kurs.command.main
-from kurs.exercises import EXERCISES, ask, challenge, check
+import kurs
 
-assert EXERCISES["01-return"].judge("9.97").right and EXERCISES["04-predict"].solution
-assert not EXERCISES["01-code"].judge(lambda rewards, discount: 1 / 0).right
-print([name for name in {HEAVY} if name in sys.modules])
-ask("01-return")
-print("ipywidgets" in sys.modules)
+def loaded(*names):
+    print([name for name in names if name in sys.modules])
+
+loaded("gymnasium", "pandas", "kurs.plots", "kurs.exercises")
+import kurs.command.main
+from kurs.exercises import EXERCISES, Code, Number, ask
+
+question = Number("1 + 1?", 2, "1 + 1", {}, [])
+assert question.judge("2").right
+for exercise in EXERCISES.values():
+    assert not isinstance(exercise, Code) or not exercise.judge(lambda *_: 1 / 0).right
+loaded("ipywidgets", "kurs.labs", "matplotlib")
+ask(question)
+loaded("ipywidgets")
 """
 
 
-def test_judging_loads_no_widgets_until_a_card_is_asked_for():
+def test_nothing_heavy_is_loaded_until_it_is_asked_for():
     done = subprocess.run([sys.executable, "-c", JUDGING], capture_output=True, text=True)
-    assert done.stdout == "[]\nTrue\n", done.stderr
+    assert done.stdout == "[]\n[]\n['ipywidgets']\n", done.stderr
 
 
-@pytest.mark.parametrize(
-    ("module", "imported", "contract"),
-    [
-        ("worlds/grid", "kurs.learners.td", "Imports point down the layers"),
-        ("base/tables", "kurs.worlds.grid", "Imports point down the layers"),
-        ("exercises/lesson01", "kurs.labs", "Judging imports no widgets"),
-        ("language/numerals", "matplotlib", "Judging imports no widgets"),
-        ("exercises/kinds", "kurs.exercises.card", "Judging imports no card"),
-        ("plots/colours", "ipywidgets", "Plots import no widgets"),
-    ],
-)
-def test_a_planted_import_breaks_its_contract(tmp_path, module, imported, contract):
-    shutil.copytree(ROOT / "kurs", tmp_path / "kurs", ignore=shutil.ignore_patterns("__pycache__"))
-    shutil.copy(ROOT / "pyproject.toml", tmp_path)
-    with (tmp_path / f"kurs/{module}.py").open("a") as file:
-        file.write(f"import {imported}\n")
-    linter = Path(sys.executable).with_name("lint-imports")
-    done = subprocess.run([linter, "--no-cache"], cwd=tmp_path, capture_output=True, text=True)
-    assert done.returncode == 1 and f"{contract} BROKEN" in done.stdout
-    assert f"kurs.{module.replace('/', '.')} -> {imported}" in done.stdout
+def test_no_files_import_one_another_in_a_circle():
+    graph = grimp.build_graph("kurs", cache_dir=None, exclude_type_checking_imports=True)
+    names = sorted(graph.modules)
+    links = [[graph.direct_import_exists(importer=a, imported=b) for b in names] for a in names]
+    groups = connected_components(links, connection="strong")[1].tolist()
+    assert [
+        name for name, group in zip(names, groups, strict=True) if groups.count(group) > 1
+    ] == []

@@ -1,7 +1,6 @@
 """Results as arrays, by name, and in another language."""
 
 import re
-import subprocess
 import sys
 
 import numpy as np
@@ -46,11 +45,6 @@ def test_results_hand_themselves_to_the_plotter(results, monkeypatch):
     monkeypatch.setitem(sys.modules, plotter.__name__, plotter)
     for result, _ in results:
         assert result.plot("axes") == (result, "axes")
-
-
-def test_importing_kurs_draws_nothing():
-    code = "import kurs, sys; sys.exit('matplotlib' in sys.modules)"
-    assert subprocess.run([sys.executable, "-c", code], check=False).returncode == 0
 
 
 def test_data_sets_keep_results_whole(trace):

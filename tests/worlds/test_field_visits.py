@@ -1,7 +1,5 @@
 """Field visits and their learners, against a second implementation and closed forms."""
 
-import subprocess
-import sys
 from itertools import count
 
 import numpy as np
@@ -214,8 +212,3 @@ def test_results_print_as_short_tables(world, trace):
         assert words in repr(result) and words in result._repr_html_()
         assert repr(result).count("\n") < 12
     assert "<i>" not in kurs.Table(["<i>"], [["<i>"]], "<i>")._repr_html_()
-
-
-def test_importing_kurs_loads_no_drawing_code():
-    code = "import sys, kurs; print({'matplotlib', 'ipywidgets', 'gymnasium'} & set(sys.modules))"
-    assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "set()"

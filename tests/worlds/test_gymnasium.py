@@ -107,7 +107,7 @@ def test_a_wrapper_that_renumbers_states_needs_its_own_start():
     assert start_value(mirrored) == 1
 
 
-def test_the_smallest_time_limit_holds():
+def test_the_smallest_time_limit_is_read_from_gymnasiums_private_max_episode_steps():
     limit = wrappers.TimeLimit
     envs = {
         10: limit(FrozenLakeEnv(), 10),
