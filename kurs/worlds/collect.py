@@ -117,20 +117,22 @@ def collect(
                 limit=checks.MAX_STEPS,
             )
         )
-    return trace_of(world, Log(*(column[:steps] for column in log)), starts, probabilities[:steps])
+    if steps < len(log.states):
+        log = Log(*(column[:steps].copy() for column in log))  # to let the unused room go
+        probabilities = probabilities[:steps].copy()
+    return trace_of(world, log, starts, checks.read_only(probabilities))
 
 
 def trace_of(world: World, log: Log, starts: np.ndarray, probabilities: Any = None) -> Trace:
+    discounts, unrecorded = np.where(log.ended, 0.0, world.discount), np.zeros_like(log.ended)
     return Trace(
         world.layout,
-        log.states,
-        log.actions,
-        log.rewards,
-        log.next_states,
-        world.discount,
-        starts,
-        terminated=log.ended,
-        reward_range=world.reward_range,
+        *map(checks.read_only, [*log[:4], discounts, starts]),
+        terminated=checks.read_only(log.ended),
+        terminal=world.layout.terminal,
+        reward_range=checks.read_only(np.array(world.reward_range)),
         probabilities=probabilities,
         horizon=world.horizon,
+        unrecorded=checks.read_only(unrecorded),
+        _simulated=True,
     )

@@ -1,6 +1,6 @@
 """A trace is the record of some episodes. It is all that a learner sees of a world."""
 
-from dataclasses import KW_ONLY, dataclass, replace
+from dataclasses import KW_ONLY, InitVar, dataclass, replace
 from functools import cached_property
 from os import PathLike
 from typing import Any
@@ -49,9 +49,11 @@ class Trace(Tabular):
     probabilities: Any = None
     horizon: int | None = None
     unrecorded: Any = None
+    _simulated: InitVar[bool] = False  # checks would add half to the time of `collect`
 
-    def __post_init__(self) -> None:
-        trace_checks.check(self)
+    def __post_init__(self, _simulated: bool) -> None:
+        if not _simulated:
+            trace_checks.check(self)
 
     def __len__(self) -> int:
         return len(self.states)
