@@ -1,5 +1,7 @@
 """Worlds, learners and measures for a course on value functions."""
 
+from typing import Any
+
 from kurs.base.estimate import Estimate
 from kurs.base.layout import Layout
 from kurs.base.plottable import Plottable
@@ -50,7 +52,7 @@ __all__ = [
 ]  # fmt: skip
 
 
-def _plot(result: Plottable, ax: object) -> object:
+def _plot(result: Plottable, ax: Any) -> Any:
     from kurs.plots.results import plot  # only now, so that `import kurs` loads no matplotlib
 
     return plot(result, ax)

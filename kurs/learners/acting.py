@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from kurs.base.compiled import Index, compilable
+from kurs.learners.q import largest
 from kurs.worlds.collect import Log, record
 from kurs.worlds.dynamics import draw, draw_allowed, reset, step
 
@@ -95,25 +96,17 @@ def act(env: Env, state: int, action: int) -> tuple[float, int, float]:
 @compilable
 def best_action(row: np.ndarray, stream: np.ndarray) -> int:
     """The action with the largest value. A tie is broken at random."""
-    action, best, tied = 0, row[0], False
-    for other in range(1, len(row)):  # with no branch to foresee, which is quicker
-        tied = (row[other] == best) | (tied & (row[other] < best))
-        action = other if row[other] > best else action
-        best = max(best, row[other])
-    return _any_with(best, row, stream) if tied else Index(action)
-
-
-@compilable
-def _any_with(value: float, row: np.ndarray, stream: np.ndarray) -> int:
-    ties = 0
+    best, ties, chosen = largest(row), 0, 0
     for action in range(len(row)):
-        ties += row[action] == value
-    to_pass = ties - 1 - int(ties * draw(stream))
-    for action in range(len(row)):
-        to_pass -= row[action] == value
-        if to_pass < 0:
-            break
-    return Index(action)
+        ties += row[action] == best
+        chosen = action if row[action] == best else chosen
+    if ties > 1:
+        to_pass = ties - 1 - int(ties * draw(stream))
+        for chosen in range(len(row)):
+            to_pass -= row[chosen] == best
+            if to_pass < 0:
+                break
+    return Index(chosen)
 
 
 @compilable
