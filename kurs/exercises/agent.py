@@ -239,7 +239,7 @@ class AgentJudge(FunctionJudge):
                 stub = _("Not solved yet: the function returns nothing.")
                 raise Failed(Feedback(False, stub, what_it_printed(trial.printed)))
             case {"mistake": str(why), "place": str(place), "seen": str(seen)} if why in MISUSES:
-                raise Failed(verdict(N_(why), Verbatim(place), seen))
+                raise Failed(verdict(MISUSES[MISUSES.index(why)], Verbatim(place), seen))
             case {"episodes": list(sent), "table": list(table)}:
                 episodes: list[list[Step]] = []
                 again = partial(_repeating, sent, table)

@@ -48,4 +48,5 @@ def reading(control: Any) -> str:
     lines = " / ".join(line.strip() for line in str(value)[:300].splitlines() if line.strip())
     if len(str(value)) > 300:
         lines += "…"
-    return f"{control.description}: {lines or _('none')}"
+    shown = lines or _("none")
+    return f"{control.description}: {shown}"

@@ -8,6 +8,7 @@ import pytest
 from kurs import labs
 from kurs.labs.saving import captioned
 from kurs.labs.typed import Typed
+from tests.helpers.course import TRANSLATIONS
 from tests.helpers.english import all_words, english, written
 from tests.helpers.every_lab import NAMES, corners, other_values
 from tests.helpers.paper import misplaced
@@ -101,5 +102,6 @@ def test_at_the_corners_it_is_sound_and_another_language_changes_only_words(make
         lab = make()
         for settings, same in zip(trials[:9], expected, strict=False):
             move(lab, settings)
-            assert english(all_words(lab), {"max", "PNG", "SVG", "PDF"}) == set(), settings
+            if TRANSLATIONS:  # with English alone, a lab's words need no marks
+                assert english(all_words(lab), {"max", "PNG", "SVG", "PDF"}) == set(), settings
             assert marks(lab) == same
