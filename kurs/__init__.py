@@ -40,6 +40,8 @@ from kurs.worlds.mdp import MDP
 from kurs.worlds.trace import Trace
 from kurs.worlds.world import Episode
 
+__version__ = "0.3.0"
+
 __all__ = [
     "MDP", "SEED", "WEAR", "Bandit", "Changing", "Diverged", "Episode", "Estimate", "FieldVisits",
     "Grid", "Layout", "Table", "Trace", "action_values", "behaviour_value", "book", "collect",

@@ -3,14 +3,24 @@
 import re
 from pathlib import Path
 
+import pytest
 from hatchling.builders.wheel import WheelBuilder
 
+import kurs
 from kurs import contents
+from kurs.command.main import main
 
 ROOT = Path(__file__).parents[1]
 WHEEL = WheelBuilder(str(ROOT))
 CHANGELOG = (ROOT / "CHANGELOG.md").read_text("utf-8")
 RELEASES = re.findall(r"^## (.*)", CHANGELOG, re.M)
+
+
+def test_the_command_the_package_and_the_changelog_give_one_version(capsys):
+    with pytest.raises(SystemExit):
+        main(["--version"])
+    assert capsys.readouterr().out == f"kurs {RELEASES[0]}\n"
+    assert kurs.__version__ == WHEEL.metadata.version == RELEASES[0]
 
 
 def test_the_changelog_has_numbered_releases_with_the_newest_first():

@@ -4,14 +4,13 @@ import argparse
 import sys
 from collections.abc import Sequence
 from contextlib import suppress
-from importlib.metadata import version
 from importlib.util import find_spec
 from os.path import expanduser
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
-from kurs import contents, words
+from kurs import __version__, contents, words
 from kurs.base.files import write_new
 from kurs.language.direction import MARKS
 from kurs.words import _, languages
@@ -35,7 +34,7 @@ def _language(text: str) -> str:
 
 def parser() -> argparse.ArgumentParser:
     top = argparse.ArgumentParser(prog="kurs", description=__doc__)
-    top.add_argument("--version", action="version", version=f"kurs {version('kurs')}")
+    top.add_argument("--version", action="version", version=f"kurs {__version__}")
     commands = top.add_subparsers(dest="command", required=True, metavar="COMMAND")
 
     def command(name: str, purpose: str, **folder: Any) -> argparse.ArgumentParser:
