@@ -5,9 +5,6 @@ step, so only those and the table come back, and the judge plays them again. The
 that it must return, and the row that it had at each choice. No impossible step can be claimed.
 """
 
-# The solution is shown with the stub's own first line.
-# mypy: allow-untyped-defs
-
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, replace
@@ -30,25 +27,6 @@ from kurs.measures.recording import Misuse, Recorder, Step
 from kurs.words import N_, _, ngettext, said
 from kurs.worlds.mdp import MDP
 
-
-def my_agent(env, episodes, exploration, step_size, discount, rng):
-    q = np.zeros((env.observation_space.n, env.action_space.n))
-    for _episode in range(episodes):
-        state, info = env.reset()
-        over = False
-        while not over:
-            if rng.random() < exploration:
-                action = rng.integers(env.action_space.n)
-            else:
-                best = np.flatnonzero(q[state] == q[state].max())
-                action = rng.choice(best)
-            next_state, reward, terminated, truncated, info = env.step(action)
-            target = reward if terminated else reward + discount * q[next_state].max()
-            q[state, action] += step_size * (target - q[state, action])
-            state, over = next_state, terminated or truncated
-    return q
-
-
 RESET_GIVES_TWO = N_("`env.reset()` gives two things. Write `state, info = env.reset()`.")
 STEP_GIVES_FIVE = N_(
     "`env.step(action)` gives five things: `next_state, reward, terminated, truncated, info`."
@@ -59,7 +37,6 @@ MISUSES = [
     STEP_GIVES_FIVE,
     *(x for x in vars(recording).values() if type(x) is N_),
 ]
-TIED = (0, 0, -1, 0), (-1, 0, 0, 0), (0, -1, 0, -1)  # rewards, [state, action]
 MOST_STEPS_SHOWN = 8
 SHORT = 50  # episodes
 

@@ -6,11 +6,12 @@ from typing import Any
 
 from kurs.base.tracebacks import briefly, told_briefly
 from kurs.base.waiting import notebook_shell, saying_how_to_stop
+from kurs.exercises import calls
 from kurs.exercises.kinds import Code, Number
 from kurs.exercises.numbers import read
 from kurs.exercises.trials import name_of
 from kurs.exercises.verdicts import Feedback
-from kurs.homework import calls, numbers, sheets, typos
+from kurs.homework import numbers, sheets, typos
 from kurs.homework.given import keep_data
 from kurs.homework.marks import Marks, paper
 from kurs.homework.tasks import Part, Task

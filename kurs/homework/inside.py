@@ -11,7 +11,7 @@ from IPython.display import publish_display_data
 
 from kurs.base.tracebacks import told_briefly
 from kurs.base.waiting import notebook_shell
-from kurs.homework import calls
+from kurs.exercises import calls
 from kurs.homework.given import keeper
 from kurs.words import speaking
 

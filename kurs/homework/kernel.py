@@ -10,7 +10,7 @@ from typing import Any
 from nbformat import NotebookNode
 from nbformat.v4 import new_output
 
-from kurs.homework.calls import REPLY
+from kurs.exercises.calls import REPLY
 from kurs.homework.given import PUT_BACK
 from kurs.homework.processes import Supply
 from kurs.words import _

@@ -10,9 +10,8 @@ from IPython.display import display
 
 from kurs.base import checks
 from kurs.base.waiting import notebook_shell
-from kurs.exercises import markup
+from kurs.exercises import calls, markup
 from kurs.exercises.verdicts import Feedback
-from kurs.homework import calls
 from kurs.words import _
 
 

@@ -4,8 +4,8 @@ from collections.abc import Mapping
 from dataclasses import replace
 
 from kurs.exercises import numbers
+from kurs.exercises.calls import Ask, value_of, verdict_on
 from kurs.exercises.verdicts import Feedback
-from kurs.homework.calls import Ask, value_of, verdict_on
 from kurs.words import _
 
 

@@ -9,9 +9,9 @@ from nbformat import NotebookNode
 from nbformat.v4 import new_output
 
 from kurs import homework
+from kurs.exercises.calls import Question, Stopped, Unanswered
 from kurs.exercises.verdicts import Feedback
 from kurs.homework import sheets
-from kurs.homework.calls import Question, Stopped, Unanswered
 from kurs.homework.kernel import Kernel, Run
 from kurs.homework.marks import Marks, Paper, bundle, marking
 from kurs.homework.notebooks import listing

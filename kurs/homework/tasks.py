@@ -6,10 +6,10 @@ from random import Random
 from typing import Any, NamedTuple
 
 from kurs.exercises import trials
+from kurs.exercises.calls import Ask, Question, Stopped, Unanswered, trials_of, verdict_on
 from kurs.exercises.functions import FunctionJudge
 from kurs.exercises.kinds import Code
 from kurs.exercises.trials import Case, Tried
-from kurs.homework.calls import Ask, Question, Stopped, Unanswered, trials_of, verdict_on
 from kurs.homework.marks import Marks
 from kurs.words import N_, _
 

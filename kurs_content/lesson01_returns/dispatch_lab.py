@@ -10,13 +10,19 @@ import kurs
 from kurs.labs import controls
 from kurs.labs.keeping import record_of, remember
 from kurs.labs.lab import Lab
-from kurs.labs.moves import count, loses_moves, read_moves, with_move, without_last
 from kurs.plots import Axis, Column, Curves, Rows, Series, field_visits
 from kurs.plots.colours import BLUE, GREY, INK, ORANGE
 from kurs.plots.digits import shown
 from kurs.plots.panels import figure
 from kurs.words import N_, _, ngettext
 from kurs.work.answers import Record
+from kurs_content.lesson01_returns.moves import (
+    count,
+    loses_moves,
+    read_moves,
+    with_move,
+    without_last,
+)
 
 MOST_EDITS = 100
 

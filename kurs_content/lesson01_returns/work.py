@@ -1,8 +1,8 @@
 """The game that the lab keeps. Of two, the one with more moves is further on."""
 
 from kurs.exercises.standing import Kept
-from kurs.labs.moves import count
 from kurs.words import N_
+from kurs_content.lesson01_returns.moves import count
 
 KEPT = {
     "dispatch": Kept(

@@ -3,10 +3,10 @@
 import numpy as np
 
 import kurs
-from kurs.exercises.agent import TIED, Agent, Case, Outing, my_agent
-from kurs.exercises.agent_updates import SLIPS
+from kurs.exercises.agent import Agent, Case, Outing
 from kurs.exercises.kinds import Exercise, Number, Prediction
 from kurs.words import N_, _
+from kurs_content.shared.agents import SLIPS, TIED, my_agent
 
 RUNS, MUCH = 100, 10
 

@@ -8,12 +8,13 @@ from typing import Any
 import gymnasium
 import numpy as np
 
-from kurs.exercises.agent import TIED, Case, Outing, my_agent
-from kurs.exercises.agent_updates import SLIPS, Rows, Slips, expected_value, looking_at
+from kurs.exercises.agent import Case, Outing
+from kurs.exercises.agent_updates import Rows, Slips
 from kurs.homework.agents import AgentTask
 from kurs.homework.tasks import Part
 from kurs.measures.recording import Step
 from kurs.words import N_
+from kurs_content.shared.agents import SLIPS, TIED, expected_value, looking_at, my_agent
 
 FULL = 12  # the size of an input that is long enough to judge an agent's choices by
 

@@ -10,8 +10,8 @@ import pytest
 
 import kurs
 from kurs import contents, homework
-from kurs.exercises import EXERCISES, Code, Number
-from kurs.homework import Part, Task, calls, numbers
+from kurs.exercises import EXERCISES, Code, Number, calls
+from kurs.homework import Part, Task, numbers
 from kurs.homework.marks import bundle
 from kurs.learners.td import td_update
 from tests.helpers.cards import discounted_return

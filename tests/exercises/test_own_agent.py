@@ -11,12 +11,12 @@ import pytest
 
 import kurs
 from kurs.base.tracebacks import describe
-from kurs.exercises import EXERCISES
-from kurs.exercises.agent import my_agent
+from kurs.exercises import EXERCISES, calls
 from kurs.exercises.card import Card
-from kurs.homework import Part, calls
+from kurs.homework import Part
 from kurs.homework.agents import AgentTask
 from kurs.labs.own_agent import run_agent
+from kurs_content.shared.agents import my_agent
 from tests.helpers import stock
 from tests.helpers.agents import (
     AHEAD,

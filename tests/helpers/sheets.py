@@ -6,8 +6,8 @@ from unittest.mock import patch
 import matplotlib.pyplot as plt
 from nbgrader.preprocessors import ClearHiddenTests, ClearSolutions
 
-from kurs.exercises import borrowing
-from kurs.homework import calls, sheets
+from kurs.exercises import borrowing, calls
+from kurs.homework import sheets
 from kurs.homework.marks import Paper, marking
 from kurs.homework.notebooks import listing, source_notebook
 

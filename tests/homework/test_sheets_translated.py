@@ -11,7 +11,8 @@ import pytest
 
 from kurs import homework, words
 from kurs.contents import SHEETS
-from kurs.homework import calls, numbers, sheets
+from kurs.exercises import calls
+from kurs.homework import numbers, sheets
 from kurs.homework.course import language_of, write_course
 from kurs.homework.marks import bundle
 from kurs.language.direction import MARKS

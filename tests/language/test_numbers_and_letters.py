@@ -6,7 +6,6 @@ import kurs
 from kurs import book, labs, words
 from kurs.exercises import Number
 from kurs.labs import controls
-from kurs.labs.moves import read_moves
 from kurs.labs.saving import save_beside_the_notebook
 from kurs.language.numerals import INVISIBLE, read_number
 from kurs.plots.digits import brief, shown
@@ -162,7 +161,10 @@ def test_a_state_of_the_course_is_taken_as_shown_and_as_in_code(calling, typed):
     ("language", "home", "typed"),
     [in_language("tr", "ev", "3 Ev E5h"), in_language("ar", "البيت", "٣، البيت، ب٥H")],
 )
+@pytest.mark.needs("01-returns")
 def test_staying_home_is_taken_as_shown(calling, language, home, typed):
+    from kurs_content.lesson01_returns.moves import read_moves
+
     with speaking(language):
         calling(home=home)
         assert read_moves(typed, 30) == [2, 5, 5, 4, 5]

@@ -5,7 +5,7 @@ import json
 import pytest
 
 from kurs import labs
-from kurs.labs.moves import read_moves, with_move
+from kurs_content.lesson01_returns.moves import read_moves, with_move
 from tests.helpers.cards import GAME
 from tests.helpers.seen import seen
 

@@ -12,11 +12,10 @@ import numpy as np
 import pytest
 
 import kurs
-from kurs.exercises.agent import my_agent
-from kurs.exercises.agent_updates import expected_value
-from kurs.homework import calls
+from kurs.exercises import calls
 from kurs.labs.own_agent import run_agent
 from kurs_content import sheet5_acting as sheet5
+from kurs_content.shared.agents import expected_value, my_agent
 from kurs_content.sheet5_acting.agent import AGENT, expected_sarsa_agent
 from kurs_content.sheet5_acting.bandits import regret_by_run, try_then_stick, ucb_pulls
 from kurs_content.sheet5_acting.double import double_q_pass
