@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from kurs.base.compiled import compiled
-from kurs.engine.counted import Counted
+from kurs.worlds.trace import Trace
 
 LARGEST_WEIGHT = 1e40  # so that no sum overflows
 
@@ -61,17 +61,17 @@ def doubly_robust(steps: Steps, q: np.ndarray, v: np.ndarray) -> np.ndarray:
     return steps.by_episode(before * v + steps.weight * (steps.discounted - q))
 
 
-def steps_of(model: Counted, chances: np.ndarray, horizon: int | None) -> Steps:
+def steps_of(trace: Trace, chances: np.ndarray, horizon: int | None) -> Steps:
     """A trace's steps, weighed for a policy. Those past the horizon count for nothing."""
-    trace, time = model.trace, model.time
-    logged = trace.probabilities
+    time, cells, logged = trace.time, trace.cells, trace.probabilities
     if logged is None:
-        logged = np.asarray(trace.behaviour).ravel()[model.cells]
+        logged = np.asarray(trace.behaviour).ravel()[cells]
     counted = time < (horizon or len(trace))
-    weight = _products(np.where(counted, chances.ravel()[model.cells] / logged, 1), time)
+    weight = _products(np.where(counted, chances.ravel()[cells] / logged, 1), time)
     discount = counted * _products(np.where(time == 0, 1, np.roll(trace.discounts, 1)), time)
     last = trace.episode_starts + trace.lengths - 1
-    return Steps(model.episode, time, discount, discount * trace.rewards, weight, last)
+    episode = np.arange(len(last)).repeat(trace.lengths)
+    return Steps(episode, time, discount, discount * trace.rewards, weight, last)
 
 
 @compiled

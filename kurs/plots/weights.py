@@ -5,7 +5,6 @@ from typing import Any
 
 import numpy as np
 
-from kurs.engine.counted import Counted
 from kurs.measures.weighting import steps_of
 from kurs.plots.colours import BLUE, GREY
 from kurs.plots.digits import brief
@@ -18,7 +17,7 @@ from kurs.worlds.trace import Trace
 def weighed_episodes(log: Trace, policy: Any) -> Picture:
     """A card for each step of a few short episodes. It is lit while the weight is above 0."""
     layout, chances = log.layout, log.layout.probabilities(policy)
-    steps = steps_of(Counted.of(log), chances, None)
+    steps = steps_of(log, chances, None)
     ratios = chances[log.states, log.actions] / log.probabilities
 
     def step(t: int) -> Card:

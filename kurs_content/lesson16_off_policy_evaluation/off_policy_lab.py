@@ -8,7 +8,6 @@ import numpy as np
 
 import kurs
 from kurs import book
-from kurs.engine.counted import Counted
 from kurs.labs import controls
 from kurs.labs.lab import Lab
 from kurs.logs.judging.judgement import CANNOT_TELL, METHODS, LoggedReturn
@@ -118,7 +117,7 @@ def _default(result: LoggedReturn) -> Text:
 
 def _thinning(log: kurs.Trace, policy: np.ndarray, horizon: int) -> Curves:
     """No episode of these worlds ends early, so the weights make a table, [episode, step]."""
-    steps = steps_of(Counted.of(log), policy, horizon)
+    steps = steps_of(log, policy, horizon)
     table = steps.weight.reshape(-1, horizon)
     following = [len(table), *filter(None, np.count_nonzero(table, axis=0).tolist())]
     times = np.arange(len(following))

@@ -25,7 +25,7 @@ class Reweighted:
 
     def __init__(self, modelled: Modelled, method: str) -> None:
         self.modelled, self.method, self.trace = modelled, method, modelled.model.trace
-        self.steps = weighting.steps_of(modelled.model, modelled.chances, modelled.horizon)
+        self.steps = weighting.steps_of(self.trace, modelled.chances, modelled.horizon)
         self.effective_episodes = self.steps.effective_episodes
         if method == "doubly_robust":
             samples = weighting.doubly_robust(self.steps, *self._guesses())

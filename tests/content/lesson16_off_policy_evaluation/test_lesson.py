@@ -10,7 +10,6 @@ import pytest
 
 import kurs
 from kurs import book, labs
-from kurs.engine.counted import Counted
 from kurs.exercises import EXERCISES
 from kurs.measures import weighting
 from kurs.plots.weights import weighed_episodes
@@ -142,7 +141,7 @@ def test_the_four_episodes_are_drawn_and_summed_as_the_prose_says(tmp_path):
     assert "C: return 3.9" in picture.text
     means = [kurs.logged_return(four, POLICY, m).mean for m in lesson()["methods"][:4]]
     assert means == pytest.approx([10.2, 7.2, 4.08, 4.545])
-    steps = weighting.steps_of(Counted.of(four), four.layout.probabilities(POLICY), 2)
+    steps = weighting.steps_of(four, four.layout.probabilities(POLICY), 2)
     guesses = np.tile([5.16, 0.9 * 3], 4)  # right for episode B, where Q and V agree
     assert weighting.doubly_robust(steps, guesses, guesses)[1] == pytest.approx(6.24)
     with pseudo_language(tmp_path):
