@@ -17,9 +17,9 @@ from kurs.learners.linear import Diverged, indicator_features, linear_q_learning
 from kurs.learners.monte_carlo import episode_returns, monte_carlo
 from kurs.learners.planning import policy_iteration, value_iteration, value_sweeps
 from kurs.learners.q import double_q_learning, mean_rewards, q_learning
-from kurs.learners.safe import safe_policy
 from kurs.learners.td import td_values
 from kurs.logs.judging.logged import logged_return
+from kurs.logs.learning.safe import safe_policy
 from kurs.logs.reading import read_log
 from kurs.measures.coverage import coverage, mean_coverage
 from kurs.measures.data_sets import data_set_seed, over_data_sets

@@ -6,7 +6,7 @@ that it uses in `warm()`, in its folder's warm.py.
 
 import kurs
 from kurs import contents
-from kurs.engine.batch import batch_q
+from kurs.logs.learning.batch import batch_q
 from kurs.worlds.examples import SLIPPERY_MAP, SMALL_MAP
 
 

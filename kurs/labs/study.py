@@ -12,10 +12,10 @@ import numpy as np
 
 import kurs
 from kurs.base import checks
-from kurs.engine.batch import batch_q, batch_td
 from kurs.labs import controls
 from kurs.learners.td import StateValues
 from kurs.logs.judging.judgement import LoggedReturn
+from kurs.logs.learning.batch import batch_q, batch_td
 from kurs.plots import evidence
 from kurs.plots.colours import ORANGE
 from kurs.plots.digits import Format, suited_to

@@ -6,8 +6,8 @@ import numpy as np
 import pytest
 
 import kurs
-from kurs.engine.counted import Counted
 from kurs.logs.judging.memory import has_memory
+from kurs.logs.learning.counted import Counted
 from kurs.worlds.examples import SHOP_RULE, inventory
 from tests.helpers.logged_worlds import frame_of, holds, log_of, subscription, width
 from tests.helpers.same_trace import assert_same

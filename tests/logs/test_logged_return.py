@@ -10,10 +10,10 @@ import pytest
 
 import kurs
 from kurs import labs
-from kurs.engine.batch import batch_q
-from kurs.engine.counted import Counted
 from kurs.logs.judging.judgement import METHODS
 from kurs.logs.judging.memory import has_memory
+from kurs.logs.learning.batch import batch_q
+from kurs.logs.learning.counted import Counted
 from kurs.worlds.examples import SHOP_RULE, inventory
 from tests.helpers.logged_worlds import NAMES, log_of, pulls, setting, width
 from tests.helpers.seen import seen

@@ -6,11 +6,11 @@ from typing import Any
 import numpy as np
 
 from kurs.base import checks, naming
-from kurs.engine.cautions import assumed_rewards
-from kurs.engine.counted import Counted
 from kurs.logs.judging.judgement import METHODS, LoggedReturn
 from kurs.logs.judging.modelled import Modelled
 from kurs.logs.judging.reweighted import Reweighted
+from kurs.logs.learning.cautions import assumed_rewards
+from kurs.logs.learning.counted import Counted
 from kurs.words import N_
 from kurs.worlds.trace import Trace
 

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from kurs.base.behaviour import ALARM
-from kurs.engine.counted import Counted, remembered
+from kurs.logs.learning.counted import Counted, remembered
 
 
 @remembered

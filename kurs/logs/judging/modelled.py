@@ -7,11 +7,11 @@ from scipy.special import ndtri
 
 from kurs.base.cut_offs import by_the_clock
 from kurs.base.estimate import ENOUGH, UNSEEN
-from kurs.engine.cautions import dead_end
-from kurs.engine.counted import Counted
 from kurs.logs.judging import interval
 from kurs.logs.judging.judgement import MOST_UNKNOWN
 from kurs.logs.judging.memory import has_memory
+from kurs.logs.learning.cautions import dead_end
+from kurs.logs.learning.counted import Counted
 from kurs.words import N_
 
 FEWEST_EPISODES = 5  # to show how much they differ

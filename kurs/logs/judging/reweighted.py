@@ -6,11 +6,11 @@ import numpy as np
 
 from kurs.base.behaviour import MISFIT, chances_misfit
 from kurs.base.estimate import ENOUGH, UNSEEN, Estimate
-from kurs.engine.counted import Counted
 from kurs.logs.judging import interval
 from kurs.logs.judging.judgement import MOST_UNKNOWN
 from kurs.logs.judging.memory import acts_on_memory
 from kurs.logs.judging.modelled import Modelled
+from kurs.logs.learning.counted import Counted
 from kurs.measures import weighting
 from kurs.words import N_
 
