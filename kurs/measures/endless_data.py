@@ -12,14 +12,6 @@ from kurs.worlds.field_visits import FieldVisits
 from kurs.worlds.mdp import MDP
 
 
-def exact_mean_rewards(world: FieldVisits, policy: Any, exploration: float) -> np.ndarray:
-    """Each cell's mean reward in an endless trace. NaN for a cell that is never tried."""
-    chances = world.layout.probabilities(policy, exploration)
-    met, earned = expected_totals(world, chances, world.horizon, discount=1.0)
-    samples = np.bincount(wait_graph(world.home).state, met)[:, None] * chances
-    return earned / np.where(samples > 0, samples, np.nan)
-
-
 def endless_data_model(world: FieldVisits, policy: Any, exploration: float) -> MDP:
     """The MDP that an endless trace suggests to a learner who takes the state to be Markov.
 

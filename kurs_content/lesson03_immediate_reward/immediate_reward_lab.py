@@ -7,9 +7,9 @@ import kurs
 from kurs.labs import controls, tables
 from kurs.labs.field_study import FieldStudy
 from kurs.labs.lab import Lab
-from kurs.measures.endless_data import exact_mean_rewards
 from kurs.plots import Column, Scale, evidence
 from kurs.words import N_, _
+from kurs_content.lesson03_immediate_reward.exact_means import exact_mean_rewards
 
 EPISODES = (10, 20, 30, 50, 100, 200, 300, 500, 1000, 2000, 3000)
 REWARDS = Scale((-2, -1, 0, 1, 3, 5, 7))

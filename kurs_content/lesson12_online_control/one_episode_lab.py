@@ -7,13 +7,13 @@ from kurs import book
 from kurs.base import checks
 from kurs.labs import controls
 from kurs.labs.lab import Lab
-from kurs.measures.one_step import Watched
 from kurs.plots import Column, Scale
 from kurs.plots.panels import Part
 from kurs.words import N_, _
 from kurs.worlds.mdp import HORIZON
 from kurs_content.lesson12_online_control import step_panels
 from kurs_content.lesson12_online_control.exploring import best_while_exploring
+from kurs_content.lesson12_online_control.one_step import Watched
 
 METHODS: dict[str, str] = {
     "sarsa": N_("SARSA"), "expected_sarsa": N_("Expected SARSA"), "q_learning": N_("Q-learning"),

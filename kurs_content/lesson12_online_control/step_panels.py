@@ -5,7 +5,6 @@ from functools import partial
 
 import numpy as np
 
-from kurs.measures.one_step import Moment
 from kurs.plots import maps, tilings
 from kurs.plots.colours import BLUE, GREY, INK, ORANGE, WALKED
 from kurs.plots.digits import brief, shown, term
@@ -13,6 +12,7 @@ from kurs.plots.panels import Card, Cards, Key, Panel, Phrase, Rows, Text, Words
 from kurs.plots.scales import Scale
 from kurs.plots.tiles import Maps, TileMap
 from kurs.words import _, number, said
+from kurs_content.lesson12_online_control.one_step import Moment
 
 HEIGHT, CARD = 12.5, 8  # ems
 

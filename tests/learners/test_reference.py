@@ -7,8 +7,9 @@ import pytest
 from pytest import approx
 
 import kurs
-from kurs.measures.ladder import FOUND_BY_SEARCH, WAIT_CAPS, best_with_waits
+from kurs.measures.ladder import FOUND_BY_SEARCH
 from kurs.worlds import dynamics
+from tests.helpers.ceiling import WAIT_CAPS, best_with_waits
 from tests.helpers.course import REFERENCE
 from tools import plain
 

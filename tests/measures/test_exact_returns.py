@@ -8,7 +8,7 @@ import pytest
 from pytest import approx
 
 import kurs
-from kurs.measures.ladder import WAIT_CAPS, best_with_waits
+from tests.helpers.ceiling import WAIT_CAPS, best_with_waits
 from tools import plain
 
 

@@ -12,7 +12,6 @@ from pytest import approx
 import kurs
 from kurs.learners.q import q_update
 from kurs.learners.td import td_update
-from kurs.measures.endless_data import exact_mean_rewards
 from tools import plain
 
 rates = st.floats(0, 1)
@@ -147,7 +146,10 @@ def test_fallback_and_trust(world, trace):
     assert (q.greedy()[state], q.greedy(world.hand_rule, min_samples=5)[state]) == (2, 4)
 
 
+@pytest.mark.needs("03-immediate-reward")
 def test_mean_rewards_approach_the_exact_ones(world):
+    from kurs_content.lesson03_immediate_reward.exact_means import exact_mean_rewards
+
     table = kurs.mean_rewards(kurs.collect(world, world.hand_rule, 0.5, 30_000))
     exact, many = exact_mean_rewards(world, world.hand_rule, 0.5), table.counts > 500
     assert many.sum() > 200
