@@ -10,7 +10,7 @@ from scipy.special import stdtrit
 from kurs.base import checks
 from kurs.base.plottable import Plottable
 from kurs.base.tables import Table, Tabular
-from kurs.words import N_, _, said
+from kurs.words import N_, _
 
 ENOUGH = 30  # with fewer samples, an interval too often rests on the rare ones being absent
 UNSEEN = 3  # what has a chance of 3 in n is missing from n samples one time in twenty
@@ -30,10 +30,6 @@ def margin_95(mean: Any, count: Any, squares: Any, cubes: Any, stake: float) -> 
         margin = stdtrit(count - 1, 0.975) * error * (1 + 2 * np.maximum(lopsided - 0.1, 0))
         margin = np.maximum(margin, UNSEEN * stake / count)
     return np.where((count >= ENOUGH) & (error > 1e-14 * np.abs(mean)), margin, np.nan)
-
-
-def margin_text(margin: float, digits: int) -> str:
-    return said(TOO_FEW) if np.isnan(margin) else f"± {margin:.{digits}f}"
 
 
 @dataclass(frozen=True, repr=False, eq=False)

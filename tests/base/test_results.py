@@ -7,7 +7,6 @@ import numpy as np
 import pytest
 
 import kurs
-from kurs.base.estimate import margin_text
 from tests.helpers.pseudo import pseudo_language
 from tests.helpers.small_worlds import robot
 
@@ -81,7 +80,7 @@ def test_no_english_is_left_in_another_language(results, world, trace, tmp_path)
     shown = [result for result, _ in results] + estimates
     shown += world, trace, grid, walk, kurs.q_learning(trace), kurs.monte_carlo(walk)
     with pseudo_language(tmp_path):
-        texts = [*map(repr, shown), *map(str, estimates), margin_text(np.nan, 2)]
+        texts = [*map(repr, shown), *map(str, estimates)]
         texts += [repr(result.row("high")) for result, _ in results[1:3]]
         assert 'dir="rtl"' in world._repr_html_()
     users_own = {"high", "low", "search", "wait", "recharge", "A"}
