@@ -2,22 +2,20 @@
 
 from typing import Any
 
+from kurs.base.draws import SEED
 from kurs.base.estimate import Estimate
 from kurs.base.layout import Layout
 from kurs.base.plottable import Plottable
 from kurs.base.tables import Table
+from kurs.engine.approximate import Diverged, linear_q_learning
+from kurs.engine.averaging import episode_returns, monte_carlo
 from kurs.engine.online import evaluate_online, learn_online
-from kurs.learners.bellman import (
-    action_values,
-    evaluate_policy,
-    expectation_backup,
-    optimality_backup,
-)
-from kurs.learners.linear import Diverged, indicator_features, linear_q_learning
-from kurs.learners.monte_carlo import episode_returns, monte_carlo
-from kurs.learners.planning import policy_iteration, value_iteration, value_sweeps
-from kurs.learners.q import double_q_learning, mean_rewards, q_learning
-from kurs.learners.td import td_values
+from kurs.engine.playing import Episode, collect
+from kurs.engine.solving import evaluate_policy, policy_iteration, value_iteration, value_sweeps
+from kurs.engine.tabular import double_q_learning, q_learning, td_values
+from kurs.learners.bellman import action_values, expectation_backup, optimality_backup
+from kurs.learners.linear import indicator_features
+from kurs.learners.q import mean_rewards
 from kurs.logs.judging.logged import logged_return
 from kurs.logs.learning.safe import safe_policy
 from kurs.logs.reading import read_log
@@ -32,13 +30,10 @@ from kurs.words import use as use_language
 from kurs.worlds import book
 from kurs.worlds.bandit import Bandit
 from kurs.worlds.changing import Changing
-from kurs.worlds.collect import collect
-from kurs.worlds.dynamics import SEED
 from kurs.worlds.field_visits import WEAR, FieldVisits
 from kurs.worlds.grid import Grid
 from kurs.worlds.mdp import MDP
 from kurs.worlds.trace import Trace
-from kurs.worlds.world import Episode
 
 __version__ = "0.3.0"
 

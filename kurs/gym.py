@@ -6,10 +6,11 @@ import gymnasium
 import numpy as np
 
 from kurs.base.checks import MAX_STEPS
+from kurs.base.draws import LOW_32_BITS
+from kurs.engine.playing import Episode, check_world
 from kurs.words import _
-from kurs.worlds.dynamics import LOW_32_BITS
 from kurs.worlds.field_visits import FieldVisits
-from kurs.worlds.world import Episode, World, check_world
+from kurs.worlds.world import World
 
 
 class WorldEnv(gymnasium.Env):

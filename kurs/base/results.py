@@ -7,10 +7,11 @@ from typing import Any, ClassVar
 import numpy as np
 
 from kurs.base import checks
+from kurs.base.estimate import TOO_FEW
 from kurs.base.layout import Layout
 from kurs.base.plottable import Plottable
 from kurs.base.tables import Table, Tabular
-from kurs.words import N_, _
+from kurs.words import N_, _, ngettext
 
 NOT_ALLOWED = N_("not allowed")
 
@@ -109,3 +110,94 @@ class ActionValues(Values):
             for s in busiest[(layout.acting | (visits > 0))[busiest]][:5]
         ]
         return Table([_("state"), *layout.action_names], rows, _("The most visited states"))
+
+
+@dataclass(frozen=True, repr=False, eq=False)
+class StateValues(Values):
+    """Entry k of each curve is for the end of sweep k. Entry 0 is before any learning."""
+
+    counts: np.ndarray
+    mean_start_values: np.ndarray
+    largest_updates: np.ndarray
+
+    def table(self) -> Table:
+        last = len(self.mean_start_values) - 1
+        sweeps = [k for k in (1, 2, 5, 10, 20) if k < last] + [last]
+        rows = [
+            [N_("mean start value"), *self.mean_start_values[sweeps]],
+            [N_("largest update"), *(f"{size:.4f}" for size in self.largest_updates[sweeps])],
+        ]
+        title = ngettext(
+            "TD values, from samples of {n:,} state",
+            "TD values, from samples of {n:,} states",
+            int(np.count_nonzero(self.counts)),
+        )
+        return Table([N_("sweep"), *sweeps], rows, title)
+
+
+class MeanRewards(ActionValues):
+    quantity = N_("mean")
+
+
+@dataclass(frozen=True, repr=False, eq=False)
+class ExactValues(Values):
+    q: np.ndarray
+
+    def table(self) -> Table:
+        def cell(value: float, allowed: bool = True) -> float | str:
+            if not allowed:
+                return _("not allowed")
+            return value if np.isfinite(value) else _("no finite value")
+
+        layout, shown = self.layout, min(self.layout.n_states, 10)
+        rows = [
+            [layout.name(s), cell(self.values[s]), *map(cell, self.q[s], layout.allowed[s])]
+            for s in range(shown)
+        ]
+        actions = [_("Q {action}", action=name) for name in layout.action_names]
+        title = ngettext(
+            "The first {shown} of {n:,} state",
+            "The first {shown} of {n:,} states",
+            layout.n_states,
+            shown=shown,
+        )
+        return Table([_("state"), _("V"), *actions], rows, title if shown < layout.n_states else "")
+
+
+@dataclass(frozen=True, repr=False, eq=False)
+class LinearValues(ActionValues):
+    """`values` is features @ weights, so it fills untried cells too. Terminal states hold 0."""
+
+    weights: np.ndarray  # [feature, action]
+
+    def table(self) -> Table:
+        row = [
+            self.weights.size,
+            np.count_nonzero(self.layout.allowed),
+            np.count_nonzero(self.counts),
+        ]
+        return Table([N_("weights"), N_("cells given a value"), N_("cells with samples")], [row])
+
+
+@dataclass(frozen=True, repr=False, eq=False)
+class MonteCarloValues(Values):
+    """A state never visited has the value NaN. One with too few episodes has the margin NaN."""
+
+    counts: np.ndarray
+    standard_errors: np.ndarray
+    margins: np.ndarray  # half the width of each 95% interval
+    cut_off_episodes: int
+
+    def table(self) -> Table:
+        busiest = np.sort(np.argsort(-self.counts, kind="stable")[:8])
+        margins = {s: TOO_FEW if np.isnan(self.margins[s]) else self.margins[s] for s in busiest}
+        rows = [[self.layout.name(s), self.values[s], margins[s], self.counts[s]] for s in busiest]
+        title, name = _("The most visited states"), _("mean return")
+        if self.cut_off_episodes:
+            title = _(
+                "The most visited states. Episodes cut off: {count:,}, "
+                "so later rewards are missing",
+                count=self.cut_off_episodes,
+            )
+            name = _("mean cut-off return")
+        return Table([_("state"), name, _("± (95%)"), _("returns")], rows, title)

@@ -8,9 +8,9 @@ import numpy as np
 
 from kurs.base import checks
 from kurs.base.compiled import Index, compilable, specialised
+from kurs.base.draws import FIRST_RUN, stream_start
 from kurs.learners.acting import TALLY, Agent, Env, Memory, Method
 from kurs.worlds.collect import Log
-from kurs.worlds.dynamics import FIRST_RUN, stream_start
 from kurs.worlds.world import World
 
 READS_AT_A_TIME = 3_000_000  # compiled code cannot be stopped, so it hands back every 10 ms or so

@@ -6,16 +6,17 @@ from typing import Any
 import numpy as np
 
 from kurs.base import checks
+from kurs.base.draws import SEED, check_seed
 from kurs.base.tracebacks import told_briefly
 from kurs.base.waiting import showing_progress
 from kurs.engine.experiment import Experiment, Schedule
+from kurs.engine.playing import check_world
 from kurs.engine.runs import OnlineRuns
 from kurs.engine.safeguards.limits import Limits
 from kurs.learners import bandits, control, dyna, n_step
 from kurs.learners.acting import AVERAGE, Method
 from kurs.words import N_, _, listed
-from kurs.worlds.dynamics import SEED
-from kurs.worlds.world import World, check_seed, check_world
+from kurs.worlds.world import World
 
 METHODS: dict[str, Callable[..., None]] = {
     "sarsa": control.sarsa,

@@ -10,8 +10,9 @@ from kurs.base.plottable import Plottable
 from kurs.base.results import ActionValues, SampledValues
 from kurs.base.tables import Table, Tabular
 from kurs.engine.experiment import Books, Experiment
+from kurs.engine.playing import trace_of
 from kurs.words import N_, _
-from kurs.worlds.collect import Log, trace_of
+from kurs.worlds.collect import Log
 from kurs.worlds.trace import Trace
 
 

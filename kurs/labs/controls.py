@@ -5,10 +5,10 @@ from typing import Any
 
 import ipywidgets as widgets
 
+from kurs.base.draws import DATA_SETS
 from kurs.labs.state_picker import StatePicker as StatePicker
 from kurs.labs.typed import Counter, DecimalSlider, StepSlider, WholeSlider
 from kurs.words import _, said
-from kurs.worlds.dynamics import DATA_SETS
 
 
 def slider(

@@ -9,12 +9,14 @@ import numpy as np
 
 from kurs import SEED
 from kurs.base import checks
+from kurs.base.draws import check_seed
 from kurs.base.own_code import Printed, contained
+from kurs.engine.playing import check_world
 from kurs.labs.own_update import panel_of
 from kurs.measures.recording import NO_TABLE, Misuse, Step, play
 from kurs.plots.panels import Panel
 from kurs.words import _
-from kurs.worlds.world import World, check_seed, check_world
+from kurs.worlds.world import World
 
 MOST_EPISODES, MOST_RUNS = 100_000, 1000
 

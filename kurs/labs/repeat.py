@@ -10,10 +10,10 @@ from IPython.display import display
 
 import kurs
 from kurs.base import checks
+from kurs.base.draws import DATA_SETS
 from kurs.base.tracebacks import told_briefly
 from kurs.labs.stills import MARK, output_of
 from kurs.words import _, ngettext
-from kurs.worlds.dynamics import DATA_SETS
 
 
 def repeat(

@@ -12,8 +12,8 @@ import numpy as np
 
 import kurs
 from kurs.base import checks
+from kurs.base.results import StateValues
 from kurs.labs import controls
-from kurs.learners.td import StateValues
 from kurs.logs.judging.judgement import LoggedReturn
 from kurs.logs.learning.batch import batch_q, batch_td
 from kurs.plots import evidence

@@ -6,12 +6,12 @@ from typing import Any
 
 import numpy as np
 
+from kurs.base.results import StateValues
 from kurs.labs import controls, tables
 from kurs.labs.lab import Lab
 from kurs.labs.own_update import Learner, learner_with
 from kurs.labs.studies import study_of
 from kurs.labs.study import Study
-from kurs.learners.td import StateValues
 from kurs.plots import Axis, Card, Cards, Column, Curves, Series, evidence, maps
 from kurs.plots.colours import ORANGE
 from kurs.plots.digits import brief

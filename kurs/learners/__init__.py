@@ -1,1 +1,1 @@
-"""Ways to find values: from a trace, or from a model."""
+"""The textbook's updates and loops. `kurs.engine` checks their arguments and runs them."""

@@ -5,9 +5,10 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from kurs.base.compiled import Index, compilable
+from kurs.base.draws import draw, draw_allowed
 from kurs.learners.q import largest
 from kurs.worlds.collect import Log, record
-from kurs.worlds.dynamics import draw, draw_allowed, reset, step
+from kurs.worlds.dynamics import reset, step
 
 AVERAGE = 0.0  # as a step size, it stands for 1/n
 TALLY = np.dtype(

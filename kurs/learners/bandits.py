@@ -3,6 +3,7 @@
 import numpy as np
 
 from kurs.base.compiled import compilable
+from kurs.base.draws import draw, draw_allowed
 from kurs.learners.acting import (
     Agent,
     Env,
@@ -14,7 +15,6 @@ from kurs.learners.acting import (
     step_size_for,
 )
 from kurs.learners.td import td_update
-from kurs.worlds.dynamics import draw, draw_allowed
 
 
 @compilable

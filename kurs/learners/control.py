@@ -3,6 +3,7 @@
 import numpy as np
 
 from kurs.base.compiled import Index, compilable
+from kurs.base.draws import draw
 from kurs.learners.acting import (
     Agent,
     Env,
@@ -15,7 +16,6 @@ from kurs.learners.acting import (
 )
 from kurs.learners.q import double_q_update, largest, q_update
 from kurs.learners.td import td_update
-from kurs.worlds.dynamics import draw
 
 
 @compilable

@@ -3,9 +3,9 @@
 import numpy as np
 
 from kurs.base.compiled import Index, compilable
+from kurs.base.draws import draw
 from kurs.learners.acting import Agent, Env, act, begin, epsilon_greedy, over, step_size_for
 from kurs.learners.q import q_update
-from kurs.worlds.dynamics import draw
 
 PLACE, TRIED_AT = 0, 1  # a cell's notes: its place in the memory from 1, and when it was last tried
 

@@ -1,9 +1,9 @@
 """Targets that take in n rewards before they lean on a value."""
 
 from kurs.base.compiled import compilable
+from kurs.base.draws import draw_index
 from kurs.learners.acting import Agent, Env, act, begin, epsilon_greedy, over, step_size_for
 from kurs.learners.td import td_update
-from kurs.worlds.dynamics import draw_index
 
 
 @compilable

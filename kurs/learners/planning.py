@@ -1,17 +1,13 @@
-"""The best values and policy of a known model, by value iteration or policy iteration."""
+"""Value iteration: the best values of a known model."""
 
 from typing import Any
 
 import numpy as np
 from numba import njit
 
-from kurs.base import checks
 from kurs.base.compiled import Index, compiled
 from kurs.base.packing import WIDTH, Packed
-from kurs.engine.safeguards.finishing import Plan, StoppingRule, exact_plan, reads_per_sweep
 from kurs.worlds.mdp import MDP
-
-MAX_HISTORY = 20_000_000  # values kept by value_sweeps
 
 
 @compiled
@@ -58,34 +54,3 @@ def sweep_until(
         change = sweep(old, values, mdp.packed, mdp.discount)
         sweeps += 1
     return values, change, sweeps
-
-
-def value_iteration(mdp: MDP, tolerance: float = 1e-9, in_place: bool = False) -> Plan:
-    """Sweep until every value is within `tolerance` of the optimal one."""
-    checks.instance("in_place", in_place, bool)
-    rule = StoppingRule(mdp, tolerance)
-    return rule.plan(*sweep_until(rule.small_change, rule.most_sweeps, rule.zeros, mdp, in_place))
-
-
-def value_sweeps(mdp: MDP, sweeps: int, in_place: bool = False) -> np.ndarray:
-    """Value iteration's estimates, [sweep, state], from zeros in row 0.
-
-    With two arrays, row k has the best returns over k steps.
-    """
-    checks.instance("mdp", mdp, MDP)
-    checks.instance("in_place", in_place, bool)
-    checks.whole("sweeps", sweeps, 0, min(checks.MAX_SWEEPS, MAX_HISTORY // mdp.layout.n_states))
-    history = np.zeros((checks.sweeps(sweeps, reads_per_sweep(mdp)) + 1, mdp.layout.n_states))
-    for before, after in zip(history, history[1:], strict=False):
-        after[:] = before
-        sweep(after if in_place else before, after, mdp.packed, mdp.discount)
-    return history
-
-
-def policy_iteration(mdp: MDP) -> Plan:
-    """Evaluate a policy exactly, switch to better actions, and repeat until none is better.
-
-    A large world is also swept between evaluations. `iterations` counts the policies evaluated.
-    """
-    checks.instance("mdp", mdp, MDP)
-    return exact_plan(mdp)

@@ -1,19 +1,11 @@
 """Action values from a trace: mean rewards, Q-learning and double Q-learning."""
 
-from collections.abc import Callable
-
 import numpy as np
 
 from kurs.base import checks
-from kurs.base.compiled import compiled, with_update
-from kurs.base.results import ActionValues
-from kurs.engine.safeguards.endless import require_finite_values
-from kurs.words import N_
+from kurs.base.compiled import compiled
+from kurs.base.results import MeanRewards
 from kurs.worlds.trace import Trace
-
-
-class MeanRewards(ActionValues):
-    quantity = N_("mean")
 
 
 def mean_rewards(trace: Trace) -> MeanRewards:
@@ -81,47 +73,3 @@ def double_q_sweeps(
             own, other = tables[owners[t]], tables[1 - owners[t]]
             step = s, a, rewards[t], after, discounts[t]
             own[s, a] = double_q_update(own, other, step, own[after].argmax(), step_size)
-
-
-def _prepare(
-    trace: Trace, step_size: float, sweeps: int, initial: float
-) -> tuple[np.ndarray, float, int]:
-    checks.instance("trace", trace, Trace)
-    sweeps = checks.sweeps(sweeps, (trace.layout.n_actions + 1) * len(trace))
-    require_finite_values(trace, best=True)
-    q = np.full(trace.counts.shape, checks.number("initial", initial))
-    q[trace.end_states] = 0
-    q[~trace.layout.allowed] = -np.inf  # so that no max, ours or a student's, can choose it
-    return q, checks.step_size(step_size), sweeps
-
-
-def q_learning(
-    trace: Trace,
-    step_size: float = 0.1,
-    sweeps: int = 40,
-    initial: float = 0.0,
-    update: Callable[..., float] | None = None,
-) -> ActionValues:
-    """Estimate what each action is worth if the best actions follow it.
-
-    `update` replaces `q_update` with your own function. The loop then runs as ordinary Python.
-    """
-    q, step_size, sweeps = _prepare(trace, step_size, sweeps, initial)
-    with_update(q_sweeps, q_update, update)(q, trace.steps, step_size, sweeps)
-    return ActionValues(trace.layout, q, trace.counts)
-
-
-def double_q_learning(
-    trace: Trace, step_size: float = 0.1, sweeps: int = 40, initial: float = 0.0
-) -> ActionValues:
-    """Learn two tables. One picks the next action and the other prices it. Returns their mean."""
-    q, step_size, sweeps = _prepare(trace, step_size, sweeps, initial)
-    tables = np.stack([q, q])
-    # Episodes alternate between the tables for good. With a fresh coin in every sweep, both
-    # tables would learn the same lucky samples.
-    owners = np.searchsorted(trace.episode_starts, np.arange(len(trace)), side="right") % 2
-    double_q_sweeps(tables, owners, trace.steps, step_size, sweeps)
-    # A cell that only one table has tried takes that table's value.
-    tried = np.stack([trace.per_cell(1.0 * (owners == own)) > 0 for own in (0, 1)])
-    values = np.average(tables, axis=0, weights=tried | (trace.counts == 0))
-    return ActionValues(trace.layout, values, trace.counts)

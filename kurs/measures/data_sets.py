@@ -9,9 +9,9 @@ import joblib
 import numpy as np
 
 from kurs.base import checks
+from kurs.base.draws import DATA_SETS, SEED
 from kurs.base.plottable import Plottable
 from kurs.words import N_, _
-from kurs.worlds.dynamics import DATA_SETS, SEED
 
 
 def data_set_seed(data_set: int) -> int:

@@ -12,15 +12,16 @@ import numpy as np
 from kurs.base import checks
 from kurs.base.estimate import Estimate
 from kurs.engine import carrying
-from kurs.learners.bellman import evaluate_policy, policy_chain
-from kurs.learners.monte_carlo import episode_returns
+from kurs.engine.averaging import episode_returns
+from kurs.engine.playing import Episode, collect
+from kurs.engine.solving import evaluate_policy
+from kurs.learners.bellman import policy_chain
 from kurs.measures.expectation import expected_totals, require_small
 from kurs.words import N_, _
-from kurs.worlds.collect import collect
 from kurs.worlds.dynamics import START_WAITS
 from kurs.worlds.field_visits import FieldVisits
 from kurs.worlds.mdp import MDP
-from kurs.worlds.world import Episode, World
+from kurs.worlds.world import World
 
 FRESH_SEED = 3_000_000_001  # no data set's
 NEGLIGIBLE_WEIGHT = 1e-9

@@ -1,5 +1,6 @@
 """Panels that only the field-visit world has."""
 
+from kurs.engine.playing import Episode
 from kurs.measures.ladder import ladder
 from kurs.plots.colours import BLUE, GREY, ORANGE
 from kurs.plots.digits import brief
@@ -8,7 +9,6 @@ from kurs.plots.panels import Card, Cards, Phrase, figure
 from kurs.words import N_, _
 from kurs.worlds.dynamics import delay_class
 from kurs.worlds.field_visits import FieldVisits
-from kurs.worlds.world import Episode
 
 RUNGS = {
     "random": N_("random"),

@@ -6,7 +6,8 @@ from typing import Any
 import numpy as np
 
 from kurs import words
-from kurs.learners.linear import LinearValues
+from kurs.base.results import LinearValues
+from kurs.engine.playing import Episode
 from kurs.measures.coverage import Coverage
 from kurs.plots import evidence, field_visits, maps, tilings
 from kurs.plots.colours import BLUE, GREY, ORANGE
@@ -20,7 +21,6 @@ from kurs.worlds.dynamics import delay_class
 from kurs.worlds.field_visits import FieldVisits
 from kurs.worlds.grid import Grid
 from kurs.worlds.trace import Trace
-from kurs.worlds.world import Episode
 
 MOST_SAMPLES = 18
 

@@ -6,15 +6,14 @@ import numpy as np
 
 from kurs.base import checks
 from kurs.base.board import MOVES, Board
+from kurs.base.draws import SEED, check_seed
 from kurs.base.layout import Layout
 from kurs.base.outcomes import Listing
 from kurs.words import N_
 from kurs.worlds.bandit import Bandit
 from kurs.worlds.changing import Changing
-from kurs.worlds.dynamics import SEED
 from kurs.worlds.grid import Grid
 from kurs.worlds.mdp import HORIZON, MDP
-from kurs.worlds.world import check_seed
 
 LONG_HORIZON = 10_000  # a first episode wanders at random, and the book never cuts one off
 WIND = (0, 0, 0, 1, 1, 1, 2, 2, 1, 0)  # squares upwards, by column

@@ -4,23 +4,14 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from kurs.base import checks
-from kurs.base.compiled import compilable, specialised
-from kurs.words import _
-from kurs.worlds.dynamics import (
-    CHOOSING,
-    EXPLORING,
-    SEED,
+from kurs.base.compiled import compilable
+from kurs.base.draws import (
     draw,
     draw_allowed,
     draw_index,
-    new_stream,
-    reset,
-    step,
     stream_start,
 )
-from kurs.worlds.trace import Trace
-from kurs.worlds.world import World, check_seed, check_world
+from kurs.worlds.dynamics import reset, step
 
 
 class Log(NamedTuple):
@@ -64,7 +55,7 @@ def _choose(behaviour: Behaviour, state: int) -> int:
     return draw_index(behaviour.chances[state], behaviour.choosing)
 
 
-def _play(simulator: Any, behaviour: Behaviour, horizon: int, seed: int, out: tuple) -> int:
+def play(simulator: Any, behaviour: Behaviour, horizon: int, seed: int, out: tuple) -> int:
     """Fill the log and the episodes' starts, until either is full. Gives the number of steps."""
     log, probabilities, starts, stream = out
     t = 0
@@ -81,58 +72,3 @@ def _play(simulator: Any, behaviour: Behaviour, horizon: int, seed: int, out: tu
             if ended:
                 break
     return t
-
-
-def collect(
-    world: World,
-    policy: Any,
-    exploration: float = 0.0,
-    episodes: int = 300,
-    seed: int = SEED,
-) -> Trace:
-    """Record episodes. With chance `exploration`, a random allowed action replaces the policy's.
-
-    `policy` is an action per state, or the chance of each action, [state, action].
-    """
-    check_world(world)
-    chances = world.layout.probabilities(policy)
-    exploration = checks.rate("exploration", exploration)
-    episodes = checks.whole("episodes", episodes, 1, checks.MAX_STEPS // world.shortest_episode)
-    seed = check_seed(seed)
-
-    sure = chances.argmax(axis=1) if np.count_nonzero(chances) == len(chances) else np.empty(0, int)
-    streams = new_stream(seed, EXPLORING), new_stream(seed, CHOOSING)
-    overall = world.layout.exploring(chances, exploration)
-    behaviour = Behaviour(chances, sure, world.layout.allowed, exploration, overall, *streams)
-    log = Log.of_size(min(episodes * world.horizon, checks.MAX_STEPS + 1))
-    starts, simulator = np.empty(episodes, np.int64), world.simulator()
-    probabilities = np.empty(len(log.states))
-    out = log, probabilities, starts, new_stream(seed, 0)
-    steps = specialised(_play, simulator.__class__)(simulator, behaviour, world.horizon, seed, out)
-    if steps > checks.MAX_STEPS:
-        raise ValueError(
-            _(
-                "episodes={episodes:,} would pass the limit of {limit:,} steps in a trace",
-                episodes=episodes,
-                limit=checks.MAX_STEPS,
-            )
-        )
-    if steps < len(log.states):
-        log = Log(*(column[:steps].copy() for column in log))  # to let the unused room go
-        probabilities = probabilities[:steps].copy()
-    return trace_of(world, log, starts, checks.read_only(probabilities))
-
-
-def trace_of(world: World, log: Log, starts: np.ndarray, probabilities: Any = None) -> Trace:
-    discounts, unrecorded = np.where(log.ended, 0.0, world.discount), np.zeros_like(log.ended)
-    return Trace(
-        world.layout,
-        *map(checks.read_only, [*log[:4], discounts, starts]),
-        terminated=checks.read_only(log.ended),
-        terminal=world.layout.terminal,
-        reward_range=checks.read_only(np.array(world.reward_range)),
-        probabilities=probabilities,
-        horizon=world.horizon,
-        unrecorded=checks.read_only(unrecorded),
-        _simulated=True,
-    )

@@ -10,11 +10,10 @@ import numpy as np
 from kurs.base import checks, trace_checks, world_tables
 from kurs.base.behaviour import behaviour_of
 from kurs.base.cut_offs import by_the_clock
+from kurs.base.draws import SEED, check_seed
 from kurs.base.layout import Layout
 from kurs.base.policy import Policy
 from kurs.base.tables import Tabular
-from kurs.worlds.dynamics import SEED
-from kurs.worlds.world import check_seed
 
 
 @dataclass(frozen=True, repr=False, eq=False)

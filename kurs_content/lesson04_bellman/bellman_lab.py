@@ -5,9 +5,10 @@ from typing import Any
 import numpy as np
 
 import kurs
+from kurs.base.results import ExactValues
 from kurs.labs import controls
 from kurs.labs.lab import Lab
-from kurs.learners.bellman import ExactValues, policy_chain
+from kurs.learners.bellman import policy_chain
 from kurs.plots import Column, Phrase, Scale, maps, tilings
 from kurs.plots.digits import shown
 from kurs.words import N_, _

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from kurs.learners.bellman import ExactValues
+from kurs.base.results import ExactValues
 from kurs.plots import Phrase, Text
 from kurs.plots.colours import BLUE, GREY, INK, ORANGE
 from kurs.plots.digits import shown, term

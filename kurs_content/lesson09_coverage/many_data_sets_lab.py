@@ -10,6 +10,7 @@ import numpy as np
 
 import kurs
 from kurs.base import checks
+from kurs.base.draws import DATA_SETS
 from kurs.base.estimate import ENOUGH
 from kurs.labs import controls
 from kurs.labs.field_study import RATES
@@ -20,7 +21,6 @@ from kurs.plots.digits import shown
 from kurs.plots.evidence import Score
 from kurs.plots.panels import Words, figure
 from kurs.words import N_, _, ngettext
-from kurs.worlds.dynamics import DATA_SETS
 
 REDRAW_EVERY = 10  # data sets
 

@@ -10,7 +10,7 @@ from kurs.base.own_code import Printed, contained
 from kurs.base.results import ActionValues
 from kurs.base.tracebacks import briefly, told_briefly
 from kurs.base.waiting import saying_how_to_stop
-from kurs.learners.linear import Diverged
+from kurs.engine.approximate import Diverged
 from kurs.words import _, ngettext
 
 

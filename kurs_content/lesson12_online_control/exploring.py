@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from kurs.learners.bellman import ExactValues, evaluate_policy
-from kurs.learners.planning import policy_iteration
+from kurs.base.results import ExactValues
+from kurs.engine.solving import evaluate_policy, policy_iteration
 from kurs.worlds.mdp import MDP
 
 ROUNDING = 1e-9  # a smaller gain is no reason to change an action

@@ -7,8 +7,8 @@ import pytest
 from pytest import approx
 
 import kurs
+from kurs.base.draws import draw, new_stream
 from kurs.measures.ladder import FOUND_BY_SEARCH
-from kurs.worlds import dynamics
 from tests.helpers.ceiling import WAIT_CAPS, best_with_waits
 from tests.helpers.course import REFERENCE
 from tools import plain
@@ -19,8 +19,8 @@ def printed(value, digits=6):
 
 
 def test_first_draws():
-    stream = dynamics.new_stream(REFERENCE["generator"]["seed"], 0)
-    assert [dynamics.draw(stream) for _ in range(4)] == REFERENCE["generator"]["first_draws"]
+    stream = new_stream(REFERENCE["generator"]["seed"], 0)
+    assert [draw(stream) for _ in range(4)] == REFERENCE["generator"]["first_draws"]
 
 
 @pytest.mark.parametrize("rate", REFERENCE["first_steps"])

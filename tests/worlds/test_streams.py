@@ -6,8 +6,8 @@ import numpy as np
 from scipy import stats
 
 import kurs
+from kurs.base.draws import CHOOSING, EXPLORING, draw, new_stream
 from kurs.measures.returns import FRESH_SEED
-from kurs.worlds.dynamics import CHOOSING, EXPLORING, draw, new_stream
 from tools import plain
 
 ROUND = range(0, 20_000, 1000)

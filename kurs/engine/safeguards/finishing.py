@@ -7,10 +7,11 @@ from functools import cached_property, partial
 import numpy as np
 
 from kurs.base import checks
+from kurs.base.results import ExactValues
 from kurs.engine.safeguards import reach, ties, undiscounted
 from kurs.engine.safeguards.improvement import improve
 from kurs.engine.safeguards.problem import Problem
-from kurs.learners.bellman import ExactValues, q_of
+from kurs.learners.bellman import action_values
 from kurs.worlds.mdp import MDP
 
 UNDISCOUNTED_SWEEPS = 10_000
@@ -77,3 +78,11 @@ class StoppingRule:
         close = best & ties.best_actions(q, within=1e-8 * np.abs(values).max())
         policy = partial(ties.quickest, self.mdp, close)
         return Plan(self.mdp.layout, values, q, best, sweeps, policy)
+
+
+def q_of(mdp: MDP, values: np.ndarray) -> np.ndarray:
+    """`action_values` for a solver's own values, which may hold NaN."""
+    if not (unknown := np.isnan(values)).any():
+        return action_values(mdp, values)
+    q = action_values(mdp, np.where(unknown, 0, values))
+    return np.where((mdp.continuing @ unknown).reshape(q.shape) > 0, np.nan, q)

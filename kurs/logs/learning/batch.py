@@ -11,9 +11,8 @@ import numpy as np
 
 from kurs.base import checks
 from kurs.base.compiled import Index, compiled, with_update
-from kurs.base.results import ActionValues
+from kurs.base.results import ActionValues, StateValues
 from kurs.engine.safeguards.endless import require_finite_values
-from kurs.learners.td import StateValues
 from kurs.logs.learning.counted import pooled, remembered
 from kurs.worlds.trace import Trace
 

@@ -1,0 +1,94 @@
+"""Seeded random draws, for compiled code. The course's figures depend on every one of them."""
+
+from typing import Any
+
+import numpy as np
+
+from kurs.base import checks
+from kurs.base.compiled import Index, compiled
+
+SEED = 20260218
+DATA_SETS = 500  # their seeds are SEED, SEED + 2, SEED + 4, …
+LOW_32_BITS = 0xFFFFFFFF
+EXPLORING, CHOOSING = -1, -2  # a seed's streams, beside those of episodes 0, 1, 2, …
+FIRST_RUN = 2**30  # the streams of online runs follow, far beyond any episode's
+
+
+@compiled
+def _mixed(x: np.uint64) -> np.uint64:
+    """SplitMix64's scrambler: no two inputs give one output, and near inputs give far outputs."""
+    x = (x ^ (x >> np.uint64(30))) * np.uint64(0xBF58476D1CE4E5B9)
+    x = (x ^ (x >> np.uint64(27))) * np.uint64(0x94D049BB133111EB)
+    return x ^ (x >> np.uint64(31))
+
+
+@compiled
+def stream_start(seed: int, use: int) -> tuple[int, int]:
+    """The stream of an episode's number, of EXPLORING or of CHOOSING: its place, and its width.
+
+    The data sets' figures are published, so they keep the 32-bit streams that made them. Those
+    would repeat at other seeds, which get a 64-bit stream for each seed and use.
+    """
+    data_set = SEED <= seed < SEED + 2 * DATA_SETS and seed % 2 == SEED % 2
+    if not data_set or (use == CHOOSING and seed != SEED) or use >= FIRST_RUN:
+        return int(np.int64(_mixed(np.uint64(seed << 31 | use - CHOOSING)))), 64
+    x = seed + (11 if use == EXPLORING else 7 if use == CHOOSING else 1000 * use) & LOW_32_BITS
+    x = ((x ^ (x >> 16)) * 2246822507) & LOW_32_BITS
+    x = ((x ^ (x >> 13)) * 3266489909) & LOW_32_BITS
+    return x ^ (x >> 16), 32
+
+
+def new_stream(seed: int, use: int) -> np.ndarray:
+    return np.array(stream_start(seed, use))
+
+
+@compiled
+def draw(stream: np.ndarray) -> float:
+    """The stream's next number: at least 0 and below 1."""
+    if stream[1] == 32:
+        stream[0] = (1664525 * stream[0] + 1013904223) & LOW_32_BITS
+        return stream[0] / 2**32
+    place = np.uint64(stream[0]) + np.uint64(0x9E3779B97F4A7C15)
+    stream[0] = place
+    return float(_mixed(place) >> np.uint64(11)) / 2**53
+
+
+@compiled
+def draw_normal(stream: np.ndarray) -> float:
+    """Mean 0 and spread 1, by Marsaglia's polar method."""
+    x = square = 0.0
+    while not 0 < square < 1:
+        x, y = 2 * draw(stream) - 1, 2 * draw(stream) - 1
+        square = x * x + y * y
+    return x * np.sqrt(-2 * np.log(square) / square)
+
+
+@compiled
+def draw_index(probabilities: np.ndarray, stream: np.ndarray) -> int:
+    left, chosen = draw(stream), 0
+    for index in range(len(probabilities)):
+        if probabilities[index] > 0:
+            chosen = index
+            left -= probabilities[index]
+            if left < 0:
+                break
+    return chosen
+
+
+@compiled
+def draw_allowed(allowed: np.ndarray, stream: np.ndarray) -> int:
+    """Each allowed action is as likely as any other."""
+    choices = action = 0
+    for offered in allowed:
+        choices += offered
+    to_pass = int(choices * draw(stream))
+    if choices == len(allowed):
+        return Index(to_pass)
+    while to_pass or not allowed[action]:
+        to_pass -= allowed[action]
+        action += 1
+    return Index(action)
+
+
+def check_seed(seed: Any) -> int:
+    return checks.whole("seed", seed, 0, LOW_32_BITS)
