@@ -36,7 +36,7 @@ SLOW_FILES = [
     "lessons/*/*.ipynb",
     "test_sheet*.py",
     *(f"test_{name}.py" for name in ("installed", "hosting", "marking", "running_again")),
-    *(f"test_{name}.py" for name in ("slides_firefox", "lab_languages", "card_languages")),
+    "test_lab_languages.py",
 ]
 
 

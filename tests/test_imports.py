@@ -6,6 +6,11 @@ import sys
 import grimp
 from scipy.sparse.csgraph import connected_components
 
+INSIDE_A_CALL = {
+    "worlds.trace": "logs.saving",  # `trace.save`
+    "exercises.kinds": "exercises",  # a question shows as its card
+    "homework.marker": "homework.settings",  # the first courses' settings import the marker
+}
 JUDGING = """
 import sys
 import kurs
@@ -34,6 +39,8 @@ def test_nothing_heavy_is_loaded_until_it_is_asked_for():
 
 def test_no_files_import_one_another_in_a_circle():
     graph = grimp.build_graph("kurs", cache_dir=None, exclude_type_checking_imports=True)
+    for importer, imported in INSIDE_A_CALL.items():
+        graph.remove_import(importer=f"kurs.{importer}", imported=f"kurs.{imported}")
     names = sorted(graph.modules)
     links = [[graph.direct_import_exists(importer=a, imported=b) for b in names] for a in names]
     groups = connected_components(links, connection="strong")[1].tolist()
