@@ -13,7 +13,7 @@ if "PYTEST_XDIST_WORKER" not in os.environ:
     os.environ["NUMBA_CACHE_DIR"] = CACHE.name
 os.environ["KURS_ANSWERS"] = "off"  # or your own answers in lessons/ would change the outputs
 
-pytest_plugins = ["tests.helpers.student"]
+pytest_plugins = ["tests.helpers.again", "tests.helpers.student"]
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=40, database=None)
 settings.load_profile("seeded")
