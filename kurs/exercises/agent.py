@@ -216,7 +216,8 @@ class AgentJudge(FunctionJudge):
                 stub = _("Not solved yet: the function returns nothing.")
                 raise Failed(Feedback(False, stub, what_it_printed(trial.printed)))
             case {"mistake": str(why), "place": str(place), "seen": str(seen)} if why in MISUSES:
-                raise Failed(verdict(MISUSES[MISUSES.index(why)], Verbatim(place), seen))
+                misuse = next(ours for ours in MISUSES if ours == why)  # ours is translated
+                raise Failed(verdict(misuse, Verbatim(place), seen))
             case {"episodes": list(sent), "table": list(table)}:
                 episodes: list[list[Step]] = []
                 again = partial(_repeating, sent, table)
