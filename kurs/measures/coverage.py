@@ -37,7 +37,13 @@ class Coverage(Tabular, Plottable):
 def coverage(trace: Trace) -> Coverage:
     """Count samples, not updates: sweeping a trace again adds none."""
     checks.instance("trace", trace, Trace)
-    return _mean(trace.counts[None], trace.possible, trace.met)
+    samples = trace.counts[trace.possible]  # a cell that cannot exist is not empty
+    return Coverage(
+        filled=int(np.count_nonzero(samples >= 1)),
+        empty=int(np.count_nonzero(samples == 0)),
+        thin=int(np.count_nonzero((samples >= 1) & (samples < WELL_SAMPLED))),
+        states=int(np.count_nonzero(trace.met)),
+    )
 
 
 def mean_coverage(runs: OnlineRuns) -> Coverage:
@@ -52,14 +58,9 @@ def mean_coverage(runs: OnlineRuns) -> Coverage:
 
 def coverage_of_counts(counts: np.ndarray, possible: np.ndarray) -> Coverage:
     """`counts` is [run, state, action]."""
-    return _mean(counts, possible, counts.sum(axis=2) > 0)
-
-
-def _mean(counts: np.ndarray, possible: np.ndarray, met: np.ndarray) -> Coverage:
-    sampled = (counts > 0) & possible
+    samples = counts[:, possible]
     filled, thin, states = (
         round(int(np.count_nonzero(chosen)) / len(counts))
-        for chosen in (sampled, sampled & (counts < WELL_SAMPLED), met)
+        for chosen in (samples, (samples > 0) & (samples < WELL_SAMPLED), counts.any(axis=2))
     )
-    empty = int(np.count_nonzero(possible)) - filled  # a cell that cannot exist is not empty
-    return Coverage(filled, empty, thin, states)
+    return Coverage(filled, samples.shape[1] - filled, thin, states)
