@@ -97,17 +97,15 @@ def act(env: Env, state: int, action: int) -> tuple[float, int, float]:
 @compilable
 def best_action(row: np.ndarray, stream: np.ndarray) -> int:
     """The action with the largest value. A tie is broken at random."""
-    best, ties, chosen = largest(row), 0, 0
+    best, ties = largest(row), 0
     for action in range(len(row)):
         ties += row[action] == best
-        chosen = action if row[action] == best else chosen
-    if ties > 1:
-        to_pass = ties - 1 - int(ties * draw(stream))
-        for chosen in range(len(row)):
-            to_pass -= row[chosen] == best
-            if to_pass < 0:
-                break
-    return Index(chosen)
+    to_pass = ties - 1 - int(ties * draw(stream)) if ties > 1 else 0
+    for action in range(len(row)):
+        to_pass -= row[action] == best
+        if to_pass < 0:
+            break
+    return Index(action)
 
 
 @compilable
