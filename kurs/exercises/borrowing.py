@@ -16,8 +16,11 @@ from kurs import contents
 from kurs.base.tracebacks import PACKAGE
 
 OURS = f"{PACKAGE}{os.sep}", f"{contents.FOLDER}{os.sep}"
-# These make worlds, show things, and step the environment that an agent is handed.
-OPEN = "base", "worlds", "gym", "words", "language", "plots", "homework", "measures/recording"
+# These make and play worlds, read files, show things, and step an agent's environment.
+OPEN = [
+    "base", "worlds", "engine/playing", "gym", "words", "language", "plots", "homework",
+    "measures/recording", *PACKAGE.glob("logs/*.py"),
+]  # fmt: skip
 _OPEN_FILES = tuple(str(PACKAGE / part) for part in OPEN)
 
 

@@ -10,6 +10,7 @@ import pytest
 
 import kurs
 from kurs import contents, homework
+from kurs.base import files
 from kurs.exercises import EXERCISES, Code, Number, calls
 from kurs.homework import Part, Task, numbers
 from kurs.homework.marks import bundle
@@ -98,10 +99,12 @@ def test_so_does_a_call_that_is_hidden(function):
     assert is_refused(function) and sys.getprofile() is None
 
 
-def test_she_may_use_a_world_and_print_a_table():
+def test_she_may_use_a_world_read_a_log_and_print_a_table(tmp_path):
     def with_a_look(values):
         world = kurs.Grid("S.G")
         kurs.Episode(world).step(0)
+        kurs.collect(world, [1] * 3, episodes=1).save(log := files.unused(tmp_path / "log.csv"))
+        kurs.read_log(log)
         print(kurs.Table(["mean"], [[kurs.Estimate([1, 2]).mean]]), kurs.percent(0.5))
         print(homework.in_order("text"))
         return doubled(values)
