@@ -15,8 +15,9 @@ from tests.helpers.pseudo import PACKAGE, pseudo_language
 
 QUOTED = re.compile(r"'[^']*'|“[^”]*”|<[^>]*>")  # what the student gave
 TWO_WORDS = re.compile(r"\b[A-Za-z]{2,} [a-z]{2,}\b")
-# These speak to instructors, write CSS, or are what formats numbers.
+# These speak to instructors, write CSS, are what formats numbers, or catch their own errors.
 LEFT_OUT = "command", "homework", "language", "plots/web", "contents.py", "words.py"
+LEFT_OUT += ("exercises/calls.py",)
 SOURCES = [
     p for p in PACKAGE.rglob("*.py") if not any(p.is_relative_to(PACKAGE / x) for x in LEFT_OUT)
 ]
