@@ -4,6 +4,7 @@ import subprocess
 import sys
 
 import grimp
+import numpy as np
 from scipy.sparse.csgraph import connected_components
 
 INSIDE_A_CALL = {
@@ -43,7 +44,7 @@ def test_no_files_import_one_another_in_a_circle():
         graph.remove_import(importer=f"kurs.{importer}", imported=f"kurs.{imported}")
     names = sorted(graph.modules)
     links = [[graph.direct_import_exists(importer=a, imported=b) for b in names] for a in names]
-    groups = connected_components(links, connection="strong")[1].tolist()
+    groups = connected_components(np.array(links), connection="strong")[1].tolist()
     assert [
         name for name, group in zip(names, groups, strict=True) if groups.count(group) > 1
     ] == []
