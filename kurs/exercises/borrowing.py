@@ -19,7 +19,7 @@ OURS = f"{PACKAGE}{os.sep}", f"{contents.FOLDER}{os.sep}"
 # These make and play worlds, read files, show things, and step an agent's environment.
 OPEN = [
     "base", "worlds", "engine/playing", "gym", "words", "language", "plots", "homework",
-    "measures/recording", *PACKAGE.glob("logs/*.py"),
+    "measures/recording", *map(str, PACKAGE.glob("logs/*.py")),
 ]  # fmt: skip
 _OPEN_FILES = tuple(str(PACKAGE / part) for part in OPEN)
 
