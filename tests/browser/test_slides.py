@@ -109,7 +109,7 @@ def test_no_key_or_click_edits_the_notebook(tab, server):
     path = server.folder / write(server, "kept.ipynb", cells)
     with opened(tab, server, path.name, run=False) as page:
         page.locator(".jp-CodeCell .cm-content").click()
-        press(page, "Control+Enter")
+        command(page, "notebook:run-cell")  # to its end, which comes after its output
         expect(page.locator(".jp-OutputArea-output")).to_contain_text("line")
         command(page, "docmanager:save")
         saved = path.read_bytes()
