@@ -83,21 +83,15 @@ def contained(printed: Printed) -> Iterator[None]:
         with warnings.catch_warnings():
             pass  # Python now forgets which warnings it has shown, so each run shows its own
         try:
-            with _refusing_exit():
+            try:
                 yield
+            except SystemExit as leaving:
+                refusal = RuntimeError(_("Use return to leave your function, not exit()."))
+                raise briefly(refusal).with_traceback(leaving.__traceback__) from None
         except BaseException as error:
             if printed:
                 error.add_note(str(printed))
             raise
-
-
-@contextmanager
-def _refusing_exit() -> Iterator[None]:
-    try:
-        yield
-    except SystemExit as leaving:
-        error = RuntimeError(_("Use return to leave your function, not exit()."))
-        raise briefly(error).with_traceback(leaving.__traceback__) from None
 
 
 def _refuse_input(*_prompt: Any) -> NoReturn:
