@@ -5,6 +5,7 @@ import re
 import numpy as np
 
 from kurs.base import checks
+from kurs.base.tracebacks import told_briefly
 from kurs.language.numerals import INVISIBLE, read_number
 from kurs.words import _, ngettext
 
@@ -13,6 +14,7 @@ MAX_MAP_CHARACTERS = 2_000_000
 _CELL = re.compile(r"[+\-−–]\d*[.,\u066b]?\d+|\S")
 
 
+@told_briefly(ValueError)
 def read_map(text: str, named: dict[str, float]) -> tuple[np.ndarray, np.ndarray]:
     """Each cell's symbol, and the reward for entering it.
 
@@ -20,51 +22,41 @@ def read_map(text: str, named: dict[str, float]) -> tuple[np.ndarray, np.ndarray
     which count from 0 and name a state.
     """
     checks.instance("text", text, str)
-    if len(text) > MAX_MAP_CHARACTERS:
-        raise _too_large()
-    rows: list[list[str]] = []
-    meanings: dict[str, tuple[str, float]] = {}  # each spelling is read only once
-    for line_number, line in enumerate(text.splitlines(), start=1):
-        cells = _CELL.findall(INVISIBLE.sub("", line))
-        if not cells:
-            continue
-        if (len(rows) + 1) * len(cells) > MAX_GRID_CELLS:
-            raise _too_large()
-        if not rows:
-            first_line = line_number
+    lines = INVISIBLE.sub("", text[:MAX_MAP_CHARACTERS]).splitlines()
+    rows = {line: cells for line, cells in enumerate(map(_CELL.findall, lines), start=1) if cells}
+    if len(text) > MAX_MAP_CHARACTERS or sum(map(len, rows.values())) > MAX_GRID_CELLS:
+        raise ValueError(
+            ngettext(
+                "The map is too large: the limit is {n:,} square.",
+                "The map is too large: the limit is {n:,} squares.",
+                MAX_GRID_CELLS,
+            )
+        )
+    first = min(rows, default=0)
+    symbol: dict[str, str] = {}  # each spelling is read only once
+    prize: dict[str, float] = {}
+    for line, cells in rows.items():
         for square, cell in enumerate(cells, start=1):
-            if cell not in meanings:
-                meanings[cell] = _read_cell(cell, named, line=line_number, square=square)
-        rows.append(cells)
-        if len(cells) != len(rows[0]):
+            if cell not in symbol:
+                symbol[cell], prize[cell] = _read_cell(cell, named, line=line, square=square)
+        if len(cells) != len(rows[first]):
             raise ValueError(
                 ngettext(
                     "Line {line} of the map has {n} square, but line {first} has {width}.",
                     "Line {line} of the map has {n} squares, but line {first} has {width}.",
                     len(cells),
-                    line=line_number,
-                    first=first_line,
-                    width=len(rows[0]),
+                    line=line,
+                    first=first,
+                    width=len(rows[first]),
                 )
             )
-    if not any(symbol in "S." for symbol, _prize in meanings.values()):
+    if {"S", "."}.isdisjoint(symbol.values()):
         raise ValueError(
             _("The map has no square to stand on. Type rows such as {example}", example="S..G")
         )
-    numbers = {cell: number for number, cell in enumerate(meanings)}
-    squares = np.array([[numbers[cell] for cell in row] for row in rows])
-    symbols, prizes = map(np.array, zip(*meanings.values(), strict=True))
-    return symbols[squares], prizes[squares]
-
-
-def _too_large() -> ValueError:
-    return ValueError(
-        ngettext(
-            "The map is too large: the limit is {n:,} square.",
-            "The map is too large: the limit is {n:,} squares.",
-            MAX_GRID_CELLS,
-        )
-    )
+    symbols = [[symbol[cell] for cell in cells] for cells in rows.values()]
+    prizes = [[prize[cell] for cell in cells] for cells in rows.values()]
+    return np.array(symbols), np.array(prizes)
 
 
 def _read_cell(cell: str, named: dict[str, float], **place: int) -> tuple[str, float]:

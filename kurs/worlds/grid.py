@@ -6,7 +6,6 @@ from kurs.base import checks
 from kurs.base.board import MOVES, Board
 from kurs.base.layout import Layout
 from kurs.base.outcomes import Listing
-from kurs.base.tracebacks import told_briefly
 from kurs.base.typed_map import read_map
 from kurs.words import _
 from kurs.worlds.mdp import HORIZON, MDP
@@ -45,8 +44,7 @@ class Grid(MDP):
         self.step_cost = checks.number("step_cost", step_cost)
         slip = checks.rate("slip", slip)
         named = {"G": checks.number("goal", goal), "P": checks.number("pit", pit)}
-        with told_briefly(ValueError):
-            self.symbols, self.prizes = read_map(text, named)
+        self.symbols, self.prizes = read_map(text, named)
         self.walls = self.symbols == "#"
         ends = np.isin(self.symbols, ["G", "P"])
 
