@@ -7,10 +7,7 @@ from kurs.base.board import MOVES, Board
 from kurs.base.layout import Layout
 from kurs.base.outcomes import Listing
 from kurs.base.typed_map import read_map
-from kurs.words import _
 from kurs.worlds.mdp import HORIZON, MDP
-
-LAST_STEPS = ("added", "replaced")
 
 
 class Grid(MDP):
@@ -37,10 +34,7 @@ class Grid(MDP):
         last_step: str = "added",
         horizon: int = HORIZON,
     ) -> None:
-        if last_step not in LAST_STEPS:
-            raise ValueError(
-                _('last_step must be "added" or "replaced", not {last_step!r}', last_step=last_step)
-            )
+        checks.option("last_step", last_step, ("added", "replaced"))
         self.step_cost = checks.number("step_cost", step_cost)
         slip = checks.rate("slip", slip)
         named = {"G": checks.number("goal", goal), "P": checks.number("pit", pit)}
