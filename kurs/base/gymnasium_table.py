@@ -4,7 +4,10 @@ from collections.abc import Iterable, Mapping
 from inspect import getattr_static
 from typing import Any
 
+import gymnasium
 import numpy as np
+from gymnasium.envs import toy_text
+from gymnasium.wrappers import TimeLimit
 
 from kurs.base.board import MOVES, Board
 from kurs.base.layout import Layout
@@ -20,8 +23,6 @@ HARMLESS = (
 
 def read_table(env: Any) -> tuple[Listing, set[int], Any, int | None]:
     """The outcomes, terminal states, start and limit on steps that an environment fixes."""
-    import gymnasium
-
     layers = [env]  # from the outside in
     while isinstance(layers[-1], gymnasium.Wrapper):
         layers.append(layers[-1].env)
@@ -55,20 +56,13 @@ def read_table(env: Any) -> tuple[Listing, set[int], Any, int | None]:
     unfinished = {state for state, _, _, *rest in outcomes if rest != [state, 0, True]}
     terminal = {state for state, *_ in outcomes} - unfinished
     listing = Listing(_layout(holder, outcomes), outcomes)
-    return listing, terminal, _start(layers[depth:]), _step_limit(layers)
-
-
-def _step_limit(layers: list[Any]) -> int | None:
-    """Gymnasium keeps this private, for an environment that `make` did not build."""
-    from gymnasium.wrappers import TimeLimit
-
-    return min((x._max_episode_steps for x in layers if isinstance(x, TimeLimit)), default=None)
+    # Gymnasium keeps the limit private, for an environment that `make` did not build.
+    limits = [layer._max_episode_steps for layer in layers if isinstance(layer, TimeLimit)]
+    return listing, terminal, _start(layers[depth:]), min(limits, default=None)
 
 
 def _layout(holder: Any, outcomes: list[tuple]) -> Layout:
     """Gymnasium's own worlds have names and maps. A wrapper's table may be numbered otherwise."""
-    from gymnasium.envs import toy_text
-
     n_states, n_actions = holder.observation_space.n, holder.action_space.n
     names: tuple[str, ...] = tuple(map(str, range(n_actions)))
     symbols = None
@@ -96,8 +90,6 @@ def _numbered(entries: Any) -> Iterable[tuple[Any, Any]]:
 
 def _start(layers: list[Any]) -> Any:
     """The outermost start chances, unless a wrapper above them renumbers the states."""
-    import gymnasium
-
     for layer in layers:
         if (chances := getattr(layer, "initial_state_distrib", None)) is not None:
             return chances

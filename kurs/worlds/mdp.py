@@ -8,7 +8,6 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from kurs.base import checks, world_tables
-from kurs.base.gymnasium_table import read_table
 from kurs.base.outcomes import Listing, layout_of, listing_of, model_of, start_chances
 from kurs.base.packing import Packed, pack
 from kurs.worlds.dynamics import Outcomes
@@ -95,6 +94,8 @@ class MDP(World):
 
         A wrapper that may change the steps is refused, unless it has a table of its own.
         """
+        from kurs.base.gymnasium_table import read_table  # only now, as it loads Gymnasium
+
         listing, terminal, start, limit = read_table(env)
         return MDP(listing, None, discount, terminal, start, limit or HORIZON)
 
