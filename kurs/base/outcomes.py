@@ -34,10 +34,8 @@ def listing_of(
     transitions: Any, rewards: Any, allowed: Any, state_names: Any, action_names: Any
 ) -> Listing:
     """From P[s, a, s'] and R[s, a] or R[s, a, s']."""
-    transitions, rewards = (
-        checks.numeric("transitions", transitions),
-        checks.numeric("rewards", rewards),
-    )
+    transitions = checks.numeric("transitions", transitions)
+    rewards = checks.numeric("rewards", rewards)
     shape = transitions.shape
     if len(shape) != 3 or shape[0] != shape[2] or not transitions.size:
         raise ValueError(
@@ -142,14 +140,12 @@ def layout_of(n_states: int, n_actions: int, state_names: Any, action_names: Any
 
 
 def start_chances(layout: Layout, start: Any) -> np.ndarray:
-    if isinstance(start, str) and layout.state_names:
-        start = int(layout.subset("start", start).argmax())
     if start is None:
         chances = np.ones(layout.n_states) if layout.terminal.all() else 1.0 * ~layout.terminal
     elif np.isscalar(start):
-        chances = 1.0 * (
-            np.arange(layout.n_states) == checks.whole("start", start, 0, layout.n_states - 1)
-        )
+        state = checks.named("start", start, layout.state_numbers) if layout.state_names else start
+        chances = np.zeros(layout.n_states)
+        chances[checks.whole("start", state, 0, layout.n_states - 1)] = 1
     else:
         chances = checks.shape("start", checks.array("start", start, 0, 1), (layout.n_states,))
         if checks.first_not_one(chances.sum(keepdims=True)) is not None:
