@@ -1,6 +1,6 @@
 """A trace is the record of some episodes. It is all that a learner sees of a world."""
 
-from dataclasses import KW_ONLY, InitVar, dataclass, replace
+from dataclasses import KW_ONLY, InitVar, dataclass
 from functools import cached_property
 from os import PathLike
 from typing import Any
@@ -8,16 +8,14 @@ from typing import Any
 import numpy as np
 
 from kurs.base import checks, trace_checks, world_tables
-from kurs.base.behaviour import behaviour_of
-from kurs.base.cut_offs import by_the_clock
 from kurs.base.draws import SEED, check_seed
 from kurs.base.layout import Layout
-from kurs.base.policy import Policy
 from kurs.base.tables import Tabular
+from kurs.base.trace_tools import TraceTools
 
 
 @dataclass(frozen=True, repr=False, eq=False)
-class Trace(Tabular):
+class Trace(TraceTools, Tabular):
     """One entry a step in each array, and in `episode_starts` the first step of each episode.
 
     A terminal step has discount 0, so nothing after it counts. A cut-off step keeps its discount.
@@ -91,12 +89,6 @@ class Trace(Tabular):
         return self.discounts[np.append(self.episode_starts[1:], len(self)) - 1] > 0
 
     @cached_property
-    def reach(self) -> int | None:
-        """The horizon, or if that is unknown, the longest episode's length if it was cut off."""
-        longest = self.lengths == self.lengths.max()
-        return self.horizon or (int(self.lengths.max()) if self.cut_off[longest].any() else None)
-
-    @cached_property
     def end_states(self) -> np.ndarray:
         """True for `terminal` states, and for those that only terminal steps have come to."""
         ends = np.zeros(self.layout.n_states, bool)
@@ -106,48 +98,9 @@ class Trace(Tabular):
         return checks.read_only(ends | self.terminal)
 
     @cached_property
-    def paid(self) -> tuple[float, float]:
-        """The least and the most that a step paid, in this trace or the one that it is part of."""
-        return float(self.rewards.min()), float(self.rewards.max())
-
-    @cached_property
-    def reward_limits(self) -> tuple[float, float]:
-        """The range that holds all that was paid, and `reward_range` or else 0."""
-        known = [0] if self.reward_range is None else self.reward_range
-        return float(min(*known, *self.paid)), float(max(*known, *self.paid))
-
-    @cached_property
-    def stake(self) -> float:
-        """How much one step could change a return by. Unknown rewards are taken to be no larger."""
-        if self.reward_range is None:
-            return 2 * max(map(abs, self.paid))
-        return float(np.ptp(self.reward_limits))
-
-    @cached_property
     def counts(self) -> np.ndarray:
         """How many samples each cell has, [state, action]."""
         return checks.read_only(self.per_cell(None))
-
-    @cached_property
-    def possible(self) -> np.ndarray:
-        """True for each cell that can have a sample: an allowed action, where one can be taken."""
-        acting = self.layout.acting & ~self.end_states
-        return checks.read_only(self.layout.allowed & acting[:, None] | (self.counts > 0))
-
-    @property
-    def met(self) -> np.ndarray:
-        """True for each state that is met, as a state or as a next state."""
-        met = np.zeros(self.layout.n_states, bool)
-        met[self.start_states] = met[self.next_states] = True
-        return met
-
-    @property
-    def behaviour(self) -> Policy:
-        """The logged policy, over tried cells. Where the trace never acted, it is random.
-
-        It has the logged chances if they fit the counts, and else each action's share of steps.
-        """
-        return behaviour_of(self)
 
     def per_cell(self, amounts: np.ndarray | None) -> np.ndarray:
         """Add up an amount given per step, [state, action]."""
@@ -162,33 +115,6 @@ class Trace(Tabular):
         # RandomState draws the same numbers in every version of NumPy.
         places = np.random.RandomState(check_seed(seed)).permutation(episodes)
         return self.part(places < first), self.part(places >= first)
-
-    def part(self, episodes: np.ndarray) -> "Trace":
-        """The episodes for which a mask is True."""
-        episodes = checks.mask("episodes", episodes, self.episode_starts.shape)
-        kept, lengths = episodes.repeat(self.lengths), self.lengths[episodes]
-        names = "states", "actions", "rewards", "next_states", "discounts", "terminated"
-        columns = {name: getattr(self, name)[kept] for name in (*names, "unrecorded")}
-        chances = None if self.probabilities is None else self.probabilities[kept]
-        starts = lengths.cumsum() - lengths
-        part = replace(
-            self, **columns, episode_starts=starts, probabilities=chances, horizon=self.reach
-        )
-        vars(part).update(paid=self.paid, reach=self.reach)  # these it knows from the whole
-        return part
-
-    def with_cut_offs(self) -> "Trace":
-        """This trace, or one in which the endings that only the clock explains are cut-offs."""
-        cut = by_the_clock(self)
-        if not cut.any():
-            return self
-        return replace(
-            self,
-            discounts=np.where(cut, self.discounts.max(), self.discounts),
-            terminated=self.terminated & ~cut,
-            terminal=self.end_states,
-            unrecorded=self.unrecorded | cut & self.end_states[self.next_states],
-        )
 
     def save(self, path: str | PathLike) -> None:
         """Write a CSV file, with one row for each step, that `read_log` reads back whole."""
