@@ -4,9 +4,8 @@ from typing import Any
 
 import numpy as np
 
-from kurs.base import checks, world_tables
+from kurs.base import checks, world_checks, world_tables
 from kurs.base.outcomes import Listing, layout_of
-from kurs.words import _
 from kurs.worlds.dynamics import Arms
 from kurs.worlds.mdp import MDP, NOISE_REACH
 
@@ -20,12 +19,7 @@ class Bandit(MDP):
     """
 
     def __init__(self, means: Any, noise: float = 1.0) -> None:
-        given = checks.array("means", means)
-        if given.ndim not in (1, 2) or not given.size:
-            raise ValueError(
-                _("means must be [arm] or [problem, arm], not of shape {shape}", shape=given.shape)
-            )
-        self._means, noise = np.atleast_2d(given), checks.number("noise", noise, 0)
+        self._means, noise = world_checks.means(means), checks.number("noise", noise, 0)
         pulls = [(0, arm, 1, 0, mean, True) for arm, mean in enumerate(self.means[0])]
         listing = Listing(layout_of(1, len(pulls), None, None), pulls)
         super().__init__(listing, discount=1, horizon=1, noise=noise)

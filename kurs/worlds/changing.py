@@ -1,11 +1,9 @@
 """A world that changes once, while a learner is in it."""
 
-from dataclasses import replace
-
 import numpy as np
 
-from kurs.base import checks, world_tables
-from kurs.words import N_, _
+from kurs.base import checks, world_checks, world_tables
+from kurs.words import N_
 from kurs.worlds.dynamics import Switch
 from kurs.worlds.mdp import MDP
 from kurs.worlds.world import World
@@ -22,18 +20,9 @@ class Changing(World):
     def __init__(self, before: MDP, after: MDP, at: int) -> None:
         checks.instance("before", before, MDP)
         checks.instance("after", after, MDP)
-        old, new = before.layout, after.layout
-        names = [(each.state_shape, each.state_names, each.action_names) for each in (old, new)]
-        if names[0] != names[1] or not np.array_equal(old.allowed, new.allowed):
-            raise ValueError(_("before and after must have the same states, actions and names"))
-        if (before.discount, before.horizon) != (after.discount, after.horizon):
-            raise ValueError(_("before and after must have the same discount and horizon"))
+        self._layout = world_checks.common_layout(before, after)
+        self._discount, self._horizon = before.discount, before.horizon
         self._worlds, self._at = (before, after), checks.whole("at", at, 0, checks.MAX_STEPS)
-        self._discount, self._horizon, board = before.discount, before.horizon, None
-        if old.board and new.board:
-            same = old.board.symbols == new.board.symbols
-            board = replace(old.board, symbols=np.where(same, old.board.symbols, "."))
-        self._layout = replace(old, terminal=old.terminal & new.terminal, board=board)
 
     before = property(lambda self: self._worlds[0])
     after = property(lambda self: self._worlds[1])

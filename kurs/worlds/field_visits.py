@@ -5,9 +5,9 @@ from functools import cached_property
 
 import numpy as np
 
-from kurs.base import checks, world_tables
+from kurs.base import checks, world_checks, world_tables
 from kurs.base.layout import Layout
-from kurs.words import N_, _
+from kurs.words import N_
 from kurs.worlds import dynamics
 from kurs.worlds.world import World
 
@@ -35,22 +35,12 @@ class FieldVisits(World):
         discount: float = 0.9,
         horizon: int = 30,
     ) -> None:
-        chances = checks.array("wear", wear, 0, 1)
-        if chances.ndim != 1 or not 1 <= len(chances) <= len(WEAR):
-            raise ValueError(
-                _(
-                    "wear must list 1 to {most} subscribers, not {wear!r:.80}",
-                    most=len(WEAR),
-                    wear=wear,
-                )
-            )
-        pay = checks.shape("gains", checks.array("gains", gains), (3,)) - checks.number(
-            "cost", cost
-        )
-        self._wear, self._pay = chances, checks.read_only(pay)
+        self._wear = world_checks.wear(wear, most=len(WEAR))
+        gained = checks.shape("gains", checks.array("gains", gains), (3,))
+        self._pay = checks.read_only(gained - checks.number("cost", cost))
         self._discount = checks.rate("discount", discount)
         self._horizon = checks.whole("horizon", horizon, 1, MAX_HORIZON)
-        visits = tuple(f"A{i + 1}" for i in range(len(chances)))
+        visits = tuple(f"A{i + 1}" for i in range(len(self.wear)))
         self._layout = Layout((3,) * len(visits), (*visits, N_("home")), coordinate_names=visits)
 
     # Read-only, because compiled code trusts what was checked above.
