@@ -37,6 +37,8 @@ class Layout:
 
     def __post_init__(self) -> None:
         keep = partial(object.__setattr__, self)
+        if not np.iterable(self.state_shape):
+            checks.instance("state_shape", self.state_shape, tuple)
         # Translators: this fills {name} in “{name} must be …”.
         size = partial(checks.whole, N_("each size in state_shape"), low=1, high=checks.MAX_CELLS)
         keep("state_shape", tuple(map(size, self.state_shape)))

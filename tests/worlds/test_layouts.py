@@ -83,6 +83,11 @@ def test_a_bad_option_is_named(options):
         kurs.MDP(*robot_arrays(), **{"allowed": ROBOT_ALLOWED} | ROBOT_NAMES | options)
 
 
+def test_a_count_of_states_is_no_shape():
+    with pytest.raises(TypeError, match="state_shape must be of type tuple, not int"):
+        kurs.Layout(3, ["go"])
+
+
 def test_names_stand_for_numbers():
     layout = robot().layout
     assert (layout.index("low"), layout.name(1), layout.action_index("wait")) == (1, "low", 1)
