@@ -11,7 +11,7 @@ import warnings
 from collections.abc import Sequence
 from dataclasses import asdict
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
@@ -21,7 +21,9 @@ from kurs.base.layout import Layout
 from kurs.logs.cells import RawLog, tidy
 from kurs.logs.headings import SAVED
 from kurs.words import _
-from kurs.worlds.trace import Trace
+
+if TYPE_CHECKING:
+    from kurs.worlds.trace import Trace
 
 FORMAT = 1
 PART = 30_000  # Excel's cells hold 32,767 characters
@@ -53,7 +55,7 @@ def state_names(layout: Layout) -> Sequence[str]:
     return layout.state_names or list(map(layout.name, range(layout.n_states)))
 
 
-def _described(trace: Trace) -> str:
+def _described(trace: "Trace") -> str:
     layout = trace.layout
     facts = {
         "format": FORMAT,
@@ -129,7 +131,7 @@ def _written(numbers: np.ndarray) -> np.ndarray:
     return np.array(list(map(repr, different.tolist())), object)[which]
 
 
-def save(trace: Trace, path: str | os.PathLike) -> None:
+def save(trace: "Trace", path: str | os.PathLike) -> None:
     import pandas as pd
 
     checks.instance("path", path, str, os.PathLike)
