@@ -15,8 +15,6 @@ from kurs.words import _, ngettext
 if TYPE_CHECKING:
     from pandas import DataFrame, Series
 
-MAX_ROWS = 2 * checks.MAX_STEPS  # room for rows that are blank, or only close an episode
-
 
 def tidy(text: str) -> str:
     """Without outer spaces or marks of direction, and with one spelling of each letter."""
@@ -74,11 +72,9 @@ class RawLog:
         self, frame: "DataFrame", headings: Sequence, places: dict[str, int], source: str
     ) -> None:
         self.source, self.headings, self.places = source, headings, places
-        self.decimal: str | None = None  # the decimal mark, once it is known
-        self.usual_decimal: str | None = "."  # the mark if no number shows it
+        self.decimal: str | None = "."  # the usual mark, until a number shows one
+        self.decimal_is_sure = False
         self.saved = any(name.startswith(SAVED) for name in places)
-        if len(frame) > MAX_ROWS:
-            raise too_long(source)
         self._frame, self._cells = frame, dict[str, Cells]()
         blank = np.flatnonzero(self.empty("action"))
         if len(frame) - len(blank) > checks.MAX_STEPS:

@@ -85,8 +85,8 @@ def _texts(raw: RawLog, name: str) -> list[str]:
 
 def _is_numeral(raw: RawLog, text: str) -> bool:
     """Where decimals have a point, 1,2 is a pair of coordinates."""
-    found, decimal = _NUMERAL.fullmatch(text), raw.decimal or raw.usual_decimal
-    return found is not None and not (found["mark"] == "," and decimal == ".")
+    found = _NUMERAL.fullmatch(text)
+    return found is not None and not (found["mark"] == "," and raw.decimal == ".")
 
 
 def _as_number(raw: RawLog, name: str, code: int, text: str) -> str:

@@ -36,13 +36,11 @@ def marks_shown(texts: Iterable[str]) -> set[str]:
 
 def settle_decimal(raw: RawLog, given: str | None) -> None:
     """Take the decimal mark from all the numbers. If they show both, it stays unknown."""
-    raw.decimal = given
-    if given is None:
-        typed = [name for name in NUMBERS if not raw.is_numeric(name)]
-        shown = marks_shown(text for name in typed for text in raw.cells(name).texts)
-        raw.decimal = shown.pop() if len(shown) == 1 else None
-        if shown or raw.decimal:
-            raw.usual_decimal = raw.decimal
+    typed = [name for name in NUMBERS if not raw.is_numeric(name)]
+    texts = (text for name in typed for text in raw.cells(name).texts)
+    if shown := {given} if given else marks_shown(texts):
+        raw.decimal_is_sure = len(shown) == 1
+        raw.decimal = shown.pop() if raw.decimal_is_sure else None
 
 
 def number(raw: RawLog, text: str) -> float:
@@ -54,7 +52,7 @@ def number(raw: RawLog, text: str) -> float:
         mark, at = doubt[1], doubt.start(1)
         large = text[:at] + text[at + 1 :]
         small = f"{text[:at]}.{text[at + 1 : doubt.end()]}0{text[doubt.end() :]}"
-        if raw.decimal is None and mark != raw.usual_decimal:
+        if mark != raw.decimal and not raw.decimal_is_sure:
             raise ValueError(
                 _(
                     "“{text}” can be {large:g} or {small:g}, and the other numbers do not show "
@@ -64,7 +62,7 @@ def number(raw: RawLog, text: str) -> float:
                     small=read_number(small),
                 )
             )
-        text = small if raw.decimal in (mark, None) else large
+        text = small if mark == raw.decimal else large
     return float(text.replace(",", ".")) if _SIMPLE.fullmatch(text) else read_number(text)
 
 

@@ -11,7 +11,7 @@ import pytest
 import kurs
 from kurs import book
 from kurs.base import checks
-from kurs.logs import cells, csv_file
+from kurs.logs import csv_file
 from kurs.worlds import examples
 from tests.helpers.bad_logs import CLEAN, HEADER, MISTAKES, SHORT, UNREADABLE, rewarded
 from tests.helpers.same_trace import LOGS, assert_same
@@ -316,8 +316,7 @@ def test_sources_that_are_not_csv_files(tmp_path):
 
 def test_the_limit_counts_steps_and_cuts_no_log_short(read, monkeypatch):
     monkeypatch.setattr(checks, "MAX_STEPS", 5)
-    for module in csv_file, cells:
-        monkeypatch.setattr(module, "MAX_ROWS", 10)
+    monkeypatch.setattr(csv_file, "MAX_LINES", 10)
     assert len(read(CLEAN + "\n2,high,,,,\n")) == 5
     for more in "11,high,wait,1,high,1", "\n" * 2000 + "11,high,wait,1,high,1":
         with pytest.raises(ValueError, match="too long: a trace holds at most 5 steps"):
