@@ -2,7 +2,7 @@
 
 import unicodedata
 import warnings
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
@@ -113,12 +113,20 @@ class RawLog:
             self._cells[name] = Cells.of(self.column(name)) if name in self else empty
         return self._cells[name]
 
+    def read(self, name: str, reader: Callable[[str], Any], advice: str = "") -> list:
+        """What `reader` makes of each different text. If it refuses one, the row is named."""
+        cells, found = self.cells(name), []
+        try:
+            for text in cells.texts:
+                found.append(reader(text))
+        except ValueError as error:
+            raise self.error(cells.first(len(found)), str(error), advice) from None
+        return found
+
     def is_numeric(self, name: str) -> bool:
         return name in self and self.column(name).dtype.kind in "biuf"
 
     def empty(self, name: str) -> np.ndarray:
-        if self.is_numeric(name):
-            return self.column(name).isna().to_numpy()
         return self.cells(name).codes < 0
 
     def texts(self, name: str) -> np.ndarray:
@@ -134,13 +142,6 @@ class RawLog:
 
     def error(self, i: Any, *sentences: str) -> ValueError:
         return ValueError(f"{at(self.source, self.row(i))}: {' '.join(filter(None, sentences))}")
-
-    def unreadable(self, name: str, code: int, error: ValueError, advice: str = "") -> ValueError:
-        """For a column's text that is no number."""
-        # Translators: {name} is a column's English heading. {error} is a whole sentence, which
-        # begins with the cell's text. So you may write “in the column {name}: {error}”.
-        cause = _("the {name} {error}", name=name, error=error)
-        return self.error(self.cells(name).first(code), cause, advice)
 
     def refuse(self, wrong: np.ndarray, *sentences: str) -> None:
         """Stop at the first row that is wrong, if any is."""

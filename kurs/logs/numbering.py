@@ -2,6 +2,8 @@
 
 import re
 from collections.abc import Iterable, Sequence
+from functools import partial
+from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
@@ -14,7 +16,6 @@ from kurs.logs.saving import state_names, unescaped
 from kurs.logs.values import number
 from kurs.words import _
 
-COLUMNS = "state", "action", "next_state"
 END, ALL = "(end)", "(all)"
 LONG_ID = 1e11  # from here up, a spreadsheet shows six digits of a number
 ROOM = {"state": 1000, "action": 20}  # whole numbers below these always keep their numbers
@@ -78,9 +79,8 @@ def require_one_spelling(raw: RawLog, labels: dict[str, list[str]], advice: str 
                     raise raw.error(raw.cells(name).first(code), cause, advice)
 
 
-def _texts(raw: RawLog, name: str) -> list[str]:
-    texts = raw.cells(name).texts
-    return list(map(unescaped, texts)) if raw.saved else texts
+def _label(raw: RawLog, text: str) -> str:
+    return unescaped(text) if raw.saved else text
 
 
 def _is_numeral(raw: RawLog, text: str) -> bool:
@@ -89,34 +89,32 @@ def _is_numeral(raw: RawLog, text: str) -> bool:
     return found is not None and not (found["mark"] == "," and raw.decimal == ".")
 
 
-def _as_number(raw: RawLog, name: str, code: int, text: str) -> str:
-    """One spelling for 3, 3.0 and 3,0. Other text is unchanged."""
-    if not _is_numeral(raw, text):
+def _as_number(raw: RawLog, name: str, text: str) -> str:
+    """One spelling for 3, 3.0 and 3,0. Other text is only tidied."""
+    if not _is_numeral(raw, text := tidy(_label(raw, text))):
         return text
     if text.lstrip("+-").isdecimal():  # a long one would lose digits as a float
         return str(int(text))
-    try:
-        return repr(number(raw, text) + 0.0).removesuffix(".0")
-    except ValueError as error:
-        raise raw.unreadable(name, code, error) from None
+    return repr(number(raw, name, text) + 0.0).removesuffix(".0")
 
 
-def _in_order(raw: RawLog, columns: Sequence[str]) -> tuple[list[str], dict[str, list[str]], int]:
-    """All the names, the name for each column's texts, and how many come first as 0, 1, 2…"""
-    labels = {name: list(map(tidy, _texts(raw, name))) for name in columns}
+def _in_order(raw: RawLog, *columns: str) -> tuple[list[str], list[np.ndarray]]:
+    """The names that these columns hold, and each column as places among those names."""
+    labels = {name: [tidy(_label(raw, text)) for text in raw.cells(name).texts] for name in columns}
     numerals = set()
     if all(_is_numeral(raw, text) for text in labels[columns[0]]):
-        for name, texts in labels.items():
-            labels[name] = [_as_number(raw, name, *each) for each in enumerate(texts)]
-            numerals |= {labels[name][i] for i, x in enumerate(texts) if _is_numeral(raw, x)}
-    words = set().union(*labels.values()) - numerals
+        labels = {name: raw.read(name, partial(_as_number, raw, name)) for name in columns}
+        numerals = {text for text in chain(*labels.values()) if _is_numeral(raw, text)}
     require_one_spelling(raw, labels, _("If they do differ, pass a layout that names both."))
-    names, size = sorted(numerals, key=lambda text: (float(text), text)), 0
+    names = sorted(numerals, key=lambda text: (float(text), text))
     room = max(ROOM[columns[0]], 2 * len(names))
     if names and all(map(str.isdecimal, names)) and int(names[-1]) < room:
-        size = int(names[-1]) + 1
-        names = list(map(str, range(size)))
-    return names + sorted(words, key=natural), labels, size
+        names = _counting(int(names[-1]) + 1)
+    names += sorted(set(chain(*labels.values())) - numerals, key=natural)
+    places = _places(names)
+    return names, [
+        raw.cells(name).spread([places[x] for x in labels[name]], -1) for name in columns
+    ]
 
 
 def _require_room(raw: RawLog, states: int, actions: int) -> None:
@@ -136,24 +134,19 @@ def _require_room(raw: RawLog, states: int, actions: int) -> None:
 def by_labels(raw: RawLog) -> Numbered:
     """Make a layout of the labels that the log holds."""
     _require_room(raw, len(raw.cells("state").texts), len(raw.cells("action").texts))
-    for name in COLUMNS:
+    for name in "state", "action", "next_state":
         require_unrounded(raw, name)
-    states, state_labels, own_numbers = _in_order(raw, ("state", "next_state"))
-    actions, action_labels, _size = _in_order(raw, ("action",))
-    met, taken = set().union(*state_labels.values()), set(action_labels["action"])
-    _require_room(raw, len(states), len(actions))
+    names, (states, next_states) = _in_order(raw, "state", "next_state")
+    action_names, (actions,) = _in_order(raw, "action")
+    _require_room(raw, len(names), len(action_names))
     layout = Layout(
-        (len(states),),
-        tuple(actions),
-        allowed=np.tile([action in taken for action in actions], (len(states), 1)),
-        terminal=np.array([state not in met for state in states]),
-        state_names=None if own_numbers == len(states) else tuple(states),
+        (len(names),),
+        tuple(action_names),
+        allowed=np.tile(np.isin(range(len(action_names)), actions), (len(names), 1)),
+        terminal=~np.isin(range(len(names)), [states, next_states]),
+        state_names=None if names == _counting(len(names)) else tuple(names),
     )
-    labels, columns = state_labels | action_labels, []
-    for name in COLUMNS:
-        known = _numbers(actions if name == "action" else states)
-        columns.append(raw.cells(name).spread([known[text] for text in labels[name]], -1))
-    return Numbered(layout, *columns)
+    return Numbered(layout, states, actions, next_states)
 
 
 def with_an_end(layout: Layout) -> Layout:
@@ -170,7 +163,11 @@ def with_an_end(layout: Layout) -> Layout:
     )
 
 
-def _numbers(names: Iterable[str]) -> dict[str, int]:
+def _counting(size: int) -> list[str]:
+    return list(map(str, range(size)))
+
+
+def _places(names: Iterable[str]) -> dict[str, int]:
     return {name: i for i, name in enumerate(names)}
 
 
@@ -180,25 +177,25 @@ def _loosely(text: str) -> str:
 
 def _look_up(raw: RawLog, name: str, names: Sequence[str]) -> np.ndarray:
     """By the exact name, or else by the only one like it, or else by number."""
-    exact, find, found = _numbers(names), in_any_case(names, _loosely), []
+    exact, find = _places(names), in_any_case(names, _loosely)
     # Where names are numbers, such as 1 to 5, a 0 is a mistake and not the first of them.
-    by_number = {} if any(map(str.isdecimal, names)) else _numbers(map(str, range(len(names))))
-    for code, text in enumerate(_texts(raw, name)):
-        place = exact.get(text, exact.get(tidy(text), find(text)))
-        if place < 0:
-            numeral = _as_number(raw, name, code, tidy(text))
-            place = exact.get(numeral, by_number.get(numeral, -1))
-        if place < 0:
-            # Translators: {name} is the English heading of a column, such as reward.
-            cause = _(
-                "the {name} {text!r:.60} is not in the layout, which has {names}.",
-                name=name,
-                text=text,
-                names=checks.first_few(names),
-            )
-            raise raw.error(raw.cells(name).first(code), cause)
-        found.append(place)
-    return raw.cells(name).spread(found, -1)
+    numbered = exact if any(map(str.isdecimal, names)) else _places(_counting(len(names))) | exact
+
+    def place(cell: str) -> int:
+        text = _label(raw, cell)
+        found = exact.get(text, exact.get(tidy(text), find(text)))
+        if found >= 0 or (found := numbered.get(_as_number(raw, name, cell), -1)) >= 0:
+            return found
+        # Translators: {name} is the English heading of a column, such as reward.
+        cause = _(
+            "the {name} {text!r:.60} is not in the layout, which has {names}.",
+            name=name,
+            text=text,
+            names=checks.first_few(names),
+        )
+        raise ValueError(cause)
+
+    return raw.cells(name).spread(raw.read(name, place), -1)
 
 
 def by_layout(raw: RawLog, layout: Layout) -> Numbered:

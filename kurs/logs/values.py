@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable
 from contextlib import suppress
+from functools import partial
 
 import numpy as np
 
@@ -43,7 +44,16 @@ def settle_decimal(raw: RawLog, given: str | None) -> None:
         raw.decimal = shown.pop() if raw.decimal_is_sure else None
 
 
-def number(raw: RawLog, text: str) -> float:
+def number(raw: RawLog, name: str, text: str) -> float:
+    try:
+        return _number(raw, text)
+    except ValueError as error:
+        # Translators: {name} is a column's English heading. {error} is a whole sentence, which
+        # begins with the cell's text. So you may write “in the column {name}: {error}”.
+        raise ValueError(_("the {name} {error}", name=name, error=error)) from None
+
+
+def _number(raw: RawLog, text: str) -> float:
     """As `read_number`, but by the log's decimal mark, and also as money is shown: ($5)."""
     text = _CURRENCY.sub("", tidy(text)).strip()
     if text.startswith("(") and text.endswith(")"):
@@ -75,13 +85,7 @@ def numbers(raw: RawLog, name: str, low: float, high: float, advice: str = "") -
     if raw.is_numeric(name):
         values = raw.column(name).to_numpy(float, na_value=np.nan)
     else:
-        cells, read = raw.cells(name), []
-        try:
-            for text in cells.texts:
-                read.append(number(raw, text))
-        except ValueError as error:
-            raise raw.unreadable(name, len(read), error, advice) from None
-        values = cells.spread(read, np.nan)
+        values = raw.cells(name).spread(raw.read(name, partial(number, raw, name), advice), np.nan)
     if (wrong := (values < low) | (values > high)).any():
         value = values[wrong.argmax()]
         raw.refuse(
@@ -97,25 +101,24 @@ def numbers(raw: RawLog, name: str, low: float, high: float, advice: str = "") -
     return values
 
 
+def _is_yes(name: str, text: str) -> bool:
+    answer = _ANSWERS.get(plain(text))
+    with suppress(ValueError):
+        answer = read_number(text)
+    if answer in (0, 1):
+        return answer == 1
+    raise ValueError(
+        _(
+            "{name} must be TRUE or FALSE, 1 or 0, or yes or no, not {text!r:.60}.",
+            name=name,
+            text=text,
+        )
+    )
+
+
 def flags(raw: RawLog, name: str, closing: np.ndarray) -> np.ndarray:
     """A column of yes and no. An empty cell is a no, in a column that marks only the yeses."""
-    cells, read = raw.cells(name), []
-    for code, text in enumerate(cells.texts):
-        answer = _ANSWERS.get(plain(text))
-        with suppress(ValueError):
-            answer = read_number(text)
-        if answer not in (0, 1):
-            raise raw.error(
-                cells.first(code),
-                _(
-                    "{name} must be TRUE or FALSE, 1 or 0, or yes or no, not {text!r:.60}.",
-                    name=name,
-                    text=text,
-                ),
-            )
-        read.append(answer)
-    if name in raw and set(read) != {1}:
-        raw.refuse(
-            (cells.codes < 0) & ~closing, _("{name} is empty. Type TRUE or FALSE.", name=name)
-        )
-    return cells.spread(read, False)
+    answers = raw.read(name, partial(_is_yes, name))
+    if name in raw and set(answers) != {True}:
+        raw.refuse(raw.empty(name) & ~closing, _("{name} is empty. Type TRUE or FALSE.", name=name))
+    return raw.cells(name).spread(answers, False)
