@@ -161,9 +161,10 @@ def save(trace: "Trace", path: str | os.PathLike) -> None:
         if heading not in columns:
             columns[heading] = np.full(steps, "", object)
         columns[heading][i % steps] = f"part {i + 1} of {len(parts)} <{part}>"
-    content = pd.DataFrame(columns).to_csv(index=False, lineterminator="\r\n")
+    table = pd.DataFrame(columns).to_csv(index=False, lineterminator="\r\n")
+    content = table.encode("utf-8-sig")  # without the mark, Excel misreads UTF-8
     _keep_aside(path)
-    files.replace(path, content.encode("utf-8-sig"))  # without the mark, Excel misreads UTF-8
+    files.replace(path, content)
 
 
 def _keep_aside(path: Path) -> None:

@@ -206,8 +206,11 @@ def test_a_discount_that_cannot_be_known(path, discount, cause):
 
 
 @pytest.mark.parametrize("name", ["half a letter \ud83d", "null \0"])
-def test_a_save_that_fails_leaves_the_old_file(path, name):
+@pytest.mark.parametrize("hers", [False, True])
+def test_a_save_that_fails_leaves_the_old_file(path, name, hers):
     by_hand().save(path)
+    if hers:
+        rewrite(path, cells(path), delimiter=";")
     with pytest.raises(ValueError):
         kurs.Trace(kurs.Layout((1,), (name,)), [0], [0], [1], [0], 1, [0]).save(path)
     assert list(path.parent.iterdir()) == [path]
