@@ -3,14 +3,16 @@
 from collections.abc import Iterable
 from html import escape
 from itertools import zip_longest
+from math import inf
 
 from kurs.language.direction import rest_in_order
 from kurs.plots.colours import INK
 from kurs.plots.lettering import length
-from kurs.plots.panels import Cards, Rows, Words, phrase
+from kurs.plots.panels import Cards, Phrase, Rows, Words, phrase
 from kurs.words import right_to_left
 
 NARROWEST = 23  # ems: a lab on a phone
+BROKEN = 2.5  # ems: a word in shorter pieces cannot be read
 
 
 def plain(text: str) -> str:
@@ -27,9 +29,12 @@ def written(tag: str, words: Words, kind: str = "") -> str:
     return f"<{tag}{look}>{text}</{tag}>"
 
 
-def _longest_word(cells: Iterable[Words]) -> float:
+def _least_width(column: Iterable[Words], broken_at: float) -> float:
+    """In ems, with a cell's padding. A long word may be broken, but never a number."""
     return 0.5 + max(
-        (length(word, True) for cell in cells for word in phrase(cell).text.split(" ")), default=0
+        min(length(word, cell.strong), inf if cell.formula else broken_at)
+        for cell in map(phrase, column)
+        for word in cell.text.split(" ")
     )
 
 
@@ -42,10 +47,15 @@ def rows(panel: Rows) -> str:
         for index, row in enumerate(panel.rows)
     )
     head = f"<thead><tr>{head}</tr></thead>" if head else ""
-    columns = zip_longest(panel.header, *panel.rows, fillvalue="")
-    tight = sum(map(_longest_word, columns)) > NARROWEST  # so words may have to be broken
-    kind = "k-rows k-tight" if tight else "k-rows"
-    return f'<table class="{kind}">{head}<tbody>{body}</tbody></table>'
+    header = [Phrase(name, strong=True) for name in panel.header]
+    columns = list(zip_longest(header, *panel.rows, fillvalue=""))
+    whole = [_least_width(column, inf) for column in columns]
+    kind, least = "k-rows", sum(whole)
+    if least > NARROWEST:
+        kind, least = "k-rows k-tight", sum(_least_width(column, BROKEN) for column in columns)
+    sizes = f"--least:{least or 1:.1f};--cell:{max(whole[1:], default=0):.1f}em"
+    table = f'<table class="{kind}">{head}<tbody>{body}</tbody></table>'
+    return f'<div class="k-table" style="{sizes}">{table}</div>'
 
 
 def cards(panel: Cards) -> str:
