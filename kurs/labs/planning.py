@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping
 from functools import lru_cache
-from itertools import zip_longest
 from typing import Any
 
 import ipywidgets as widgets
@@ -25,17 +24,6 @@ from kurs.worlds.examples import SLIPPERY_MAP, SMALL_MAP
 MAPS = {"slippery": SLIPPERY_MAP, "3×3": SMALL_MAP}
 FIRST_MAP = "S . . P .\n. # . . .\n. # . # G"
 SWEEPS = 200
-
-
-def map_headway(typed: str) -> tuple[bool, int]:
-    """Whether it is a whole map of her own, and in how many squares it differs from the first."""
-    squares = zip_longest("".join(typed.split()), "".join(FIRST_MAP.split()))
-    changed = sum(hers != first for hers, first in squares)
-    try:
-        kurs.Grid(typed)
-    except ValueError:
-        return False, changed
-    return changed > 0, changed
 
 
 class Solved:

@@ -8,21 +8,13 @@ import numpy as np
 import kurs
 from kurs import book
 from kurs.base import checks
-from kurs.words import N_
 from kurs.worlds.examples import SHOP_RULE, inventory
-
-WORLDS = {
-    "field_visits": N_("field visits"),
-    "cliff": N_("cliff"),
-    "frozen_lake": N_("FrozenLake"),
-    "inventory": N_("inventory"),
-}
 
 
 @cache
 def world_and_rule(name: str) -> tuple[Any, np.ndarray]:
     """A world, and the policy that its logs follow when they do not explore."""
-    checks.option("name", name, WORLDS)
+    checks.option("name", name, ["field_visits", "cliff", "frozen_lake", "inventory"])
     if name == "field_visits":
         return (crew := kurs.FieldVisits()), crew.hand_rule
     if name == "inventory":

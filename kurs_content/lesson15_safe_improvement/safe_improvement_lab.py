@@ -8,7 +8,7 @@ import numpy as np
 
 import kurs
 from kurs.labs import controls
-from kurs.labs.safe_improvement import WORLDS, world_and_rule
+from kurs.labs.safe_improvement import world_and_rule
 from kurs.learners.pessimism import pessimistic_q
 from kurs.measures.coverage import Coverage
 from kurs.measures.risk import risk
@@ -19,6 +19,12 @@ from kurs.plots.many_logs import FEWEST_LOGS
 from kurs.words import N_, _, said
 from kurs_content.shared.filling import FillingLab
 
+WORLDS = {
+    "field_visits": N_("field visits"),
+    "cliff": N_("cliff"),
+    "frozen_lake": N_("FrozenLake"),
+    "inventory": N_("inventory"),
+}
 AXES = {
     "field_visits": Axis(range(0, 31, 5)),
     "cliff": Axis((-10_000, -100, -25, -12), warp="costs", limits=(-30_000, -11.5)),
