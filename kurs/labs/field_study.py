@@ -31,6 +31,10 @@ class FieldStudy(WorldStudy):
         self.is_the_courses = _particulars(world) == _particulars(kurs.FieldVisits())
         self.by_hand = np.array_equal(self.policy, self.layout.probabilities(world.hand_rule))
         self.is_exact = world.home <= MAX_SUBSCRIBERS
+        if not self.is_exact:
+            self.score_title = _(
+                "Return on {episodes} fresh episodes, with 95% intervals", episodes=FRESH_EPISODES
+            )
         self._unlimited = lru_cache(128)(
             lambda rate: kurs.exact_return(world, self.policy, rate, True)
         )
@@ -56,12 +60,6 @@ class FieldStudy(WorldStudy):
             return super().score(policy)
         sampled = kurs.sampled_return(self.world, policy, FRESH_EPISODES)
         return Score(sampled.mean, sampled.margin)
-
-    @property
-    def score_title(self) -> str:
-        if self.is_exact:
-            return super().score_title
-        return _("Return on {episodes} fresh episodes, with 95% intervals", episodes=FRESH_EPISODES)
 
     @cached_property
     def rungs(self) -> Mapping[str, Score]:

@@ -31,6 +31,9 @@ class MDPStudy(WorldStudy):
     def __init__(self, world: kurs.MDP, policy: Any = None) -> None:
         super().__init__(world, world.random_policy if policy is None else policy)
         self.is_random = np.allclose(self.policy, world.random_policy)
+        self.score_title = ngettext(
+            "Exact return, up to {n:,} step", "Exact return, up to {n:,} steps", world.horizon
+        )
         self._exact = lru_cache(128)(self._evaluate)
         # Episodes may last one step or thousands. Offer numbers of them that a slider can bear.
         tries = max(1, min(20, MOST_STEPS // world.horizon))
@@ -68,12 +71,6 @@ class MDPStudy(WorldStudy):
     def data_notes(self, trace: kurs.Trace) -> list[Words]:
         same = _("The behaviour policy is already random, so exploration changes only the draws.")
         return super().data_notes(trace) + ([same] if self.is_random else [])
-
-    @property
-    def score_title(self) -> str:
-        return ngettext(
-            "Exact return, up to {n:,} step", "Exact return, up to {n:,} steps", self.world.horizon
-        )
 
     @cached_property
     def rungs(self) -> Mapping[str, Score]:

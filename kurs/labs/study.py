@@ -3,7 +3,7 @@
 A study keeps its recent results, so that a slider redoes only its own part.
 """
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from functools import cached_property, lru_cache
 from typing import Any
@@ -47,6 +47,8 @@ class Study:
 
     learners: tuple[Any, Any] = batch_td, batch_q
     step_size = 1.0  # a mean has no noise for a small step to smooth
+    # Settings whose results set the scales, which then stay put while sliders move.
+    typical_data: Sequence[dict[str, Any]] = ({},)
 
     def __init__(self, layout: kurs.Layout, trace: kurs.Trace | None = None) -> None:
         require_drawable(layout)
@@ -77,12 +79,8 @@ class Study:
         assert self._trace is not None
         return self._trace
 
-    def typical_data(self) -> list[dict[str, Any]]:
-        """Settings whose results set the scales, which then stay put while sliders move."""
-        return [{}]
-
     def state_control(self) -> Any:
-        busiest = self.trace(**self.typical_data()[0]).counts.sum(axis=1).argmax()
+        busiest = self.trace(**self.typical_data[0]).counts.sum(axis=1).argmax()
         return controls.StatePicker(self.layout, int(busiest), range(drawn(self.layout).n_states))
 
     def start_value(self, **data: Any) -> float | None:
@@ -99,8 +97,7 @@ class Study:
         return {}
 
     def data_notes(self, trace: kurs.Trace) -> list[Words]:
-        steps = ngettext("The trace has {n:,} step.", "The trace has {n:,} steps.", len(trace))
-        return [steps]
+        return [ngettext("The trace has {n:,} step.", "The trace has {n:,} steps.", len(trace))]
 
     def score(self, policy: np.ndarray) -> Any:
         return kurs.logged_return(self.trace(), policy)
@@ -131,28 +128,26 @@ class Study:
 
     def _typical(self, learn: Any) -> list[Any]:
         results = []
-        for trace in (self.trace(**data) for data in self.typical_data()):
+        for trace in (self.trace(**data) for data in self.typical_data):
             with suppress(ValueError):  # at discount 1, some traces have no finite values
                 results.append(learn(trace, self.step_size, self._scaling_sweeps(trace)))
         return results
 
-    @cached_property
-    def _typical_v(self) -> list[Any]:
-        return self._typical(self.td)
+    def _scale(self, learn: Any) -> Scale:
+        return Scale.of(*(v.values[v.counts > 0] for v in self._typical(learn)), reaching=[0])
 
     @cached_property
     def v_scale(self) -> Scale:
-        return Scale.of(*(v.values[v.counts > 0] for v in self._typical_v), reaching=[0])
+        return self._scale(self.td)
 
     @cached_property
     def q_scale(self) -> Scale:
-        tables = self._typical(self.q)
-        return Scale.of(*(q.values[q.counts > 0] for q in tables), reaching=[0])
+        return self._scale(self.q)
 
     @cached_property
     def v_axis(self) -> Axis:
-        ends = [v.mean_start_values[-1] for v in self._typical_v]
-        ends += [self.start_value(**data) or 0 for data in self.typical_data()]
+        ends = [v.mean_start_values[-1] for v in self._typical(self.td)]
+        ends += [self.start_value(**data) or 0 for data in self.typical_data]
         return Axis.over(0, 1.2 * np.array(ends))
 
     @cached_property
@@ -180,10 +175,12 @@ class WorldStudy(Study):
 
     learners = kurs.td_values, kurs.q_learning  # the textbook's, whose faults the lessons teach
     step_size, stretch, episodes = 0.1, 1, 300
+    typical_data = tuple({"exploration": rate} for rate in (0.2, 0.0, 1.0))
 
     def __init__(self, world: Any, policy: Any) -> None:
         super().__init__(world.layout)
         self.world, self.policy = world, world.layout.probabilities(policy)
+        self.score_title = _("Exact return")
         self._traces = lru_cache(4)(lambda *data: kurs.collect(world, self.policy, *data))
 
     def data_controls(self, exploration: float) -> dict[str, Any]:
@@ -194,18 +191,11 @@ class WorldStudy(Study):
     ) -> kurs.Trace:
         return self._traces(exploration, episodes or self.episodes, kurs.data_set_seed(data_set))
 
-    def typical_data(self) -> list[dict[str, Any]]:
-        return [{"exploration": rate} for rate in (0.2, 0.0, 1.0)]
-
     def _scaling_sweeps(self, trace: kurs.Trace) -> int:
         return int(np.clip(40 * SCALING_STEPS / len(trace), 2, 40))
 
     def score(self, policy: np.ndarray) -> Score:
         return Score(kurs.exact_return(self.world, policy))
-
-    @property
-    def score_title(self) -> str:
-        return _("Exact return")
 
     @cached_property
     def rungs(self) -> Mapping[str, Score]:
