@@ -124,9 +124,15 @@ def _own_world(world: Any, settings: dict[str, Any]) -> Lab:
     return Lab(N_("Value iteration"), draw, parts, settings=settings)
 
 
+def _solve_map(text: str, slip: float, discount: float, in_place: bool) -> Solved:
+    grid = kurs.Grid(text, slip=slip, discount=discount)
+    require_drawable(grid.layout)
+    return Solved(grid, in_place, kurs.policy_iteration(grid))
+
+
 class TypedMaps(Lab):
     def __init__(self, settings: dict[str, Any]) -> None:
-        self._exact, self._solved = lru_cache(2)(self._plan), lru_cache(2)(self._sweep)
+        self._solved = lru_cache(2)(_solve_map)
         worlds = {"slippery": _("slippery"), "3×3": "3×3", "my map": _("my map")}
         parts = {
             "sweeps": controls.sweeps(6),
@@ -158,20 +164,10 @@ class TypedMaps(Lab):
         self.set(**others)
         self._pick(state)  # the typed map is kept, and may no longer have that square
 
-    @staticmethod
-    def _plan(text: str, slip: float, discount: float) -> tuple[kurs.Grid, Any]:
-        grid = kurs.Grid(text, slip=slip, discount=discount)
-        require_drawable(grid.layout)
-        return grid, kurs.policy_iteration(grid)
-
-    def _sweep(self, in_place: bool, *world: Any) -> Solved:
-        grid, exact = self._exact(*world)
-        return Solved(grid, in_place, exact)
-
     def _panels(
         self, sweeps: int, slip: float, discount: float, world: str, my_map: str, **rest: Any
     ) -> list:
-        solved = self._solved(rest["in_place"], MAPS.get(world, my_map), slip, discount)
+        solved = self._solved(MAPS.get(world, my_map), slip, discount, rest["in_place"])
         self.controls["state"].follow(solved.mdp.layout, _first_state(solved.mdp))
         return solved.draw(sweeps, self.controls["state"].value)
 
