@@ -143,34 +143,33 @@ class OfEpisodes:
 def monte_carlo(*, world: Any = "3×3 grid", policy: Any = None, **settings: Any) -> Lab:
     """`world` is "3×3 grid", "field visits", or your own, with a behaviour `policy`."""
     names = {"3×3 grid": _("3×3 grid"), "field visits": _("field visits")}
-    studies: dict[Any, Any]
+    shown: dict[str | None, OfStates | OfEpisodes]
     if isinstance(world, str):
         if policy is not None:
             raise ValueError(
                 _("policy needs a world of your own, and not one of the lesson's by name")
             )
-        studies = dict(zip(names, (MDPStudy(kurs.Grid(SMALL_MAP)), FieldStudy()), strict=True))
+        first: OfStates | OfEpisodes = OfStates(MDPStudy(kurs.Grid(SMALL_MAP)))
+        shown = {"3×3 grid": first, "field visits": OfEpisodes(FieldStudy())}
         settings["world"] = world
     else:
-        studies = {None: study_of(world, policy)}
-    shown: dict[Any, Any] = {
-        k: (OfStates if isinstance(s, MDPStudy) else OfEpisodes)(s) for k, s in studies.items()
-    }
+        study: Any = study_of(world, policy)
+        first = OfStates(study) if isinstance(study, MDPStudy) else OfEpisodes(study)
+        shown = {None: first}
 
     def draw(world: str | None = None, **rest: Any) -> list:
         return shown[world].draw(**rest)
 
-    first = next(iter(studies.values()))
-    most = max(2, *first.episode_options) if isinstance(first, MDPStudy) else EPISODES[-1]
+    most = max(2, *first.study.episode_options) if isinstance(first, OfStates) else EPISODES[-1]
     options = [n for n in EPISODES if n <= most]
     parts = {
         "episodes": controls.steps(_("Episodes"), min(100, options[-1]), options),
         "data_set": controls.slider(_("Data set"), 0, 0, 499),
     }
-    if len(studies) > 1:
+    if len(shown) > 1:
         parts["world"] = controls.tabs(_("World"), names)
-    if isinstance(first, MDPStudy):
+    if isinstance(first, OfStates):
         parts["visits"] = controls.tabs(_("Visits"), {"first": _("first"), "every": _("every")})
-        acting = np.flatnonzero(next(iter(shown.values())).acting).tolist()
-        parts["state"] = controls.StatePicker(first.layout, int(first.trace(0).states[0]), acting)
+        trace, acting = first.study.trace(0), np.flatnonzero(first.acting).tolist()
+        parts["state"] = controls.StatePicker(trace.layout, int(trace.states[0]), acting)
     return Lab(N_("Monte Carlo"), draw, parts, [list(parts)[:2], list(parts)[2:]], settings)
