@@ -17,8 +17,6 @@ def _typeset(text: str) -> str:
 
 def shown(value: float, digits: int = 2) -> str:
     """With `digits` decimals, unless it is huge."""
-    if abs(value) < 999:  # nothing to group, and a map writes hundreds of these
-        return _typeset(f"{value:z.{digits}f}")
     return _typeset(number(value, f"z,.{digits}f")) if abs(value) < 1e6 else brief(value)
 
 

@@ -44,11 +44,7 @@ def tile_map(
 
 def numbers(values: np.ndarray, counts: np.ndarray, number: Format) -> Callable[[int], list[str]]:
     """A well-sampled tile's value. A thin tile has its dot there."""
-
-    def lines(tile: int) -> list[str]:
-        return [number(values[tile])] if counts[tile] >= WELL_SAMPLED else []
-
-    return lines
+    return lambda tile: [number(values[tile])] if counts[tile] >= WELL_SAMPLED else []
 
 
 def _within(layout: Layout, *arrays: Any) -> list[np.ndarray]:

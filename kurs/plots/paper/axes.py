@@ -8,7 +8,7 @@ from matplotlib.axes import Axes
 
 from kurs.plots.colours import BLUE, GREY, INK, ORANGE
 from kurs.plots.lettering import directed
-from kurs.plots.panels import Bars, Curves, Intervals, Series, phrase
+from kurs.plots.panels import Bars, Curves, Intervals, Series
 from kurs.plots.scales import Axis
 
 PLAIN: dict[str, Any] = {"parse_math": False}  # a name with two $ signs is not a formula
@@ -37,7 +37,7 @@ def _series(ax: Axes, series: Series, across: Axis, up: Axis) -> None:
     x, y, top = series.points(across)
     ends_inside = len(y) and up.ends[0] <= y[-1] <= up.ends[1]
     y, top, colour = np.clip(y, *up.ends), np.clip(top, *up.ends), paint(series.colour)
-    look: dict[str, Any] = {"color": colour, "label": series.label, "clip_on": False}
+    look: dict[str, Any] = {"color": colour, "clip_on": False}
     match series.style:
         case "bars" | "outlines":
             ax.bar(x, y, series.width, fill=series.style == "bars", edgecolor=colour, **look)
@@ -80,7 +80,6 @@ def bars(ax: Axes, panel: Bars) -> None:
                 ax.errorbar(end, row, xerr=bar.margin, color=paint(INK), capsize=3)
             if not low <= end <= high:
                 ax.plot(right, row, ">" if end > high else "<", color=paint(INK), clip_on=False)
-    ax.set_yticks(range(len(panel.bars)), [phrase(bar.label).text for bar in panel.bars], **PLAIN)
     ax.set(xlim=(low, high), ylim=(len(panel.bars) - 0.5, -0.5))
 
 

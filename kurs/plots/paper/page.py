@@ -114,25 +114,22 @@ class Page(Canvas):
 
     def cards(self, x: float, y: float, width: float, panel: Cards) -> float:
         with self.from_the_left(x, width, panel.in_order) as x:
-            return self._cards(x, y, width, panel)
-
-    def _cards(self, x: float, y: float, width: float, panel: Cards) -> float:
-        across = max(1, min(len(panel.cards), int(width // panel.width)))
-        room = width / across
-        for first in range(0, len(panel.cards), across):
-            line, below = panel.cards[first : first + across], y
-            most = max(len(card.lines) for card in line)
-            for place, card in enumerate(line):
-                level = y + 0.2 + LINE * (most - len(card.lines)) / 2
-                for words in card.lines:
-                    level = self.write(x + room * place, level, room - 0.3, words, "center")
-                below = max(below, level + 0.2)
-            for place, card in enumerate(line):
-                lit = {"edgecolor": BLUE, "facecolor": BLUE + "30", "linewidth": 1.5}
-                if card.look != "bare":
-                    look = lit if card.look == "lit" else {"edgecolor": GREY, "fill": False}
-                    self.box(x + room * place, y, room - 0.3, below - y, **look)
-            y = below + 0.3
+            across = max(1, min(len(panel.cards), int(width // panel.width)))
+            room = width / across
+            for first in range(0, len(panel.cards), across):
+                line, below = panel.cards[first : first + across], y
+                most = max(len(card.lines) for card in line)
+                for place, card in enumerate(line):
+                    level = y + 0.2 + LINE * (most - len(card.lines)) / 2
+                    for words in card.lines:
+                        level = self.write(x + room * place, level, room - 0.3, words, "center")
+                    below = max(below, level + 0.2)
+                for place, card in enumerate(line):
+                    lit = {"edgecolor": BLUE, "facecolor": BLUE + "30", "linewidth": 1.5}
+                    if card.look != "bare":
+                        look = lit if card.look == "lit" else {"edgecolor": GREY, "fill": False}
+                        self.box(x + room * place, y, room - 0.3, below - y, **look)
+                y = below + 0.3
         return y
 
     def maps(self, x: float, y: float, width: float, panel: Maps) -> float:
