@@ -5,8 +5,11 @@
 
 import json
 import sys
+from collections import deque
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
+from decimal import Decimal
+from fractions import Fraction
 from functools import partial
 from typing import Any, NamedTuple
 
@@ -14,12 +17,14 @@ import numpy as np
 
 from kurs.base.own_code import Printed
 from kurs.exercises.borrowing import Borrowed, alone
-from kurs.exercises.trials import Case, Trial, attempts
+from kurs.exercises.trials import Case, Trial, Tried, attempts, brief
 from kurs.exercises.verdicts import Feedback, Verbatim
 from kurs.words import _
 
 REPLY = "application/x-kurs-reply"
 LONGEST_REPLY = 5_000_000  # characters
+# Exact types, since a subclass could run her code where nothing guards against borrowing.
+OTHER_NUMBERS, OTHER_LISTS = (Fraction, Decimal, complex, np.longdouble), (range, deque)
 
 
 class Question(NamedTuple):
@@ -75,22 +80,45 @@ def answer(question: Question, names: Mapping[str, Any]) -> str:
     return json.dumps({"reply": replies})
 
 
+def tried_here(function: Callable[..., Any], cases: Sequence[Case], through: Any) -> Tried:
+    """For a lesson. Each result goes through JSON here too, so it is judged as on a sheet."""
+    tried = []
+    for case, trial in zip(cases, attempts(function, cases, through), strict=False):
+        result = json.loads(json.dumps(_plain(trial.result)), object_hook=_restored)
+        tried.append((case, trial._replace(result=result)))
+    return tried
+
+
 def _plain(value: Any, depth: int = 8) -> Any:
+    """What JSON lacks goes in a dictionary whose one key says how to restore it."""
     if hasattr(value, "__array__") and not isinstance(value, type):
         value = np.asarray(value).tolist()
-    if depth and isinstance(value, Mapping):
-        return {"pairs": [_plain(pair, depth) for pair in value.items()]}
-    if depth and isinstance(value, list | tuple):
-        return [_plain(item, depth - 1) for item in value]
     if isinstance(value, int) and value.bit_length() > 1000:  # too long to be a float, or text
         return np.inf
-    return value if isinstance(value, int | float | str | None) else repr(value)[:200]
+    if isinstance(value, int | float | str | None):
+        return value
+    if type(value) in OTHER_NUMBERS and not value.imag:
+        with suppress(OverflowError, ValueError):
+            return float(value.real)
+    if depth and isinstance(value, Mapping):
+        return {"pairs": [_plain(list(pair), depth) for pair in value.items()]}
+    if depth and (isinstance(value, list | tuple) or type(value) in OTHER_LISTS):
+        items = [_plain(item, depth - 1) for item in value]
+        return items if isinstance(value, list) else {"tuple": items}
+    return {"other": brief(value)[:200]}
 
 
-def _from_pairs(found: dict[str, Any]) -> dict[Any, Any]:
-    if "pairs" not in found:
-        return found
-    return {tuple(key) if isinstance(key, list) else key: item for key, item in found["pairs"]}
+class _Other(str):
+    """How a thing that is not data was shown, such as a set or a generator."""
+
+    __repr__ = str.__str__
+
+
+def _restored(found: dict[str, Any]) -> Any:
+    for key, kind in ("pairs", dict), ("tuple", tuple), ("other", _Other):
+        if key in found:
+            return kind(found[key])
+    return found
 
 
 @contextmanager
@@ -98,7 +126,7 @@ def _reading(text: str) -> Iterator[Any]:
     if len(text) > LONGEST_REPLY:
         raise Unanswered(_("The result is far too large."))
     try:
-        found = json.loads(text, object_hook=_from_pairs)
+        found = json.loads(text, object_hook=_restored)
         if "refusal" in found:
             raise Unanswered(str(found["refusal"]))
         if "stopped" in found:

@@ -13,7 +13,7 @@ from typing import Any
 from kurs.base import checks
 from kurs.base.tracebacks import told_briefly
 from kurs.base.waiting import saying_how_to_stop
-from kurs.exercises import numbers, trials
+from kurs.exercises import calls, numbers, trials
 from kurs.exercises.functions import FunctionJudge
 from kurs.exercises.verdicts import Authored, Feedback, Verbatim
 from kurs.language import texts
@@ -164,8 +164,7 @@ class Code(FunctionJudge):
     def judge(self, function: Callable[..., Any]) -> Feedback:
         """The stop button ends the cell, so that Run All does not go on to the same loop."""
         with told_briefly(KeyboardInterrupt), saying_how_to_stop():
-            made = trials.attempts(function, self.inputs, self.through)
-            tried = list(zip(self.inputs, made, strict=False))
+            tried = calls.tried_here(function, self.inputs, self.through)
             return self.verdict(trials.name_of(function, self.reference.__name__), tried)
 
     @property

@@ -55,15 +55,13 @@ Tried = list[tuple[Case, Trial]]
 
 
 def attempt(function: Callable[..., Any], case: Case) -> Trial:
-    """Copies go in and come out, so that a function cannot change an earlier input or result."""
+    """A copy goes in, so that a function cannot change the input of a later call."""
     printed = Printed()
     try:
         with contained(printed):
-            result = function(*deepcopy(case))
+            return Trial(function(*deepcopy(case)), "", printed)
     except Exception as error:
         return Trial(None, describe(error), printed)
-    changeable = isinstance(result, dict | list | np.ndarray)
-    return Trial(result.copy() if changeable else result, "", printed)
 
 
 def attempts(

@@ -2,7 +2,11 @@
 
 import json
 import sys
+from collections import deque
+from decimal import Decimal
+from fractions import Fraction
 from functools import partial
+from types import MappingProxyType
 
 import numpy as np
 import pandas as pd
@@ -151,7 +155,19 @@ WRONG = [
     (doubled, "just these keys: ['all']"),
     (lambda values: {"All": doubled(values)}, "just these keys: ['all']"),
     (lambda values: {"all": [doubled(values)]}, "shape should be (1,), and is (1, 1)"),
-    (lambda values: {"all": [3, 0]}, "shape should be (1,), and is (2,)"),  # a decimal comma
+    (lambda values: {"all": [3, 0]}, "shape should be (1,), and is (2,)"),
+    (lambda values: {"all": (3, 0)}, "yours gives {'all': (3, 0)}."),  # a decimal comma
+    (lambda values: {"all": {3}}, "yours gives {'all': {3}}."),
+    (lambda values: doubled, "yours gives doubled."),
+    (lambda values: {"all": [3 + 1j]}, "made of numbers"),
+    (lambda values: {"all": [Fraction(10**400)]}, "made of numbers"),
+    (lambda values: {"all": [Decimal("NaN")]}, "nan or inf"),
+    (lambda values: {"all": deque(doubled(values))}, "Right"),
+    (lambda values: MappingProxyType(in_a_dictionary(values)), "Right"),
+    *(
+        (lambda values, kind=kind: {"all": list(map(kind, doubled(values)))}, "Right")
+        for kind in (Fraction, Decimal, complex, np.float32, np.int8, np.longdouble)
+    ),
     (lambda values: {"all": None}, "made of numbers"),
     (lambda values: {"all": "3"}, "made of numbers"),
     (lambda values: {"all": [[1], 2]}, "made of numbers"),
@@ -284,6 +300,8 @@ def test_a_forged_reply_earns_nothing(forged):
             (x, "Right.")
             for x in (-0.5, -0.509, np.float32(-0.5), np.array([-0.5]), "−0,5", "-1/2")
         ],
+        (Fraction(-1, 2), "Right."),
+        (Decimal("-0.5"), "Right."),
         (-0.52, "Close."),
         (-0.7, "Not so."),
         (0.5, "The sign."),
