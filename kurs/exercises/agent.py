@@ -15,8 +15,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from kurs.base.tracebacks import describe
-from kurs.exercises import agent_choices
-from kurs.exercises.agent_choices import WATCHES, Choices
+from kurs.exercises.agent_choices import first_fault
 from kurs.exercises.agent_updates import Played, Slips, slip_in
 from kurs.exercises.functions import FunctionJudge
 from kurs.exercises.kinds import Code
@@ -76,7 +75,7 @@ def world_of(rewards: tuple, ending: float, horizon: int | None, discount: float
 
 
 class Outing(NamedTuple):
-    """One input. Its table is always judged, and its choices too if `watch` is in `WATCHES`."""
+    """One input. Its table is always judged. With a `watch`, `first_fault` judges its choices."""
 
     case: Case
     seed: int
@@ -135,13 +134,6 @@ def _repeating(episodes: list[Any], table: Any, env: Recorder, *_settings: Any) 
     return table
 
 
-class Failed(Exception):
-    """Carries the verdict out from the first thing that goes wrong."""
-
-    def __init__(self, verdict: Feedback) -> None:
-        self.verdict = verdict
-
-
 def _verdict(
     name: str, outing: Outing, trial: Trial, why: str, *seen: str, known: bool = True
 ) -> Feedback:
@@ -164,21 +156,13 @@ class AgentJudge(FunctionJudge):
     when_exploring: str
     through = staticmethod(recorded)
 
-    def is_right(self, tried: Tried) -> bool:
-        try:
-            plays = self._plays("", tried)
-        except Failed:
-            return False
-        return not any(
-            played.is_wrong() or any(any(find(Choices(played))) for find in WATCHES.get(watch, []))
-            for played, ((_case, _seed, watch), _trial) in plays.items()
-        )
-
     def verdict(self, name: str, tried: Tried) -> Feedback:
-        try:
-            plays = self._plays(name, tried)
-        except Failed as failure:
-            return failure.verdict
+        plays: dict[Played, tuple[Outing, Trial]] = {}
+        for given, trial in tried:
+            played = self._replayed(name, outing := Outing(*given), trial)
+            if isinstance(played, Feedback):
+                return played
+            plays[played] = outing, trial
         # First without cut-offs, so that a mistake about endings hides no other.
         uncut = [played for played, (outing, _trial) in plays.items() if not outing.case.horizon]
         for judged in uncut, list(plays):
@@ -189,10 +173,9 @@ class AgentJudge(FunctionJudge):
                     mistake = self.when_exploring
                 why, cell = mistake or _("Not yet."), _wrong_cell(wrong[0], self.method)
                 return _verdict(name, *plays[wrong[0]], why, *cell, known=bool(mistake))
-        watched = {outing.watch: played for played, (outing, _trial) in plays.items()}
-        if watched.keys() >= WATCHES.keys():
-            for mistake, where, seen in agent_choices.faults(*map(watched.__getitem__, WATCHES)):
-                return _verdict(name, *plays[where], mistake, seen)
+        if found := first_fault({each: outing.watch for each, (outing, _trial) in plays.items()}):
+            played, fault = found
+            return _verdict(name, *plays[played], *fault)
         right = ngettext(
             "Right. Over {n:,} step, your agent chose ε-greedily and learned by {method}.",
             "Right. Over {n:,} steps, your agent chose ε-greedily and learned by {method}.",
@@ -201,23 +184,18 @@ class AgentJudge(FunctionJudge):
         )
         return Feedback(True, right, what_it_printed(tried[0][1].printed))
 
-    def _plays(self, name: str, tried: Tried) -> dict[Played, tuple[Outing, Trial]]:
-        pairs = ((Outing(*case), trial) for case, trial in tried)
-        return {self._replayed(name, *pair): pair for pair in pairs}
-
-    def _replayed(self, name: str, outing: Outing, trial: Trial) -> Played:
-        """Her kernel may have sent anything at all."""
+    def _replayed(self, name: str, outing: Outing, trial: Trial) -> Played | Feedback:
+        """Or the verdict, if there is nothing to play. Her kernel may have sent anything at all."""
         case, verdict = outing.case, partial(_verdict, name, outing, trial)
         if trial.error:
-            raised = _("This call raised an error.")
-            raise Failed(verdict(raised, Verbatim(trial.error), known=False))
+            return verdict(_("This call raised an error."), Verbatim(trial.error), known=False)
         match trial.result:
             case None:
                 stub = _("Not solved yet: the function returns nothing.")
-                raise Failed(Feedback(False, stub, what_it_printed(trial.printed)))
+                return Feedback(False, stub, what_it_printed(trial.printed))
             case {"mistake": str(why), "place": str(place), "seen": str(seen)} if why in MISUSES:
                 misuse = next(ours for ours in MISUSES if ours == why)  # ours is translated
-                raise Failed(verdict(misuse, Verbatim(place), seen))
+                return verdict(misuse, Verbatim(place), seen)
             case {"episodes": list(sent), "table": list(table)}:
                 episodes: list[list[Step]] = []
                 again = partial(_repeating, sent, table)
@@ -225,7 +203,7 @@ class AgentJudge(FunctionJudge):
                     found = _play(again, case, outing.seed, episodes.append)
                     settings = case.exploration, case.step_size, case.discount
                     return Played(*settings, episodes, found, self.ahead)
-        raise Failed(verdict(_("The result cannot be read."), known=False))
+        return verdict(_("The result cannot be read."), known=False)
 
 
 @dataclass(frozen=True, repr=False)
@@ -234,7 +212,7 @@ class Agent(AgentJudge, Code):
 
     def judge(self, function: Callable[..., Any]) -> Feedback:
         """Most slips show in the short outings, and she need not wait for the long ones."""
-        short = [outing for outing in self.cases if outing[0].episodes <= SHORT]
+        short = [Outing(case, seed) for case, seed, _watch in self.cases if case.episodes <= SHORT]
         verdict = Code.judge(replace(self, cases=short), function)
         return super().judge(function) if verdict.right else verdict
 

@@ -1,6 +1,8 @@
 """Whether an agent chose its actions ε-greedily, by the table that it had at each step."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Mapping
+from functools import partial
+from itertools import product
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -75,101 +77,92 @@ class Choices:
         """The exploration that would explain how often it strayed."""
         return self.strayed.happened.sum() / max((~self.best).mean(axis=1).sum(), 1)
 
-    def strays(self, steps: Any = slice(None)) -> str:
+    def strays(self) -> str:
         return _(
             "It took a worse action than the greedy one at {share:.0%} of its steps. "
             "That should be about {right:.0%}.",
-            **self.strayed.among(steps).gaps,
+            **self.strayed.gaps,
         )
 
 
-Fault = tuple[str, Played, str]  # the mistake, where it showed, and what was seen
+Fault = tuple[str, str]  # the mistake, and what was seen
 
 
-def faults(greedy: Played, mixed: Played, wild: Played, tied: Played) -> Iterator[Fault]:
-    """The plainest first. Exploration is 0 in `greedy` and `tied`, and 1 in `wild`."""
-    always = Choices(wild)
-    yield from in_greed(Choices(greedy), always)
-    yield from in_greed(ties := Choices(tied), always)
-    yield from in_random_play(always)
-    yield from in_mixed_play(Choices(mixed))
-    yield from in_ties(ties)
+def first_fault(watches: Mapping[Played, str]) -> tuple[Played, Fault] | None:
+    """The plainest first. Exploration is 0 in a "greedy" or "tied" play, and 1 in a "wild" one."""
+    watched = [(watch, Choices(played)) for played, watch in watches.items() if watch]
+    in_greed = partial(_in_greed, always=dict(watched).get("wild"))
+    searches: list[tuple[str, Callable[[Choices], Fault | None]]] = [
+        ("greedy", in_greed),
+        ("tied", in_greed),
+        ("wild", _in_random_play),
+        ("mixed", _in_mixed_play),
+        ("tied", _in_ties),
+    ]
+    for (wanted, search), (watch, choices) in product(searches, watched):
+        if watch == wanted and (fault := search(choices)):
+            return choices.played, fault
+    return None
 
 
-def in_greed(never: Choices, always: Choices | None = None) -> Iterator[Fault]:
+def _in_greed(never: Choices, always: Choices | None) -> Fault | None:
     if not never.strayed.happened.any():
-        return
+        return None
     if always and not always.rate:
-        yield REVERSED, never.played, never.strays()
+        return REVERSED, never.strays()
     if always and always.rate < 0.6 and abs(always.rate - never.rate) < 0.15:
-        yield OWN_RATE, never.played, never.strays()
+        return OWN_RATE, never.strays()
     step = never.strayed.happened.argmax()
-    example = _(
+    return NOT_GREEDY, _(
         "In state {state} its row was {row}, and it took action {action}.",
         state=never.states[step],
         row=brief(never.rows[step].round(3)),
         action=never.actions[step],
     )
-    yield NOT_GREEDY, never.played, example
 
 
-def in_random_play(always: Choices) -> Iterator[Fault]:
+def _in_random_play(always: Choices) -> Fault | None:
     if not always.rate:
-        yield NEVER_EXPLORES, always.played, always.strays()
+        return NEVER_EXPLORES, always.strays()
     if always.strayed.happened[always.best.sum(axis=1) == 1].all():
-        yield ONLY_OTHERS, always.played, always.strays()
+        return ONLY_OTHERS, always.strays()
     count = always.rows.shape[1]
     tallies = [always.took(action, 1 / count) for action in range(count)]
     rarest = min(range(count), key=lambda action: tallies[action].happened.sum())
-    sentence = _(
+    takes_all = tallies[rarest].happened.any()
+    if takes_all and always.strayed.is_off:
+        return WRONG_RATE, always.strays()
+    if takes_all and not any(tally.is_off for tally in tallies):
+        return None
+    return UNEVEN, _(
         "It took action {action} at {share:.0%} of its steps. That should be about {right:.0%}.",
         action=rarest,
         **tallies[rarest].gaps,
     )
-    if not tallies[rarest].happened.any():
-        yield UNEVEN, always.played, sentence
-    if always.strayed.is_off:
-        yield WRONG_RATE, always.played, always.strays()
-    if any(tally.is_off for tally in tallies):
-        yield UNEVEN, always.played, sentence
 
 
-def in_mixed_play(sometimes: Choices) -> Iterator[Fault]:
-    if sometimes.strayed.is_off and not 0.7 < sometimes.rate / sometimes.played.exploration < 1.3:
-        yield WRONG_RATE, sometimes.played, sometimes.strays()
-    again = sometimes.strayed.among(np.flatnonzero(sometimes.strayed.happened[:-1]) + 1)
-    if again.is_off and again.happened.mean() > 1.5 * sometimes.strayed.happened.mean():
-        sentence = _(
+def _in_mixed_play(sometimes: Choices) -> Fault | None:
+    strayed = sometimes.strayed
+    if strayed.is_off and not 0.7 < sometimes.rate / sometimes.played.exploration < 1.3:
+        return WRONG_RATE, sometimes.strays()
+    again = strayed.among(np.flatnonzero(strayed.happened[:-1]) + 1)
+    if again.is_off and again.happened.mean() > 1.5 * strayed.happened.mean():
+        return IN_STREAKS, _(
             "After a worse action than the greedy one, it took another {share:.0%} of the time. "
             "That should be about {right:.0%}.",
             **again.gaps,
         )
-        yield IN_STREAKS, sometimes.played, sentence
-    if sometimes.strayed.is_off:
-        yield WRONG_RATE, sometimes.played, sometimes.strays()
+    return (WRONG_RATE, sometimes.strays()) if strayed.is_off else None
 
 
-def in_ties(choices: Choices) -> Iterator[Fault]:
+def _in_ties(choices: Choices) -> Fault | None:
     sizes, last = choices.best.sum(axis=1), choices.best.shape[1] - 1
     first = choices.took(choices.best.argmax(axis=1), 1 / sizes).among(sizes > 1)
     final = choices.took(last - choices.best[:, ::-1].argmax(axis=1), 1 / sizes).among(sizes > 1)
-    if first.is_off or final.is_off:
-        sentence = _(
-            "In a tie, it took the first of the best actions {share:.0%} of the time. "
-            "That should be about {right:.0%}.",
-            **first.gaps,
-        )
-        yield (
-            FIRST_OF_TIES if first.happened.mean() > 0.9 else UNFAIR_TIES,
-            choices.played,
-            sentence,
-        )
-
-
-# What is looked for in each play that is watched, in the order that `faults` takes them.
-WATCHES: dict[str, list[Callable[[Choices], Iterator[Fault]]]] = {
-    "greedy": [in_greed],
-    "mixed": [in_mixed_play],
-    "wild": [in_random_play],
-    "tied": [in_greed, in_ties],
-}
+    if not (first.is_off or final.is_off):
+        return None
+    return FIRST_OF_TIES if first.happened.mean() > 0.9 else UNFAIR_TIES, _(
+        "In a tie, it took the first of the best actions {share:.0%} of the time. "
+        "That should be about {right:.0%}.",
+        **first.gaps,
+    )

@@ -19,9 +19,6 @@ class FunctionJudge:
     tolerance: float
     through: ClassVar[Any] = None  # see `trials.attempts`
 
-    def is_right(self, tried: Tried) -> bool:
-        return not self._first_wrong(tried)
-
     def verdict(self, name: str, tried: Tried) -> Feedback:
         """On what her function `name` made of each input. The smallest failure is shown."""
         tried = sorted(tried, key=lambda pair: numbers_in(pair[0]))
@@ -31,14 +28,14 @@ class FunctionJudge:
             if printing:
                 unsolved += " " + _("Use return, not print.")
             return Feedback(False, unsolved, printing)
-        if not (wrong := self._first_wrong(tried)):
+        if not (wrong := self._differing(self.reference, tried)):
             right = ngettext(
                 "Right, on {n} test input.", "Right, on all {n} test inputs.", len(tried)
             )
             return Feedback(True, right, printing)
 
-        case, (result, error, printed), expected = wrong
-        call = self._call(name, case)
+        case, (result, error, printed) = wrong
+        call, expected = self._call(name, case), self.expected(case)
         if error:
             return Feedback(False, _("This call raised an error."), [call, Verbatim(error)])
         known = (why for why, bug in self.mistakes.items() if not self._differing(bug, tried))
@@ -66,10 +63,6 @@ class FunctionJudge:
             if not same(trial.result, attempt(function, case).result, self.tolerance):
                 return case, trial
         return None
-
-    def _first_wrong(self, tried: Tried) -> tuple[Case, Trial, Any] | None:
-        wrong = self._differing(self.reference, tried)
-        return (*wrong, self.expected(wrong[0])) if wrong else None
 
     def _first_printing(self, name: str, tried: Tried) -> list[str]:
         calls = [(case, trial.printed) for case, trial in tried if trial.printed]

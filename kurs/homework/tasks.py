@@ -59,7 +59,7 @@ class Task(FunctionJudge):
                 cases = self.inputs(part, seed)
                 replies = trials_of(ask, Question(name, cases, self.through))
                 everything += (tried := list(zip(cases, replies, strict=False)))
-                if self.is_right(tried):
+                if self.verdict(name, tried).right:
                     passed.append(part)
         except Stopped as why:  # each later part would only wait as long
             trouble = verdict_on(why)

@@ -189,9 +189,7 @@ def test_the_marker_believes_only_what_the_world_allows():
 
         return task.assess(ask, NAME, 1)
 
-    cases = task.inputs(task.parts[0], 1)
-    question = calls.Question(NAME, cases, task.through)
-    assert task.is_right(list(zip(cases, calls.trials_of(honest, question), strict=True)))
+    assert marks(lambda sent: sent).share == 1
     for forged in (
         lambda episodes: episodes[:-1],
         lambda episodes: [*episodes, [len(episodes) + 1, [0]]],
