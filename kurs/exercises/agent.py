@@ -7,7 +7,7 @@ that it must return, and the row that it had at each choice. No impossible step 
 
 from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cache, partial, wraps
 from traceback import walk_tb
 from typing import Any, NamedTuple
@@ -18,7 +18,6 @@ from kurs.base.tracebacks import describe
 from kurs.exercises.agent_choices import first_fault
 from kurs.exercises.agent_updates import Played, Slips, slip_in
 from kurs.exercises.functions import FunctionJudge
-from kurs.exercises.kinds import Code
 from kurs.exercises.trials import Trial, Tried, brief
 from kurs.exercises.verdicts import Feedback, Verbatim, what_it_printed
 from kurs.measures import recording
@@ -37,7 +36,6 @@ MISUSES = [
     *(x for x in vars(recording).values() if type(x) is N_),
 ]
 MOST_STEPS_SHOWN = 8
-SHORT = 50  # episodes
 
 
 class Case(NamedTuple):
@@ -204,17 +202,6 @@ class AgentJudge(FunctionJudge):
                     settings = case.exploration, case.step_size, case.discount
                     return Played(*settings, episodes, found, self.ahead)
         return verdict(_("The result cannot be read."), known=False)
-
-
-@dataclass(frozen=True, repr=False)
-class Agent(AgentJudge, Code):
-    """An agent as an exercise in a lesson."""
-
-    def judge(self, function: Callable[..., Any]) -> Feedback:
-        """Most slips show in the short outings, and she need not wait for the long ones."""
-        short = [Outing(case, seed) for case, seed, _watch in self.cases if case.episodes <= SHORT]
-        verdict = Code.judge(replace(self, cases=short), function)
-        return super().judge(function) if verdict.right else verdict
 
 
 def _length(played: Played) -> int:

@@ -1,14 +1,20 @@
 """Online control."""
 
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from typing import Any
+
 import numpy as np
 
 import kurs
-from kurs.exercises.agent import Agent, Case, Outing
-from kurs.exercises.kinds import Exercise, Number, Prediction
+from kurs.exercises.agent import AgentJudge, Case, Outing
+from kurs.exercises.kinds import Code, Exercise, Number, Prediction
+from kurs.exercises.verdicts import Feedback
 from kurs.words import N_, _
 from kurs_content.shared.agents import SLIPS, TIED, my_agent
 
 RUNS, MUCH = 100, 10
+SHORT = 50  # episodes
 
 
 def whole_steps(seed: int = kurs.SEED) -> tuple[int, str]:
@@ -44,6 +50,15 @@ FIRST, SECOND = np.array([3, 8, 5]), np.array([6, 2, 7])
 
 def _doubled(next_value: float, old: float = 4) -> float:
     return old + 0.1 * (1 + 0.9 * next_value - old)
+
+
+@dataclass(frozen=True, repr=False)
+class Agent(AgentJudge, Code):
+    def judge(self, function: Callable[..., Any]) -> Feedback:
+        """Most slips show in the short outings' tables, and she need not wait for the rest."""
+        short = [Outing(case, seed) for case, seed, _watch in self.cases if case.episodes <= SHORT]
+        verdict = Code.judge(replace(self, cases=short), function)
+        return super().judge(function) if verdict.right else verdict
 
 
 MIXED = (1, -2, 3), (-8, -6, -9), (2, 5, -3)  # rewards, [state, action]

@@ -1,6 +1,7 @@
 """Sheet 5's whole agent, which learns by Expected SARSA."""
 
 from collections.abc import Callable
+from dataclasses import dataclass
 from random import Random
 from statistics import fmean
 from typing import Any
@@ -8,10 +9,9 @@ from typing import Any
 import gymnasium
 import numpy as np
 
-from kurs.exercises.agent import Case, Outing
+from kurs.exercises.agent import AgentJudge, Case, Outing
 from kurs.exercises.agent_updates import Rows, Slips
-from kurs.homework.agents import AgentTask
-from kurs.homework.tasks import Part
+from kurs.homework.tasks import Part, Task
 from kurs.measures.recording import Step
 from kurs.words import N_
 from kurs_content.shared.agents import SLIPS, TIED, expected_value, looking_at, my_agent
@@ -151,6 +151,11 @@ class _CutOffEnds(gymnasium.Wrapper):
     def step(self, action: Any) -> Any:
         state, reward, terminated, truncated, info = self.env.step(action)
         return state, reward, terminated or truncated, truncated, info
+
+
+@dataclass(frozen=True)
+class AgentTask(AgentJudge, Task):
+    """Each part makes `Outing`s."""
 
 
 # Lesson 12's solution is on show, so every part but the first needs the expected target.

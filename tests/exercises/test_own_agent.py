@@ -4,7 +4,7 @@
 import random
 import re
 import sys
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pytest
@@ -12,9 +12,9 @@ import pytest
 import kurs
 from kurs.base.tracebacks import describe
 from kurs.exercises import EXERCISES, calls
+from kurs.exercises.agent import AgentJudge
 from kurs.exercises.card import Card
-from kurs.homework import Part
-from kurs.homework.agents import AgentTask
+from kurs.homework import Part, Task
 from kurs.labs.own_agent import run_agent
 from kurs_content.shared.agents import my_agent
 from tests.helpers import stock
@@ -121,6 +121,11 @@ def test_each_slip_has_its_own_message(words, edits):
     verdict = AGENT.judge(written(edits))
     assert not verdict.right and words in verdict.headline, verdict.message
     assert verdict.mistake == verdict.headline and verdict.details[0].startswith("my_agent(env, ")
+
+
+@dataclass(frozen=True)
+class AgentTask(AgentJudge, Task):
+    pass
 
 
 @as_an_exercise
