@@ -2,16 +2,16 @@
 
 import os
 from collections.abc import Mapping
+from dataclasses import replace
 from typing import Any
 
 from kurs.base.tracebacks import briefly, told_briefly
 from kurs.base.waiting import notebook_shell, saying_how_to_stop
-from kurs.exercises import calls
+from kurs.exercises import calls, numbers
 from kurs.exercises.kinds import Code, Number
-from kurs.exercises.numbers import read
 from kurs.exercises.trials import name_of
 from kurs.exercises.verdicts import Feedback
-from kurs.homework import numbers, sheets, typos
+from kurs.homework import sheets, typos
 from kurs.homework.given import keep_data
 from kurs.homework.marks import Marks, paper
 from kurs.homework.tasks import Part, Task
@@ -40,7 +40,7 @@ def check_number(answer: Any) -> None:
         _tell(failed)
         return
     try:
-        value = read(calls.value_of(calls.asking({"answer": answer}), "answer"))
+        value = numbers.read(calls.value_of(calls.asking({"answer": answer}), "answer"))
     except ValueError as error:
         _tell(Feedback(False, str(error)))
     else:
@@ -76,7 +76,14 @@ def mark_number(
     mistakes: Mapping[str, float] | None = None,
 ) -> float:
     """All the points if the student's `name` is `within` so much of the key, and otherwise none."""
-    verdict = numbers.judge(paper().ask, name, key, within, mistakes or {})
+    notes: list[str] = []
+    try:
+        value = numbers.read(calls.value_of(paper().ask, name), whole=within == 0, notes=notes)
+    except ValueError as error:
+        return paper().award(Marks(0.0, calls.verdict_on(error)), points)
+    verdict = numbers.diagnose(value, key, within, mistakes or {}) or Feedback(False, _("Not so."))
+    read_as = _("Your answer is read as {value:.8g}.", value=value)
+    verdict = replace(verdict, details=[read_as, *notes])
     return paper().award(Marks(float(verdict.right), verdict), points)
 
 

@@ -16,10 +16,11 @@ import kurs
 from kurs import contents, homework
 from kurs.base import files
 from kurs.exercises import EXERCISES, Code, Number, calls
-from kurs.homework import Part, Task, numbers
+from kurs.homework import Part, Task
 from kurs.homework.marks import bundle
 from kurs.learners.td import td_update
 from tests.helpers.cards import discounted_return
+from tests.helpers.sheets import told_of_number
 
 
 def doubled(values):
@@ -314,5 +315,5 @@ def test_a_forged_reply_earns_nothing(forged):
     ids=lambda value: type(value).__name__,
 )
 def test_a_number_as_she_may_give_it(given, said):
-    verdict = numbers.judge(calls.asking({"x": given}), "x", -0.5, 0.01, {"The sign.": 0.5})
+    verdict = told_of_number(given, -0.5, {"The sign.": 0.5})
     assert said in verdict.headline and verdict.right == (said == "Right.")

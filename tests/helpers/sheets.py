@@ -4,8 +4,10 @@ from contextlib import contextmanager
 from unittest.mock import patch
 
 import matplotlib.pyplot as plt
+from nbformat.v4 import new_notebook
 from nbgrader.preprocessors import ClearHiddenTests, ClearSolutions
 
+from kurs import homework
 from kurs.exercises import borrowing, calls
 from kurs.homework import sheets
 from kurs.homework.marks import Paper, marking
@@ -25,7 +27,7 @@ class Desk(Paper):
     """Runs a notebook's cells. `verdicts` are what it showed, and `points` what each test gave."""
 
     def __init__(self, notebook):
-        self.names, self.verdicts, self.points = {}, [], {}
+        self.names, self.verdicts, self.points, self._cell = {}, [], {}, None
         with marking(self), patch.object(plt, "show"):
             for cell in notebook.cells:
                 self._cell = cell.metadata.nbgrader.grade_id
@@ -55,6 +57,14 @@ def model_answer(name):
 
 def assess(name, function, seed=1):
     return sheets.task(name).assess(calls.asking({name: function}), name, seed)
+
+
+def told_of_number(given, key, mistakes):
+    desk = Desk(new_notebook())
+    desk.names["x"] = given
+    with marking(desk):
+        homework.mark_number("x", key, within=0.01, points=1, mistakes=mistakes)
+    return desk.verdicts[0]
 
 
 @contextmanager

@@ -12,12 +12,12 @@ import pytest
 from kurs import homework, words
 from kurs.contents import SHEETS
 from kurs.exercises import calls
-from kurs.homework import numbers, sheets
+from kurs.homework import sheets
 from kurs.homework.course import language_of, write_course
 from kurs.homework.marks import bundle
 from kurs.language.direction import MARKS
 from tests.helpers.made_up_sheets import respelt, write_made_up
-from tests.helpers.sheets import SEEDS, Desk
+from tests.helpers.sheets import SEEDS, Desk, told_of_number
 from tests.helpers.solved import blank, for_each, source, tasks_of, worth
 from tests.helpers.student import contents
 
@@ -166,7 +166,7 @@ def test_other_quotes_and_braces_stay_as_they_are(made_up, english, translation)
 
 
 def test_a_diagnosis_from_a_hidden_test_is_put_in_order_when_it_is_shown():
-    judge = partial(numbers.judge, calls.asking({"x": 1}), "x", 2, 0.01)
+    judge = partial(told_of_number, 1, 2)
     assert judge({"اقسم على N − 1 هنا.": 1}).headline == "اقسم على \u2066N − 1\u2069 هنا."
     assert judge({"Divide by N − 1.": 1}).headline == "Divide by N − 1."
     assert homework.in_order("تكسب [0 1 2]") == "تكسب \u2066[0 1 2]\u2069"
