@@ -128,6 +128,7 @@ def test_an_archive_that_her_settings_put_elsewhere_is_watched_too(course):
     (archive / "ada.ipynb").write_text(course.bug)
     course.run("nbgrader", "zip_collect", SHEET)
     (archive / "ada.ipynb").write_text(course.right)
+    course.folder = course.folder.rename(course.folder.with_name("moved"))
     assert results(course)["ada"][1].endswith("The download has changed since it was collected.")
 
 

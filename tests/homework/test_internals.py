@@ -7,9 +7,7 @@ from pathlib import Path
 import nbgrader
 import pytest
 from nbformat.v4 import new_output
-from nbgrader.apps import ZipCollectApp
 from nbgrader.converters import Autograde, GenerateFeedback
-from nbgrader.coursedir import CourseDirectory
 from nbgrader.preprocessors import AssignLatePenalties, Execute
 from traitlets.config import Config, PyFileConfigLoader
 
@@ -38,21 +36,6 @@ def test_nbgrader_marks_with_this_step_and_nothing_is_done_without_it(step, monk
     monkeypatch.setattr(Autograde.autograde_preprocessors, "default", lambda: others)
     with pytest.raises(SystemExit, match=f"has no step {step.__name__}"):
         settings.configure(Config())
-
-
-@pytest.mark.parametrize(
-    "hers",
-    [
-        {},
-        {"downloaded_directory": "inbox", "archive_directory": "zips"},
-        {"collect_directory_structure": "{collect_step}/{downloaded}-{assignment_id}"},
-    ],
-)
-def test_the_archive_is_where_format_collect_path_puts_it(tmp_path, hers):
-    app = ZipCollectApp(config=Config({"ZipCollectApp": hers}))
-    app.coursedir = CourseDirectory(parent=app, root=str(tmp_path), assignment_id="mine")
-    theirs = app._format_collect_path(app.archive_directory)
-    assert internals.archive_folder(app.coursedir, "mine") == Path(theirs)
 
 
 def test_the_settings_file_is_found_from_the_loaders_frame(tmp_path):

@@ -30,6 +30,7 @@ class Collected(NamedTuple):
     files: list[str]  # that have no owner
     replaced: list[str]  # students whose download gave way to a different notebook
     archive: str = ""
+    folder: str = ""  # the archive's path from the course's folder, or empty for the usual one
 
 
 class Owners:

@@ -47,7 +47,7 @@ class Extractor(ExtractorPlugin):
                 (folder / TIME).write_text(str(label.time))
             if label.late is not None:
                 (folder / LATE).write_text("yes\n" if label.late else "no\n")
-        save_collected(course, sheet, owners.collected)
+        save_collected(course, sheet, owners.collected, Path(archive_path))
         self._report_taken(owners, known, is_due)
         self._report_left_out(owners, unpacked)
         if self.parent.log_level > logging.DEBUG:  # five lines a student would bury the report

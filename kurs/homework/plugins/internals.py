@@ -8,11 +8,10 @@ from collections.abc import Mapping
 from operator import attrgetter
 from pathlib import Path
 from traceback import walk_stack
-from typing import Any, NoReturn
+from typing import NoReturn
 
-import nbgrader
+import nbgrader.apps
 from nbformat import NotebookNode, from_dict
-from nbgrader.apps import ZipCollectApp
 from nbgrader.converters import Autograde
 
 # A setting that nbgrader no longer has would be passed over, and one of these is the sandbox.
@@ -25,10 +24,7 @@ NAMES = [
     "preprocessors.AssignLatePenalties.plugin_inst",
     "preprocessors.Execute.timeout",
     "apps.ExportApp.plugin_class",
-    "apps.ZipCollectApp.archive_directory",
-    "apps.ZipCollectApp.collect_directory_structure",
     "apps.ZipCollectApp.collector_plugin",
-    "apps.ZipCollectApp.downloaded_directory",
     "apps.ZipCollectApp.extractor_plugin",
     "utils.determine_grade",
     "utils.rmtree",
@@ -67,21 +63,6 @@ def settings_file() -> Path | None:
         if "load_subconfig" in frame.f_globals:
             return Path(frame.f_globals["__file__"]).absolute()
     return None
-
-
-def archive_folder(course: Any, sheet: str) -> Path:
-    """As `ZipCollectApp._format_collect_path` gives it, for steps that have no such app."""
-    settings = course.parent.config.ZipCollectApp  # its own are from before the files were read
-
-    def setting(name: str) -> str:
-        return settings.get(name, getattr(ZipCollectApp, name).default())
-
-    folder = setting("collect_directory_structure").format(
-        downloaded=setting("downloaded_directory"),
-        assignment_id=sheet,
-        collect_step=setting("archive_directory"),
-    )
-    return Path(course.root, folder)
 
 
 def score(outputs: list[NotebookNode], points: float | None) -> float:

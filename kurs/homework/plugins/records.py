@@ -13,7 +13,6 @@ from kurs.base.files import replace
 from kurs.homework.downloads.archives import files_in
 from kurs.homework.downloads.owners import Collected
 from kurs.homework.downloads.unchecked import read
-from kurs.homework.plugins.internals import archive_folder
 
 COLLECTED = "downloaded/{}/collected.json"
 TIME, LATE = "timestamp.txt", "late.txt"  # beside her notebook. The second holds yes or no.
@@ -21,8 +20,9 @@ REPLACED = "A file named by hand counts, though the download has a different not
 FINISHED = "kurs_marked"  # in a marked notebook's metadata: the fingerprint of what was marked
 
 
-def save_collected(course: Any, sheet: str, collected: Collected) -> None:
-    record = collected._replace(archive=_archive(course, sheet))._asdict()
+def save_collected(course: Any, sheet: str, collected: Collected, archive: Path) -> None:
+    folder = archive.relative_to(course.root) if archive.is_relative_to(course.root) else archive
+    record = collected._replace(archive=_archive(archive), folder=str(folder))._asdict()
     text = json.dumps(record, ensure_ascii=False, indent=1)
     replace(Path(course.root, COLLECTED.format(sheet)), text.encode())
 
@@ -34,11 +34,12 @@ def last_collected(course: Any, sheet: str) -> Collected:
 
 def is_outdated(course: Any, sheet: str, collected: Collected) -> bool:
     """An archive that has been cleared away holds nothing new."""
-    return bool(collected.archive) and _archive(course, sheet) not in ("", collected.archive)
+    folder = Path(course.root, collected.folder or f"downloaded/{sheet}/archive")
+    return bool(collected.archive) and _archive(folder) not in ("", collected.archive)
 
 
-def _archive(course: Any, sheet: str) -> str:
-    files = files_in(archive_folder(course, sheet))
+def _archive(folder: Path) -> str:
+    files = files_in(folder)
     return _digest(files, [path.name for path in files]) if files else ""
 
 
