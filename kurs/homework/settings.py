@@ -11,11 +11,11 @@ from nbconvert.exporters import NotebookExporter
 from nbgrader.converters import Autograde, GenerateFeedback
 from nbgrader.preprocessors import AssignLatePenalties, ClearHiddenTests, Execute
 
-from kurs.homework.marker import Marker
 from kurs.homework.plugins import grades, internals
 from kurs.homework.plugins.collecting import Collector, Extractor
 from kurs.homework.plugins.exporters import Handout, refuse
 from kurs.homework.plugins.feedback import Page
+from kurs.homework.plugins.marking import Marker
 from kurs.homework.plugins.submissions import Lateness, Session, Tidy
 
 NOT_LOADED = "Nothing was done, since nbgrader_config.py did not load. Mend it, and try again."

@@ -242,7 +242,7 @@ def test_a_marking_that_was_killed_skips_nobody(tmp_path):
         course.write(f"submitted/{student}", SHEET, course.solved(SHEET))
     course.write("submitted/cem", SHEET, course.solved(SHEET))
     course.path("submitted/cem", SHEET).write_text("{ cut sho")
-    dying = "import os, kurs.homework.marker as m\nm.Marker.preprocess = lambda *_: os._exit(9)"
+    dying = "import os, kurs.homework.settings as s\ns.Marker.preprocess = lambda *_: os._exit(9)"
     course.run("nbgrader", "autograde", SHEET, "--student=ada")
     assert (
         course.attempt("nbgrader", "autograde", SHEET, "--student=bo", before=dying).returncode == 9
