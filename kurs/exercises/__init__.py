@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 from kurs import contents
 from kurs.base.tracebacks import briefly
-from kurs.exercises.kinds import Code, Exercise, Number, Prediction
+from kurs.exercises.kinds import Asked, Code, Exercise, Number, Prediction
 from kurs.words import _, listed
 
 if TYPE_CHECKING:
@@ -35,6 +35,9 @@ def __getattr__(name: str) -> Any:
 def ask(name: str | Prediction | Number) -> "Card":
     """Show a prediction or a question with a number for its answer: the course's, or your own."""
     return _card(*_find(name, code=False))
+
+
+Asked._repr_mimebundle_ = lambda question, **options: ask(question)._repr_mimebundle_(**options)
 
 
 def check(name: str | Code, function: Callable[..., Any]) -> "Card":

@@ -8,7 +8,7 @@ import inspect
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Any
+from typing import Any, ClassVar
 
 from kurs.base import checks
 from kurs.base.tracebacks import told_briefly
@@ -24,14 +24,10 @@ class Asked:
     """In a notebook it shows as its card. Printed, it gives its question and never its answer."""
 
     question: str
+    _repr_mimebundle_: ClassVar[Callable[..., Any]]  # set beside `ask`, which makes the card
 
     def __repr__(self) -> str:
         return f"{type(self).__name__}({said(self.question)!r})"
-
-    def _repr_mimebundle_(self, **options: Any) -> Any:
-        from kurs.exercises import ask
-
-        return ask(self)._repr_mimebundle_(**options)  # type: ignore[arg-type]
 
 
 def _require_sentences(name: str, sentences: Any, form: type) -> None:
