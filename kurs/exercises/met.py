@@ -3,6 +3,7 @@
 Each cell has one file, which its latest run replaces. So a reworded question is counted once.
 """
 
+import json
 import os
 from contextlib import suppress
 from hashlib import sha256
@@ -20,14 +21,31 @@ _latest: dict[str, tuple[str, dict[str, str]]] = {}  # each cell's last run, and
 def note(name: str, question: str) -> None:
     request = getattr(notebook_shell(), "parent_header", {})
     notebook = Path(os.environ.get("JPY_SESSION_NAME", "")).stem
-    cell = f"{notebook} {request.get('metadata', {}).get('cellId') or name}"
+    cell = _key(notebook, request.get("metadata", {}).get("cellId") or name)
     run = request.get("msg_id", "")
     if cell not in _latest or _latest[cell][0] != run:
         _latest[cell] = run, {}
     asked = _latest[cell][1]
     asked[name] = shorten(FORMULA.sub("…", question), 30, placeholder="…")
-    record = answers.Record(f"{FOLDER}/{sha256(os.fsencode(cell)).hexdigest()[:12]}")
+    record = answers.Record(f"{FOLDER}/{cell}")
     record.save(attempt={"notebook": notebook, "questions": dict(asked)})
+
+
+def _key(notebook: str, cell_id: str) -> str:
+    return sha256(os.fsencode(f"{notebook} {cell_id}")).hexdigest()[:12]
+
+
+def _was_deleted(record: answers.Record) -> bool:
+    """Whether its notebook has been saved since, without its cell. In any doubt, it was not."""
+    work, noted = record.load().attempt, record.newest
+    with suppress(OSError, ValueError, LookupError, TypeError):
+        path = answers.notebook_folder() / f"{work['notebook']}.ipynb"
+        if noted and path.stat().st_mtime > noted.stat().st_mtime:
+            ids = [cell["id"] for cell in json.loads(path.read_bytes())["cells"]]
+            # Where the kernel is told no cell's id, the question's name stands in for it.
+            keys = {_key(work["notebook"], each) for each in [*ids, *work["questions"]]}
+            return noted.stem not in keys
+    return False
 
 
 def questions() -> dict[str, tuple[str, str]]:
@@ -35,9 +53,10 @@ def questions() -> dict[str, tuple[str, str]]:
     cells = {path.stem for each in answers.folders() for path in each.glob(f"{FOLDER}/*.json")}
     found = {}
     for cell in cells:
-        if "." in cell:  # a copy that was brought back, and lost to the one here
+        record = answers.Record(f"{FOLDER}/{cell}")
+        if "." in cell or _was_deleted(record):  # a dot marks a copy that lost to the one here
             continue
-        work = answers.Record(f"{FOLDER}/{cell}").load().attempt
+        work = record.load().attempt
         with suppress(LookupError, AttributeError):  # anyone may have typed in the file
             for name, title in work["questions"].items():
                 if name.removeprefix("own-").isalnum():

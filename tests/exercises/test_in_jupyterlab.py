@@ -77,6 +77,13 @@ def test_her_own_questions_with_formulas_are_live_cards_and_count(tab, server):
         expect(table).to_contain_text(re.compile(r"own\s*A visit costs.*✓\s*Find …\?\s○\s*$"))
         expect(show_cell(page, "A visit costs").locator(".kurs-card")).to_contain_text("Right.")
 
+        page.evaluate(
+            "window.jupyterapp.shell.currentWidget.content.model.sharedModel.deleteCell(1)"
+        )
+        command(page, "docmanager:save")
+        command(page, "notebook:run-all-cells")
+        expect(table).to_contain_text(re.compile(r"own\s*A visit costs.*✓\s*$"))
+
 
 def test_each_kind_of_card_on_a_phone_from_right_to_left(tab, server, tmp_path):
     with pseudo_language(tmp_path):

@@ -1,14 +1,18 @@
 """An instructor's own questions, in a notebook."""
 
+import os
+from types import SimpleNamespace
+
 import pytest
 from bs4 import BeautifulSoup
 from IPython.core.formatters import DisplayFormatter
+from nbformat.v4 import new_code_cell, new_notebook, writes
 
 from kurs import exercises
 from kurs.command.outputs import output
-from kurs.exercises import EXERCISES, Code, Number, Prediction
+from kurs.exercises import EXERCISES, Code, Number, Prediction, met
 from kurs.exercises.card import Card
-from tests.helpers.cards import SPECIMENS, answer, text
+from tests.helpers.cards import SPECIMENS, answer, progress, text
 from tests.helpers.pseudo import pseudo_language
 
 WEIGHT = Number("What is the weight of period 3?", 0.729, "0.9³", {"From 0.": 0.6561}, digits=3)
@@ -44,6 +48,36 @@ def test_her_questions_are_judged_and_each_keeps_its_own_answer(student):
     assert "That is the sum." in text(exercises.check(MEAN, lambda r, e=0: sum(r) or e).widget)
     assert "Right, on all 3" in text(exercises.check(MEAN, mean).widget)
     assert f"done 2 of {len(EXERCISES) + 3} " in text(exercises.progress().widget)
+
+
+def with_cells(*ids):
+    return writes(new_notebook(cells=[new_code_cell(id=each) for each in ids]))
+
+
+@pytest.mark.parametrize(
+    ("cell_id", "notebook", "saved_after", "counts"),
+    [
+        ("a", with_cells("b"), True, False),
+        ("a", with_cells("b", "a"), True, True),
+        ("a", with_cells("b"), False, True),
+        (None, with_cells("b"), True, True),
+        ("a", '{"cells": [{"source": ""}]}', True, True),
+        ("a", "{ cut short", True, True),
+    ],
+    ids=["deleted", "still there", "not yet saved", "no id sent", "no ids saved", "damaged"],
+)
+def test_a_question_leaves_the_table_with_its_cell_and_keeps_its_answer(
+    student, monkeypatch, cell_id, notebook, saved_after, counts
+):
+    request = {"msg_id": str(student), "metadata": {"cellId": cell_id}}
+    monkeypatch.setattr(met, "notebook_shell", lambda: SimpleNamespace(parent_header=request))
+    monkeypatch.setenv("JPY_SESSION_NAME", str(path := student / "extra.ipynb"))
+    answer(WEIGHT, "0.729")
+    path.write_text(notebook)
+    os.utime(path, (0, path.stat().st_mtime + (9 if saved_after else -9)))
+    assert ("What is the weight" in progress()) == counts
+    path.write_text(with_cells("a"))
+    assert "done 1 of" in progress()
 
 
 @pytest.mark.parametrize(
