@@ -146,7 +146,7 @@ def value_of(ask: Ask, name: str) -> Any:
 def _trial(result: Any, error: Any, printed: Any, left_out: Any = 0) -> Trial:
     if not 0 <= left_out < 10**12:
         raise ValueError("not a count of lines")
-    return Trial(result, str(error or ""), Printed(str(printed), int(left_out)))
+    return Trial(None if error else result, str(error or ""), Printed(str(printed), int(left_out)))
 
 
 def trials_of(ask: Ask, question: Question) -> list[Trial]:

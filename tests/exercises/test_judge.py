@@ -294,6 +294,15 @@ def test_a_forged_reply_earns_nothing(forged):
     assert marks.share == 0 and marks.verdict.headline == "The result cannot be read."
 
 
+def test_a_right_result_that_comes_with_an_error_earns_nothing():
+    """An error ends the replies, so one right result would stand for all of a part's inputs."""
+
+    def ask(question):
+        return json.dumps({"reply": [[doubled(*question.cases[0]), "An error.", ""]]})
+
+    assert TASK.assess(ask, "f", 0).share == 0
+
+
 @pytest.mark.parametrize(
     ("given", "said"),
     [
