@@ -82,6 +82,7 @@ def test_her_own_questions_with_formulas_are_live_cards_and_count(tab, server):
         )
         command(page, "docmanager:save")
         command(page, "notebook:run-all-cells")
+        table = show_cell(page, "progress()").locator("tr", has_text="own")
         expect(table).to_contain_text(re.compile(r"own\s*A visit costs.*✓\s*$"))
 
 
