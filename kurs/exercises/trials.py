@@ -40,7 +40,9 @@ def any_discount(rng: Random, size: int) -> float:
 
 
 def numbers_in(value: Any) -> int:
-    return sum(map(numbers_in, value)) if isinstance(value, list | tuple) else int(np.size(value))
+    if isinstance(value, list | tuple):
+        return sum(map(numbers_in, value))
+    return getattr(value, "size", 1)
 
 
 class Trial(NamedTuple):
