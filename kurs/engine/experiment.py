@@ -71,7 +71,7 @@ def _go_on(env: Env, agent: Agent, schedule: Schedule, books: Books, first: int,
         )  # fmt: skip
         learner = Agent(
             books.values[row], agent.allowed, exploration, step_size, agent.stream, agent.method,
-            agent.memory, agent.pair, agent.updates, agent.notes,
+            agent.memory, agent.pair, agent.updates, agent.notes, agent.last_best,
         )  # fmt: skip
         if episode == 0:
             _begin_run(here, learner, schedule)
@@ -147,6 +147,7 @@ class Experiment:
             books.values[0], world.layout.allowed, 0.0, 0.0, streams[1], self.method,
             Memory(*(np.empty(self.room, kind) for kind in kinds)),
             *(np.empty((2, *initial.shape), kind) for kind in (float, np.int64, np.int64)),
+            np.zeros(len(initial), Index),
         )  # fmt: skip
         go_on = specialised(_go_on, env.simulator.__class__, one_episode=self.learn)
         taken, steps = 0, max(1, READS_AT_A_TIME // self.reads_per_step)

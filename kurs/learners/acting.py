@@ -61,6 +61,7 @@ class Agent(NamedTuple):
     pair: np.ndarray  # [2, state, action]: the tables of double Q-learning
     updates: np.ndarray  # [2, state, action]: how many each table has had
     notes: np.ndarray  # [2, state, action]: whole numbers for a method's own use, 0 at first
+    last_best: np.ndarray  # for each state, the action that `best_action` gave last
 
 
 @compilable
@@ -95,24 +96,36 @@ def act(env: Env, state: int, action: int) -> tuple[float, int, float]:
 
 
 @compilable
-def best_action(row: np.ndarray, stream: np.ndarray) -> int:
-    """The action with the largest value. A tie is broken at random."""
-    best, ties = largest(row), 0
-    for action in range(len(row)):
+def argmax(row: np.ndarray, stream: np.ndarray) -> int:
+    """Where the largest value is. A tie is broken at random."""
+    best, ties, place = largest(row), 0, 0
+    for action in range(len(row)):  # sums are quicker than an `if` that cannot be foreseen
         ties += row[action] == best
-    to_pass = ties - 1 - int(ties * draw(stream)) if ties > 1 else 0
+        place += action * (row[action] == best)
+    if ties > 1:
+        to_pass, place = ties - 1 - int(ties * draw(stream)), 0
+        while to_pass or row[place] != best:
+            to_pass -= row[place] == best
+            place += 1
+    return Index(place)
+
+
+@compilable
+def best_action(agent: Agent, state: int) -> int:
+    """The greedy action. Most often it is the same as last time, which is quick to check."""
+    row, last, as_good = agent.q[state], agent.last_best[state], 0
     for action in range(len(row)):
-        to_pass -= row[action] == best
-        if to_pass < 0:
-            break
-    return Index(action)
+        as_good += row[action] >= row[last]
+    if as_good != 1:
+        agent.last_best[state] = argmax(row, agent.stream)
+    return agent.last_best[state]
 
 
 @compilable
 def epsilon_greedy(agent: Agent, state: int) -> int:
     if draw(agent.stream) < agent.exploration:
         return draw_allowed(agent.allowed[state], agent.stream)
-    return best_action(agent.q[state], agent.stream)
+    return best_action(agent, state)
 
 
 @compilable

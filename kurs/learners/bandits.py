@@ -9,7 +9,7 @@ from kurs.learners.acting import (
     Env,
     act,
     begin,
-    best_action,
+    argmax,
     epsilon_greedy,
     over,
     step_size_for,
@@ -29,7 +29,7 @@ def upper_confidence(agent: Agent, state: int) -> int:
             hopes[action] = values[action] + reach / np.sqrt(pulls[action])
         elif agent.allowed[state, action]:
             hopes[action] = np.inf
-    return best_action(hopes, agent.stream)
+    return argmax(hopes, agent.stream)
 
 
 @compilable

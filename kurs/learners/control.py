@@ -9,7 +9,7 @@ from kurs.learners.acting import (
     Env,
     act,
     begin,
-    best_action,
+    argmax,
     epsilon_greedy,
     over,
     step_size_for,
@@ -72,7 +72,7 @@ def double_q_learning(env: Env, agent: Agent) -> None:
         reward, next_state, discount = act(env, state, action)
         coin = Index(2 * draw(agent.stream))
         own, other = agent.pair[coin], agent.pair[1 - coin]
-        chosen = best_action(own[next_state], agent.stream)
+        chosen = argmax(own[next_state], agent.stream)
         step = state, action, reward, next_state, discount
         step_size = step_size_for(agent, state, action, coin)
         own[state, action] = double_q_update(own, other, step, chosen, step_size)
