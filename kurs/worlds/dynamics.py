@@ -106,6 +106,7 @@ class Outcomes(NamedTuple):
     noise: np.ndarray  # [state, action]: the spread of a normal draw that is added to the reward
     starts: np.ndarray  # the states that an episode can start in
     start_totals: np.ndarray  # the running total of their chances
+    certain: bool  # whether each state and action has one outcome, and no noise
 
     def reset(self, run: int, episode: int, stream: np.ndarray) -> int:
         u = draw(stream)
@@ -114,11 +115,11 @@ class Outcomes(NamedTuple):
 
     def step(self, state: int, action: int, stream: np.ndarray) -> Step:
         model, pair = self.model, Index(state * self.noise.shape[1] + action)
-        outcome, last = Index(model.first[pair]), Index(model.first[pair + 1])
-        if last - outcome > 1:
-            outcome = Index(outcome + draw_index(model.probability[outcome:last], stream))
-        else:
+        if self.certain:
             draw(stream)  # every step takes one draw, but this one need not wait for it
+            return model.reward[pair], model.next_state[pair], model.terminated[pair]
+        first, last = Index(model.first[pair]), Index(model.first[pair + 1])
+        outcome = Index(first + draw_index(model.probability[first:last], stream))
         reward = model.reward[outcome]
         if self.noise[state, action] > 0:
             reward += self.noise[state, action] * draw_normal(stream)

@@ -112,7 +112,8 @@ class MDP(World):
     def _outcomes(self) -> Outcomes:
         starts = np.flatnonzero(self.start)
         totals = self.start[starts].cumsum()
-        return Outcomes(self.model, self.noise, starts, totals / totals[-1])
+        certain = len(self.model.reward) == self.noise.size and not self.noise.any()
+        return Outcomes(self.model, self.noise, starts, totals / totals[-1], certain)
 
     @property
     def shortest_episode(self) -> int:
