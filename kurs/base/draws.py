@@ -43,14 +43,26 @@ def new_stream(seed: int, use: int) -> np.ndarray:
 
 
 @compiled
-def draw(stream: np.ndarray) -> float:
-    """The stream's next number: at least 0 and below 1."""
+def _draw_bits(stream: np.ndarray) -> int:
+    """The stream's next whole number, below 2**53."""
     if stream[1] == 32:
         stream[0] = (1664525 * stream[0] + 1013904223) & LOW_32_BITS
-        return stream[0] / 2**32
+        return stream[0] << 21
     place = np.uint64(stream[0]) + np.uint64(0x9E3779B97F4A7C15)
     stream[0] = place
-    return float(_mixed(place) >> np.uint64(11)) / 2**53
+    return int(np.int64(_mixed(place) >> np.uint64(11)))
+
+
+@compiled
+def draw(stream: np.ndarray) -> float:
+    """The stream's next number: at least 0 and below 1."""
+    return _draw_bits(stream) / 2**53
+
+
+@compiled
+def with_chance(chance: float, stream: np.ndarray) -> bool:
+    """The same as `draw(stream) < chance`. In whole numbers, the answer comes sooner."""
+    return _draw_bits(stream) < int(np.ceil(chance * 2**53))
 
 
 @compiled
@@ -81,9 +93,9 @@ def draw_allowed(allowed: np.ndarray, stream: np.ndarray) -> int:
     choices = action = 0
     for offered in allowed:
         choices += offered
-    to_pass = int(choices * draw(stream))
     if choices == len(allowed):
-        return Index(to_pass)
+        return Index(len(allowed) * draw(stream))
+    to_pass = int(choices * draw(stream))
     while to_pass or not allowed[action]:
         to_pass -= allowed[action]
         action += 1

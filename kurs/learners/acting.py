@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from kurs.base.compiled import Index, compilable
-from kurs.base.draws import draw, draw_allowed
+from kurs.base.draws import draw, draw_allowed, with_chance
 from kurs.learners.q import largest
 from kurs.worlds.collect import Log, record
 from kurs.worlds.dynamics import reset, step
@@ -13,7 +13,7 @@ from kurs.worlds.dynamics import reset, step
 AVERAGE = 0.0  # as a step size, it stands for 1/n
 TALLY = np.dtype(
     [(name, np.int64) for name in ("run", "episode", "steps", "left", "first_action", "remembered")]
-    + [("earned", float), ("weight", float)]
+    + [("earned", float), ("weight", float), ("streams", np.int64, (2, 2))]
 )
 
 
@@ -59,7 +59,7 @@ class Agent(NamedTuple):
     method: Method
     memory: Memory
     pair: np.ndarray  # [2, state, action]: the tables of double Q-learning
-    updates: np.ndarray  # [2, state, action]: how many each table has had
+    updates: np.ndarray  # [2, state, action]: how many each table has had, if the step size is 1/n
     notes: np.ndarray  # [2, state, action]: whole numbers for a method's own use, 0 at first
     last_best: np.ndarray  # for each state, the action that `best_action` gave last
 
@@ -104,9 +104,9 @@ def argmax(row: np.ndarray, stream: np.ndarray) -> int:
         place += action * (row[action] == best)
     if ties > 1:
         to_pass, place = ties - 1 - int(ties * draw(stream)), 0
-        while to_pass or row[place] != best:
-            to_pass -= row[place] == best
-            place += 1
+        for action in range(len(row) - 1):
+            to_pass -= row[action] == best
+            place += to_pass >= 0
     return Index(place)
 
 
@@ -117,13 +117,13 @@ def best_action(agent: Agent, state: int) -> int:
     for action in range(len(row)):
         as_good += row[action] >= row[last]
     if as_good != 1:
-        agent.last_best[state] = argmax(row, agent.stream)
-    return agent.last_best[state]
+        last = agent.last_best[state] = argmax(row, agent.stream)
+    return last
 
 
 @compilable
 def epsilon_greedy(agent: Agent, state: int) -> int:
-    if draw(agent.stream) < agent.exploration:
+    if with_chance(agent.exploration, agent.stream):
         return draw_allowed(agent.allowed[state], agent.stream)
     return best_action(agent, state)
 
@@ -131,7 +131,7 @@ def epsilon_greedy(agent: Agent, state: int) -> int:
 @compilable
 def step_size_for(agent: Agent, state: int, action: int, table: int = 0) -> float:
     """The step size for a cell's next update. With 1/n, the cell is the mean of its targets."""
-    agent.updates[table, state, action] += 1
     if agent.step_size == AVERAGE:
+        agent.updates[table, state, action] += 1
         return 1 / agent.updates[table, state, action]
     return agent.step_size

@@ -3,13 +3,13 @@
 import numpy as np
 
 from kurs.base.compiled import compilable
-from kurs.base.draws import draw, draw_allowed
+from kurs.base.draws import draw_allowed, with_chance
 from kurs.learners.acting import (
     Agent,
     Env,
     act,
-    begin,
     argmax,
+    begin,
     epsilon_greedy,
     over,
     step_size_for,
@@ -20,16 +20,19 @@ from kurs.learners.td import td_update
 @compilable
 def upper_confidence(agent: Agent, state: int) -> int:
     """UCB: add to each value a bonus that shrinks with its samples. Untried actions go first."""
-    if draw(agent.stream) < agent.exploration:
-        return draw_allowed(agent.allowed[state], agent.stream)
-    values, pulls, hopes = agent.q[state], agent.updates[0, state], agent.pair[0, state]
-    reach = agent.method.bonus * np.sqrt(np.log(1 + pulls.sum()))
-    for action in range(len(values)):
-        if pulls[action]:
-            hopes[action] = values[action] + reach / np.sqrt(pulls[action])
-        elif agent.allowed[state, action]:
-            hopes[action] = np.inf
-    return argmax(hopes, agent.stream)
+    values, pulls, hopes = agent.q[state], agent.notes[0, state], agent.pair[0, state]
+    if with_chance(agent.exploration, agent.stream):
+        chosen = draw_allowed(agent.allowed[state], agent.stream)
+    else:
+        reach = agent.method.bonus * np.sqrt(np.log(1 + pulls.sum()))
+        for action in range(len(values)):
+            if pulls[action]:
+                hopes[action] = values[action] + reach / np.sqrt(pulls[action])
+            elif agent.allowed[state, action]:
+                hopes[action] = np.inf
+        chosen = argmax(hopes, agent.stream)
+    pulls[chosen] += 1
+    return chosen
 
 
 @compilable
