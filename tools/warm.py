@@ -1,7 +1,7 @@
 """Fill Numba's cache with every loop that the lessons use: `python -m tools.warm`.
 
-Each pair of a kind of world and an online method is a loop of its own. A lesson calls the pairs
-that it uses in `warm()`, in its folder's warm.py.
+Each pair of a kind of world and an online method is a loop of its own, and has another for four
+actions. A lesson calls the pairs that it uses in `warm()`, in its folder's warm.py.
 """
 
 import kurs

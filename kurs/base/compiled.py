@@ -10,7 +10,8 @@ from typing import Any, TypeVar, cast
 
 import numba
 import numpy as np
-from numba.extending import overload, register_jitable
+from numba.core.cgutils import alloca_once
+from numba.extending import intrinsic, overload, register_jitable
 
 from kurs.words import _
 
@@ -63,14 +64,27 @@ def by_kind(function: Function) -> Function:
     return function
 
 
+@cast(Any, intrinsic)
+def blank_like(_typing: Any, record: Any) -> Any:
+    """A new record, on the stack. No array can overlap it, so its fields may stay in registers."""
+
+    def make(context: Any, builder: Any, *_call: Any) -> Any:
+        room = alloca_once(builder, context.get_data_type(record))
+        room.align = 8
+        return room
+
+    return record(record), make
+
+
 @cache
 def specialised(loop: Any, kind: Any, **parts: Any) -> Callable[..., Any]:
-    """A loop compiled for one kind of simulator, with `parts` in place of the names that it calls.
+    """A loop compiled for one kind of simulator, with `parts` in place of names that it uses.
 
     It makes no arrays, which spares it the counting of references at every step.
     """
     copy = FunctionType(loop.__code__, loop.__globals__ | parts)
-    marks = [kind.__module__, *map(_fingerprint, [loop, kind.step, *parts.values()])]
+    used = loop, kind.step, kind.__module__, *parts.values()
+    marks = [_fingerprint(part) if callable(part) else part for part in used]
     copy.__qualname__ = f"{loop.__name__}_{sha256(repr(marks).encode()).hexdigest()[:16]}"
     return _for_numba(copy, **NO_REFERENCE_COUNTS)
 

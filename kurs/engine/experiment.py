@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from kurs.base import checks
-from kurs.base.compiled import Index, compilable, specialised
+from kurs.base.compiled import Index, blank_like, compilable, specialised
 from kurs.base.draws import FIRST_RUN, stream_start
 from kurs.learners.acting import TALLY, Agent, Env, Memory, Method
 from kurs.worlds.collect import Log
@@ -34,8 +34,12 @@ class Schedule(NamedTuple):
     seed: int
 
 
+# `specialised` puts its own in the place of these two.
+four_actions = False
+
+
 def one_episode(env: Env, agent: Agent) -> None:
-    """`specialised` puts the method in this one's place."""
+    """The method."""
 
 
 @compilable
@@ -48,12 +52,21 @@ def _copy(table: np.ndarray, to: np.ndarray) -> None:
 @compilable
 def _begin_run(env: Env, agent: Agent, schedule: Schedule) -> None:
     use = FIRST_RUN + 2 * env.tally.run
-    env.stream[0], env.stream[1] = stream_start(schedule.seed, use)
-    agent.stream[0], agent.stream[1] = stream_start(schedule.seed, use + 1)
+    env.stream[0] = stream_start(schedule.seed, use)[0]
+    agent.stream[0] = stream_start(schedule.seed, use + 1)[0]
     env.tally.steps = env.tally.remembered = 0
     for table in agent.q, agent.pair[0], agent.pair[1]:
         _copy(schedule.initial, table)
     agent.updates[:] = agent.notes[:] = 0
+
+
+@compilable
+def _carry(tally: Any, to: Any) -> None:
+    """All that lasts from one episode to the next. A run's streams have 64 bits."""
+    to.run, to.episode, to.steps = tally.run, tally.episode, tally.steps
+    to.remembered = tally.remembered
+    for stream in range(2):
+        to.streams[stream, 0], to.streams[stream, 1] = tally.streams[stream, 0], 64
 
 
 def _go_on(env: Env, agent: Agent, schedule: Schedule, books: Books, first: int, steps: int) -> int:
@@ -61,32 +74,39 @@ def _go_on(env: Env, agent: Agent, schedule: Schedule, books: Books, first: int,
 
     The books begin at run number `first`.
     """
-    tally, taken = env.tally, 0
+    if four_actions:  # as on a map. Told this, the compiler unrolls each loop over a row.
+        assert books.values.shape[2] == books.counts.shape[2] == 4
+        assert agent.allowed.shape[1] == agent.pair.shape[2] == 4
+    tally, taken = blank_like(env.tally), 0
+    _carry(env.tally, tally)
     while tally.run - first < len(books.returns) and taken < steps:
-        row, episode = Index(tally.run - first), Index(tally.episode)
-        exploration, step_size = schedule.explorations[episode], schedule.step_sizes[episode]
+        row = Index(tally.run - first)
         here = Env(
-            env.simulator, env.stream, env.discount, env.horizon, env.most_steps, tally,
+            env.simulator, tally.streams[0], env.discount, env.horizon, env.most_steps, tally,
             books.counts[row], env.log,
         )  # fmt: skip
-        learner = Agent(
-            books.values[row], agent.allowed, exploration, step_size, agent.stream, agent.method,
-            agent.memory, agent.pair, agent.updates, agent.notes, agent.last_best,
-        )  # fmt: skip
-        if episode == 0:
-            _begin_run(here, learner, schedule)
-        before = tally.steps
-        one_episode(here, learner)
-        books.returns[row, episode] = tally.earned
-        books.lengths[row, episode] = tally.steps - before
-        books.first_actions[row, episode] = tally.first_action
-        taken += tally.steps - before
-        tally.episode += 1
-        snapshot = schedule.snapshots[tally.episode]
-        if snapshot >= 0:
-            _copy(learner.q, books.snapshots[row, snapshot])
+        while tally.episode < len(schedule.explorations) and taken < steps:
+            episode = Index(tally.episode)
+            learner = Agent(
+                books.values[row], agent.allowed, schedule.explorations[episode],
+                schedule.step_sizes[episode], tally.streams[1], agent.method, agent.memory,
+                agent.pair, agent.updates, agent.notes, agent.last_best,
+            )  # fmt: skip
+            if episode == 0:
+                _begin_run(here, learner, schedule)
+            before = tally.steps
+            one_episode(here, learner)
+            books.returns[row, episode] = tally.earned
+            books.lengths[row, episode] = tally.steps - before
+            books.first_actions[row, episode] = tally.first_action
+            taken += tally.steps - before
+            tally.episode += 1
+            snapshot = schedule.snapshots[Index(tally.episode)]
+            if snapshot >= 0:
+                _copy(learner.q, books.snapshots[row, snapshot])
         if tally.episode == len(schedule.explorations):
             tally.run, tally.episode = tally.run + 1, 0
+    _carry(tally, env.tally)
     return taken
 
 
@@ -136,20 +156,21 @@ class Experiment:
             counts=np.zeros((rows, *world.layout.allowed.shape), np.int64),
             snapshots=np.tile(initial, (rows, self.snapshots, 1, 1)),
         )
-        tally, streams = np.zeros(1, TALLY).view(np.recarray)[0], np.zeros((2, 2), np.int64)
+        tally = np.zeros(1, TALLY).view(np.recarray)[0]
         tally.run = runs.start
         env = Env(
-            world.simulator(), streams[0], world.discount, world.horizon, most_steps, tally,
+            world.simulator(), tally.streams[0], world.discount, world.horizon, most_steps, tally,
             books.counts[0], log or Log.of_size(0),
         )  # fmt: skip
-        kinds = Index, Index, float, Index, float
+        kinds, two = (Index, Index, float, Index, float), (2, *initial.shape)
         agent = Agent(
-            books.values[0], world.layout.allowed, 0.0, 0.0, streams[1], self.method,
+            books.values[0], world.layout.allowed.copy(), 0.0, 0.0, tally.streams[1], self.method,
             Memory(*(np.empty(self.room, kind) for kind in kinds)),
-            *(np.empty((2, *initial.shape), kind) for kind in (float, np.int64, np.int64)),
-            np.zeros(len(initial), Index),
+            pair=np.empty(two), updates=np.empty(two, np.int64), notes=np.empty(two, np.int64),
+            last_best=np.zeros(len(initial), Index),
         )  # fmt: skip
-        go_on = specialised(_go_on, env.simulator.__class__, one_episode=self.learn)
+        kind, four = env.simulator.__class__, initial.shape[1] == 4
+        go_on = specialised(_go_on, kind, one_episode=self.learn, four_actions=four)
         taken, steps = 0, max(1, READS_AT_A_TIME // self.reads_per_step)
         while tally.run < runs.stop:
             taken += go_on(env, agent, self.schedule, books, runs.start, steps)

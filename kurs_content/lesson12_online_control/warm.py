@@ -6,7 +6,8 @@ from kurs.learners.q import largest
 
 def warm() -> None:
     for method in "sarsa", "expected_sarsa", "q_learning", "double_q_learning", "monte_carlo":
-        kurs.learn_online(kurs.book.maximisation_bias(), method, episodes=1, runs=1)
+        for world in kurs.book.cliff(), kurs.book.maximisation_bias():
+            kurs.learn_online(world, method, episodes=1, runs=1)
     for method in "sarsa", "q_learning":
         runs = kurs.learn_online(kurs.FieldVisits(), method, episodes=1, runs=1)
     largest(runs.values[0, 0])  # a row that is read-only is another type

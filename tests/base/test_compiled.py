@@ -9,7 +9,7 @@ import numba
 import numpy as np
 import pytest
 
-from kurs.base.compiled import specialised
+from kurs.base.compiled import blank_like, specialised
 
 HELPER = """
 from typing import NamedTuple
@@ -62,3 +62,15 @@ def test_numbas_private_nrt_option_still_turns_reference_counts_off():
     assert numba.njit(makes_an_array)() == 3
     with pytest.raises(numba.TypingError):
         specialised(makes_an_array, Still)()
+
+
+def test_numbas_private_alloca_once_still_gives_a_record_of_its_own():
+    @numba.njit
+    def apart(record):
+        other = blank_like(record)
+        other.size, other.pair[1] = record.size + 1, 5
+        return record.size, other.size, other.pair[1]
+
+    records = np.array([(3, [0, 0])], [("size", np.int64), ("pair", np.int64, 2)])
+    assert apart(records[0]) == (3, 4, 5)
+    assert not records["pair"].any()
