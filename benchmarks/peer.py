@@ -28,6 +28,7 @@ MEMBERS = np.array(
 class Run(NamedTuple):
     q: Any
     books: Any  # each episode's return and length, and a spare row for a run that has finished
+    counts: Any
     stream: Any
     state: Any = START
     episode: Any = 0
@@ -56,7 +57,7 @@ def by_table(row: Any, stream: Any) -> tuple[Any, Any]:
     return stream, jnp.asarray(MEMBERS)[12 * (bits - 1) + (12 * u).astype(int)]
 
 
-def jitted(cliff: kurs.MDP, choose: Choose) -> Callable[[], Run]:
+def jitted(cliff: kurs.MDP, choose: Choose, counting: bool) -> Callable[[], Run]:
     """All runs take each step together, and none waits for another's episode to end."""
     _first, _chance, next_states, rewards, ends = map(jnp.asarray, cliff.model)
 
@@ -66,13 +67,16 @@ def jitted(cliff: kurs.MDP, choose: Choose) -> Callable[[], Run]:
         cell = ACTIONS * run.state + action
         next_state, reward, ended = next_states[cell], rewards[cell], ends[cell]
         error = rlax.q_learning(row, action, reward, 1.0 - ended, run.q[next_state])
-        change = jnp.where(run.episode < EPISODES, STEP_SIZE * error, 0)
+        playing = run.episode < EPISODES
+        change = jnp.where(playing, STEP_SIZE * error, 0)
+        count = run.counts.at[run.state, action]
         earned, length = run.earned + reward, run.length + 1
         over = ended | (length == cliff.horizon)
         line = run.books.at[jnp.minimum(run.episode, EPISODES)]
         return Run(
             q=run.q.at[run.state, action].add(change, mode="promise_in_bounds"),
             books=line.set(jnp.stack([earned, length]), mode="promise_in_bounds"),
+            counts=count.add(playing, mode="promise_in_bounds") if counting else run.counts,
             stream=stream,
             state=jnp.where(over, START, next_state),
             episode=run.episode + over,
@@ -81,7 +85,8 @@ def jitted(cliff: kurs.MDP, choose: Choose) -> Callable[[], Run]:
         )
 
     def begin(seed: Any) -> Run:
-        return Run(jnp.zeros(cliff.layout.allowed.shape), jnp.zeros((EPISODES + 1, 2)), seed)
+        table = jnp.zeros(cliff.layout.allowed.shape)
+        return Run(table, jnp.zeros((EPISODES + 1, 2)), table.astype(int), seed)
 
     @jax.jit
     def learn(seeds: Any) -> Run:
@@ -103,12 +108,13 @@ def check(ours: Any, theirs: Run) -> None:
             assert abs(gaps.mean()) < 4 * kurs.Estimate(gaps).standard_error
 
 
-def race(choose: Choose) -> tuple[float, float]:
+def race(choose: Choose, counting: bool = True) -> tuple[float, float]:
     cliff = book.cliff()
     settings: dict[str, Any] = {"exploration": EXPLORATION, "step_size": STEP_SIZE}
     ours = partial(kurs.learn_online, cliff, "q_learning", episodes=EPISODES, runs=RUNS, **settings)
-    theirs = jitted(cliff, choose)
-    check(ours(), theirs())  # which also compiles both
+    theirs = jitted(cliff, choose, counting)
+    check(ours(), played := theirs())  # which also compiles both
+    assert not counting or played.counts.sum() == played.books[:, :EPISODES, 1].sum()
     quick, baseline = by_turns(31, ours, theirs)
     return quick, baseline
 
@@ -116,4 +122,5 @@ def race(choose: Choose) -> tuple[float, float]:
 def measure() -> Iterator[Row]:
     with one_core():  # before JAX starts its threads
         yield faster("Q-learning, cliff: JAX at its quickest", *race(by_table), TARGET)
-        yield beside("the same, choosing with rlax.epsilon_greedy", *race(by_rlax))
+        yield beside("the same, if JAX counts no visits", *race(by_table, counting=False))
+        yield beside("the first, choosing with rlax.epsilon_greedy", *race(by_rlax))
