@@ -28,12 +28,6 @@ COEFFICIENTS = (
     -0.000019246,
     -0.000037893,
 )
-# Each state's action, as `hill_climb` leaves it from the hand rule. That takes seconds to find.
-FOUND_BY_SEARCH = (
-    "544544534222224224222222222544554534224224224222222222544544134224224224222222222"
-    "044544344222224224222222222544544544224224224222222222544544544224224224111111111"
-    "044044044220220220000000000004004004220020000000000000004004004220200200000000000"
-)
 RUNG_NAMES = (
     N_("random"),
     N_("hand rule"),
@@ -88,8 +82,4 @@ def behaviour_value(exploration: float) -> float:
 
     The value is smooth in the rate. A polynomial through a few exact values is within 0.0001.
     """
-    return float(_behaviour_curve()(checks.rate("exploration", exploration)))
-
-
-def _behaviour_curve() -> Chebyshev:
-    return Chebyshev(COEFFICIENTS, [0, 1])
+    return float(Chebyshev(COEFFICIENTS, [0, 1])(checks.rate("exploration", exploration)))
