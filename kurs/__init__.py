@@ -1,6 +1,7 @@
 """Worlds, learners and measures for a course on value functions."""
 
-from typing import Any
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
 
 from kurs.base.draws import SEED
 from kurs.base.estimate import Estimate
@@ -16,9 +17,6 @@ from kurs.engine.tabular import double_q_learning, q_learning, td_values
 from kurs.learners.bellman import action_values, expectation_backup, optimality_backup
 from kurs.learners.linear import indicator_features
 from kurs.learners.q import mean_rewards
-from kurs.logs.judging.logged import logged_return
-from kurs.logs.learning.safe import safe_policy
-from kurs.logs.reading import read_log
 from kurs.measures.coverage import coverage, mean_coverage
 from kurs.measures.data_sets import data_set_seed, over_data_sets
 from kurs.measures.endless_data import endless_data_model
@@ -35,6 +33,11 @@ from kurs.worlds.grid import Grid
 from kurs.worlds.mdp import MDP
 from kurs.worlds.trace import Trace
 
+if TYPE_CHECKING:
+    from kurs.logs.judging.logged import logged_return
+    from kurs.logs.learning.safe import safe_policy
+    from kurs.logs.reading import read_log
+
 __version__ = "0.3.0"
 
 __all__ = [
@@ -47,6 +50,22 @@ __all__ = [
     "over_data_sets", "percent", "policy_iteration", "q_learning", "read_log", "safe_policy",
     "sampled_return", "td_values", "use_language", "value_iteration", "value_sweeps",
 ]  # fmt: skip
+_ON_FIRST_USE = {
+    "logged_return": "kurs.logs.judging.logged",
+    "read_log": "kurs.logs.reading",
+    "safe_policy": "kurs.logs.learning.safe",
+}
+
+if not TYPE_CHECKING:  # to a type checker, this would make any name valid
+
+    def __getattr__(name: str) -> Any:
+        if name not in _ON_FIRST_USE:
+            raise AttributeError(f"module 'kurs' has no attribute {name!r}")
+        return getattr(import_module(_ON_FIRST_USE[name]), name)
+
+
+def __dir__() -> list[str]:
+    return [*globals(), *_ON_FIRST_USE]
 
 
 def _plot(result: Plottable, ax: Any) -> Any:

@@ -5,13 +5,11 @@ import sys
 
 import grimp
 import numpy as np
+import pytest
 from scipy.sparse.csgraph import connected_components
 
-INSIDE_A_CALL = {
-    "worlds.trace": "logs.saving",  # `trace.save`
-    "exercises.kinds": "exercises",  # a question shows as its card
-    "homework.marker": "homework.settings",  # the first courses' settings import the marker
-}
+import kurs
+
 JUDGING = """
 import sys
 import kurs
@@ -19,7 +17,7 @@ import kurs
 def loaded(*names):
     print([name for name in names if name in sys.modules])
 
-loaded("gymnasium", "pandas", "kurs.plots", "kurs.exercises")
+loaded("gymnasium", "pandas", "kurs.logs", "kurs.plots", "kurs.exercises")
 import kurs.command.main
 from kurs.exercises import EXERCISES, Code, Number, ask
 
@@ -38,10 +36,16 @@ def test_nothing_heavy_is_loaded_until_it_is_asked_for():
     assert done.stdout == "[]\n[]\n['ipywidgets']\n", done.stderr
 
 
+def test_every_public_name_is_listed_and_can_be_imported():
+    found = {}
+    exec("from kurs import *", found)
+    assert {"read_log", *kurs.__all__} <= set(found) & set(dir(kurs))
+    with pytest.raises(AttributeError, match="read_logs"):
+        kurs.read_logs  # noqa: B018
+
+
 def test_no_files_import_one_another_in_a_circle():
     graph = grimp.build_graph("kurs", cache_dir=None, exclude_type_checking_imports=True)
-    for importer, imported in INSIDE_A_CALL.items():
-        graph.remove_import(importer=f"kurs.{importer}", imported=f"kurs.{imported}")
     names = sorted(graph.modules)
     links = [[graph.direct_import_exists(importer=a, imported=b) for b in names] for a in names]
     groups = connected_components(np.array(links), connection="strong")[1].tolist()

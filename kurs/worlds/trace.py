@@ -118,7 +118,7 @@ class Trace(TraceTools, Tabular):
 
     def save(self, path: str | PathLike) -> None:
         """Write a CSV file, with one row for each step, that `read_log` reads back whole."""
-        from kurs.logs.saving import save  # which imports this file
+        from kurs.logs.saving import save  # only now, as logs/ stands on worlds/
 
         save(self, path)
 
