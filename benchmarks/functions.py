@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator
 from copy import copy
 from functools import partial
+from inspect import unwrap
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
@@ -12,6 +13,7 @@ import numpy as np
 import kurs
 from benchmarks.rows import Row, judged
 from benchmarks.timing import Work, seconds
+from kurs.measures.ladder import _behaviour_curve
 
 Calls = dict[str, Work]
 SMALL, LARGE = (12, 3, 2000, 3, 6), (1500, 20, 400_000, 6, 100)  # the sizes that `calls` takes
@@ -92,8 +94,6 @@ def calls(
         "exact_return, exploring": lambda: kurs.exact_return(world, rule, 0.3),
         "exact_return, function": lambda: kurs.exact_return(world, world.best_pay_now),
         "exact_return, MDP": lambda: kurs.exact_return(mdp, policy),
-        "ladder": kurs.ladder,
-        "behaviour_value": lambda: kurs.behaviour_value(0.3),
         "hill_climb": lambda: kurs.hill_climb(few, few.hand_rule),
         "endless_data_model": lambda: kurs.endless_data_model(world, rule, 0.3),
         "indicator_features": lambda: kurs.indicator_features(world.layout, 2),
@@ -109,6 +109,10 @@ def calls(
     }  # fmt: skip
 
 
+# These take no input with a size, and keep their answers. What is timed is the first call's work.
+FIRST_CALLS: Calls = {"ladder": unwrap(kurs.ladder), "behaviour_value": unwrap(_behaviour_curve)}
+
+
 def measure() -> Iterator[Row]:
     with TemporaryDirectory() as name:
         folder = Path(name)
@@ -120,3 +124,7 @@ def _rows(small: Calls, large: Calls) -> Iterator[Row]:
         quick, slow = 1000 * seconds(small[name], 5), 1000 * seconds(large[name], 1)
         row = Row(f"{name}: small, large", f"{quick:,.2f}, {slow:,.1f} ms")
         yield judged(row, f"< {SMALL_MS}, {LARGE_MS:,} ms", quick < SMALL_MS and slow < LARGE_MS)
+    for name, work in FIRST_CALLS.items():
+        first = 1000 * seconds(work, 1)
+        row = Row(f"{name}: first call", f"{first:,.0f} ms")
+        yield judged(row, f"< {LARGE_MS:,} ms", first < LARGE_MS)

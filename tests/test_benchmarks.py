@@ -28,7 +28,7 @@ def test_every_part_imports_and_is_run_by_make_bench(monkeypatch):
 def test_every_public_function_has_a_call_that_runs(tmp_path):
     calls = functions.calls(*functions.SMALL, tmp_path)
     public = {name for name in kurs.__all__ if isfunction(unwrap(getattr(kurs, name)))}
-    assert public - set(calls) == set()
+    assert public - {*calls, *functions.FIRST_CALLS} == set()
     for call in calls.values():
         call()
 

@@ -66,6 +66,7 @@ def _carry(
     wear: np.ndarray,
     pay: np.ndarray,
     weights: np.ndarray,
+    settled: float,
 ) -> tuple[np.ndarray, np.ndarray]:
     combinations, n = len(graph.state), len(wear)
     met, earned = np.zeros(combinations), np.zeros(policy.shape)
@@ -84,8 +85,10 @@ def _carry(
                 start_chance = condition_chances[i, graph.start_waits[slot, i], condition]
                 part[slot, i, condition] = start_chance * chance[slot]
 
-    for weight in weights:
-        next_count = 0
+    calm, last_gain = 0, 0.0
+    for period in range(len(weights)):
+        weight = weights[period] if calm < CAP else weights[period:].sum()
+        next_count, gain = 0, 0.0
         for slot in range(count):
             here = live[slot]
             state = graph.state[here]
@@ -109,10 +112,14 @@ def _carry(
                         poor = share * chance[slot] - good - fair
                         paid = good * pay[0] + fair * pay[1] + poor * pay[2]
                         earned[state, i] += weight * paid
+                        gain += paid
                         next_part[target, i, 0] += share * chance[slot]
                     else:
                         next_part[target, i, 0] += good * (1 - wear[i])
                         next_part[target, i, 1] += good * wear[i] + fair * (1 - wear[i])
+        if calm == CAP:
+            break
+        calm, last_gain = calm + 1 if weight * abs(gain - last_gain) < settled else 0, gain
         for slot in range(next_count):
             slot_of[next_live[slot]] = -1
         live, chance, part, next_live, next_chance, next_part = (
@@ -123,9 +130,12 @@ def _carry(
 
 
 def expected_totals(
-    world: FieldVisits, chances: np.ndarray, periods: int, discount: float
+    world: FieldVisits, chances: np.ndarray, periods: int, discount: float, settled: float = 0.0
 ) -> tuple[np.ndarray, np.ndarray]:
-    """Discounted totals per episode: visits to each combination of waits, and each cell's pay."""
+    """Discounted totals per episode: visits to each combination of waits, and each cell's pay.
+
+    Once the discounted pay changes by less than `settled` a period, one period stands for the rest.
+    """
     require_small(world)
     graph = wait_graph(world.home)
     if periods > (most := min(MAX_WORK // graph.successor.size, checks.MAX_STEPS)):
@@ -138,4 +148,4 @@ def expected_totals(
             )
         )
     weights = discount ** np.arange(periods)
-    return _carry(graph, chances, world.condition_chances, world.wear, world.pay, weights)
+    return _carry(graph, chances, world.condition_chances, world.wear, world.pay, weights, settled)

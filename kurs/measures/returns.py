@@ -67,7 +67,23 @@ def _exact_mdp_return(mdp: MDP, chances: np.ndarray, unlimited: bool) -> float:
 
 
 def _exact_rule_return(world: FieldVisits, rule: WaitRule) -> float:
-    """Waits move without chance, so starts that meet merge."""
+    total, answers = follow_rule(world, rule)
+    # Following all the starts at once is only right if the waits alone decide the action.
+    for waits in Random(0).sample(list(answers), len(answers)):
+        if rule(waits) != answers[waits]:
+            raise ValueError(
+                _(
+                    "policy gave two different actions for the waits {waits}, so it keeps a "
+                    "memory or draws by chance. Score it with sampled_return, which plays "
+                    "episodes in order.",
+                    waits=waits,
+                )
+            )
+    return total
+
+
+def follow_rule(world: FieldVisits, rule: WaitRule) -> tuple[float, dict[tuple[int, ...], int]]:
+    """The return, and the rule's answers. Waits move without chance, so starts that meet merge."""
     require_small(world)
     chances = dict.fromkeys(
         product(range(START_WAITS), repeat=world.home), START_WAITS**-world.home
@@ -87,18 +103,7 @@ def _exact_rule_return(world: FieldVisits, rule: WaitRule) -> float:
                 older[action] = 0
             following[tuple(older)] += chance
         chances = following
-    # Following all the starts at once is only right if the waits alone decide the action.
-    for waits in Random(0).sample(list(answers), len(answers)):
-        if rule(waits) != answers[waits]:
-            raise ValueError(
-                _(
-                    "policy gave two different actions for the waits {waits}, so it keeps a "
-                    "memory or draws by chance. Score it with sampled_return, which plays "
-                    "episodes in order.",
-                    waits=waits,
-                )
-            )
-    return total
+    return total, answers
 
 
 def sampled_return(

@@ -1,7 +1,6 @@
-"""The ladder's top two rungs, by backward induction."""
+"""The ladder's ceiling, by backward induction."""
 
 from collections.abc import Sequence
-from functools import reduce
 
 import numpy as np
 
@@ -23,21 +22,3 @@ def best_with_waits(world: FieldVisits, caps: Sequence[int]) -> float:
             waits = [*older[:i], np.zeros(1, int), *older[i + 1 :]]
             values = np.maximum(values, pay + later[np.ix_(*waits)])
     return float(values[(slice(START_WAITS),) * len(caps)].mean())
-
-
-def best_with_conditions(world: FieldVisits) -> float:
-    """The optimum for a policy that could see the hidden conditions, which are the axes here."""
-
-    def age(values: np.ndarray, axis: int) -> np.ndarray:
-        return np.moveaxis(np.tensordot(world.wear_matrices[axis], values, (1, axis)), 0, axis)
-
-    values, axes = np.zeros((len(world.pay),) * world.home), range(world.home)
-    for _period in range(world.horizon):
-        values *= world.discount
-        best = reduce(age, axes, values)
-        for i in axes:
-            later = reduce(age, [j for j in axes if j != i], values.take([0], axis=i))
-            best = np.maximum(best, later + world.pay.reshape([-1 if j == i else 1 for j in axes]))
-        values = best
-    start = reduce(np.multiply.outer, world.condition_chances[:, :START_WAITS].mean(axis=1))
-    return float((start * values).sum())

@@ -8,6 +8,7 @@ from pytest import approx
 
 import kurs
 from kurs.base.draws import draw, new_stream
+from kurs.measures.ladder import FOUND_BY_SEARCH
 from tests.helpers.ceiling import WAIT_CAPS, best_with_waits
 from tests.helpers.course import REFERENCE
 from tools import plain
@@ -95,7 +96,7 @@ def test_ladder(world):
 
 def test_the_search_finds_the_ladders_rung(world):
     climb = kurs.hill_climb(world, world.hand_rule)
-    assert kurs.ladder().found_by_search == approx(climb.scores[-1], rel=1e-12)
+    assert "".join(map(str, climb.policy)) == FOUND_BY_SEARCH
     assert climb.scores[-1] == approx(plain.exact_return(climb.policy.tolist()))
     assert climb.scores == sorted(climb.scores) and climb.scores[-1] == climb.scores[-2]
 

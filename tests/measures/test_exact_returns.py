@@ -5,12 +5,10 @@ from itertools import product
 
 import numpy as np
 import pytest
-from numpy.polynomial import Chebyshev
 from pytest import approx
 
 import kurs
-from kurs.measures.ladder import COEFFICIENTS
-from tests.helpers.ceiling import WAIT_CAPS, best_with_conditions, best_with_waits
+from tests.helpers.ceiling import WAIT_CAPS, best_with_waits
 from tools import plain
 
 
@@ -54,16 +52,5 @@ def test_the_ceiling_is_plain_backward_induction():
     assert best_with_waits(world, caps) == approx(expected)
 
 
-def test_the_stored_rungs_are_what_the_world_gives(world):
-    policies = world.random_policy, world.hand_rule, world.longest_waiting, world.best_pay_now
-    found = [kurs.exact_return(world, policy) for policy in policies]
-    found.append(kurs.ladder().found_by_search)  # test_reference.py repeats the slow search
-    found += best_with_waits(world, WAIT_CAPS), best_with_conditions(world)
-    assert np.array(kurs.ladder()).tolist() == approx(found, rel=1e-12)
-
-
-def test_the_stored_curve_is_the_one_through_exact_values(world):
-    def exact(rates):
-        return [kurs.exact_return(world, world.hand_rule, rate, unlimited=True) for rate in rates]
-
-    assert Chebyshev.interpolate(exact, 10, [0, 1]).coef.tolist() == approx(COEFFICIENTS, abs=1e-5)
+def test_the_stored_ceiling_is_what_backward_induction_finds(world):
+    assert kurs.ladder().ceiling == approx(best_with_waits(world, WAIT_CAPS), rel=1e-12)
