@@ -5,6 +5,7 @@
 
 import json
 import sys
+from array import array
 from collections import deque
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
@@ -24,7 +25,7 @@ from kurs.words import _
 REPLY = "application/x-kurs-reply"
 LONGEST_REPLY = 5_000_000  # characters
 # Exact types, since a subclass could run her code where nothing guards against borrowing.
-OTHER_NUMBERS, OTHER_LISTS = (Fraction, Decimal, complex, np.longdouble), (range, deque)
+OTHER_NUMBERS, OTHER_LISTS = (Fraction, Decimal, complex, np.longdouble), (range, deque, array)
 
 
 class Question(NamedTuple):

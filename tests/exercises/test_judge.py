@@ -2,6 +2,7 @@
 
 import json
 import sys
+from array import array
 from collections import deque
 from decimal import Decimal
 from fractions import Fraction
@@ -164,6 +165,7 @@ WRONG = [
     (lambda values: {"all": [Fraction(10**400)]}, "made of numbers"),
     (lambda values: {"all": [Decimal("NaN")]}, "nan or inf"),
     (lambda values: {"all": deque(doubled(values))}, "Right"),
+    (lambda values: {"all": array("d", doubled(values))}, "Right"),
     (lambda values: MappingProxyType(in_a_dictionary(values)), "Right"),
     *(
         (lambda values, kind=kind: {"all": list(map(kind, doubled(values)))}, "Right")
