@@ -16,10 +16,10 @@ from kurs import contents
 from kurs.base.tracebacks import PACKAGE
 
 OURS = f"{PACKAGE}{os.sep}", f"{contents.FOLDER}{os.sep}"
-# These make and play worlds, read files, show things, and step an agent's environment.
+# These make and play worlds, find names, read files, show things, and step an agent's environment.
 OPEN = [
     "base", "worlds", "engine/playing", "gym", "words", "language", "plots", "homework",
-    "measures/recording", *map(str, PACKAGE.glob("logs/*.py")),
+    "__init__", "measures/recording", *map(str, PACKAGE.glob("logs/*.py")),
 ]  # fmt: skip
 _OPEN_FILES = tuple(str(PACKAGE / part) for part in OPEN)
 

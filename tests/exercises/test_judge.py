@@ -1,6 +1,7 @@
 """One judge: a wrong answer gets the same diagnosis in a lesson and on a sheet."""
 
 import json
+import subprocess
 import sys
 from array import array
 from collections import deque
@@ -116,6 +117,24 @@ def test_she_may_use_a_world_read_a_log_and_print_a_table(tmp_path):
         return doubled(values)
 
     assert assess(with_a_look, Task(doubled, TASK.parts, sizes=[1])).share == 1
+
+
+FIRST_USE = """
+import sys
+import kurs
+from kurs.exercises.borrowing import Borrowed, alone
+
+print("kurs.logs" in sys.modules, alone(lambda: kurs.read_log.__name__)())
+try:
+    alone(lambda: kurs.safe_policy(None))()
+except Borrowed as name:
+    print(name)
+"""
+
+
+def test_code_that_is_loaded_during_her_call_is_judged_like_any_other():
+    done = subprocess.run([sys.executable, "-c", FIRST_USE], capture_output=True, text=True)
+    assert done.stdout == "False read_log\nsafe_policy\n", done.stderr
 
 
 def test_a_learner_that_she_is_handed_is_hers_to_call():
