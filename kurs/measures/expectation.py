@@ -4,13 +4,13 @@ A state tells waits apart only up to 6, so the chance of each combination of wai
 carried forward a period at a time. Each carries the chances of every subscriber's condition.
 """
 
-from functools import cache, reduce
+from functools import cache, lru_cache, reduce
 from typing import NamedTuple
 
 import numpy as np
 
 from kurs.base import checks
-from kurs.base.compiled import compiled
+from kurs.base.compiled import Index, compiled
 from kurs.words import _
 from kurs.worlds.dynamics import CLASS_WIDTH, START_WAITS, WORST, delay_class
 from kurs.worlds.field_visits import FieldVisits
@@ -24,7 +24,6 @@ class WaitGraph(NamedTuple):
     successor: np.ndarray  # [combination, action]
     state: np.ndarray
     starts: np.ndarray
-    start_waits: np.ndarray  # [start, subscriber]
 
 
 def require_small(world: FieldVisits) -> None:
@@ -54,78 +53,90 @@ def wait_graph(subscribers: int) -> WaitGraph:
     ]
     state = numbers(WORST + 1, [delay_class(waits)] * subscribers)
     starts = numbers(CAP + 1, [waits[:START_WAITS]] * subscribers)
-    start_waits = np.indices((START_WAITS,) * subscribers, np.uint8).reshape(subscribers, -1).T
-    return WaitGraph(np.column_stack(successors), state, starts, start_waits.copy())
+    return WaitGraph(np.column_stack(successors), state, starts)
+
+
+@lru_cache(4)
+def _start_slots(world: FieldVisits) -> np.ndarray:
+    waits = np.indices((START_WAITS,) * world.home).reshape(world.home, -1).T
+    conditions = world.condition_chances[np.arange(world.home), waits, :WORST]
+    return np.column_stack([conditions.reshape(len(waits), -1), np.ones(len(waits))]) / len(waits)
+
+
+@compiled
+def _spans(policy: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """For each state, the shortest range of actions that holds all those with a chance."""
+    first, last = np.zeros((2, len(policy)), np.uint32)
+    for state, action in np.ndindex(policy.shape):
+        if policy[state, action] > 0:
+            first[state], last[state] = first[state] if last[state] else action, action + 1
+    return first, last
+
+
+@compiled
+def _age(slot: np.ndarray, visited: int, wear: np.ndarray) -> None:
+    for i in range(len(wear)):
+        good, fair = slot[2 * i], slot[2 * i + 1]
+        slot[2 * i], slot[2 * i + 1] = good * (1 - wear[i]), good * wear[i] + fair * (1 - wear[i])
+    if visited < len(wear):
+        slot[2 * visited], slot[2 * visited + 1] = slot[-1], 0
 
 
 @compiled
 def _carry(
     graph: WaitGraph,
+    slots: np.ndarray,
     policy: np.ndarray,
-    condition_chances: np.ndarray,
     wear: np.ndarray,
     pay: np.ndarray,
     weights: np.ndarray,
     settled: float,
 ) -> tuple[np.ndarray, np.ndarray]:
-    combinations, n = len(graph.state), len(wear)
+    """Only combinations that can occur have a slot.
+
+    For each subscriber, a slot holds the part of its chance in which the condition is 0, and in
+    which it is 1. Last comes the whole chance.
+    """
+    first, last = _spans(policy)
+    combinations, n, width = len(graph.state), len(wear), slots.shape[1]
     met, earned = np.zeros(combinations), np.zeros(policy.shape)
-    # Only combinations that can occur get a slot. A slot holds the combination's chance and,
-    # per subscriber, the part of that chance in which the condition is 0, and in which it is 1.
-    live, next_live = np.empty((2, combinations), np.uint32)
-    chance, next_chance = np.empty((2, combinations))
-    part, next_part = np.empty((2, combinations, n, 2))
-    slot_of = np.full(combinations, -1, np.int32)
+    room, names = np.empty((2, combinations, width)), np.empty((2, combinations), np.uint32)
+    slot_of, led_by = np.full(combinations, -1, np.int32), np.empty(combinations, np.uint32)
 
-    count = len(graph.starts)
-    live[:count], chance[:count] = graph.starts, 1 / count
-    for slot in range(count):
-        for i in range(n):
-            for condition in range(2):
-                start_chance = condition_chances[i, graph.start_waits[slot, i], condition]
-                part[slot, i, condition] = start_chance * chance[slot]
-
-    calm, last_gain = 0, 0.0
+    live, count, calm, last_gain = graph.starts, len(slots), 0, 0.0
     for period in range(len(weights)):
         weight = weights[period] if calm < CAP else weights[period:].sum()
-        next_count, gain = 0, 0.0
+        next_slots, next_live, next_count, gain = room[period % 2], names[period % 2], 0, 0.0
         for slot in range(count):
-            here = live[slot]
+            here, chance = live[slot], slots[slot, -1]
             state = graph.state[here]
-            met[here] += weight * chance[slot]
-            for action in range(n + 1):
+            met[here] += weight * chance
+            for action in range(first[state], last[state]):
                 share = policy[state, action]
                 if share == 0:
                     continue
                 there = graph.successor[here, action]
                 if slot_of[there] < 0:
                     slot_of[there], next_live[next_count] = next_count, there
-                    next_chance[next_count] = 0
-                    for i in range(n):
-                        next_part[next_count, i, 0] = next_part[next_count, i, 1] = 0
+                    for k in range(width):
+                        next_slots[Index(next_count), k] = 0
+                    led_by[next_count] = action
                     next_count += 1
-                target = np.uint32(slot_of[there])
-                next_chance[target] += share * chance[slot]
-                for i in range(n):
-                    good, fair = share * part[slot, i, 0], share * part[slot, i, 1]
-                    if i == action:
-                        poor = share * chance[slot] - good - fair
-                        paid = good * pay[0] + fair * pay[1] + poor * pay[2]
-                        earned[state, i] += weight * paid
-                        gain += paid
-                        next_part[target, i, 0] += share * chance[slot]
-                    else:
-                        next_part[target, i, 0] += good * (1 - wear[i])
-                        next_part[target, i, 1] += good * wear[i] + fair * (1 - wear[i])
+                target = Index(slot_of[there])
+                for k in range(width):
+                    next_slots[target, k] += share * slots[slot, k]
+                if action < n:
+                    good, fair = slots[slot, 2 * action], slots[slot, 2 * action + 1]
+                    paid = share * (good * pay[0] + fair * pay[1] + (chance - good - fair) * pay[2])
+                    earned[state, action] += weight * paid
+                    gain += paid
         if calm == CAP:
             break
         calm, last_gain = calm + 1 if weight * abs(gain - last_gain) < settled else 0, gain
-        for slot in range(next_count):
+        for slot in range(next_count):  # only one action leads to a combination: see its wait of 0
+            _age(next_slots[slot], led_by[slot], wear)
             slot_of[next_live[slot]] = -1
-        live, chance, part, next_live, next_chance, next_part = (
-            next_live, next_chance, next_part, live, chance, part,
-        )  # fmt: skip
-        count = next_count
+        slots, live, count = next_slots, next_live, next_count
     return met, earned
 
 
@@ -148,4 +159,4 @@ def expected_totals(
             )
         )
     weights = discount ** np.arange(periods)
-    return _carry(graph, chances, world.condition_chances, world.wear, world.pay, weights, settled)
+    return _carry(graph, _start_slots(world), chances, world.wear, world.pay, weights, settled)
