@@ -16,6 +16,7 @@ class Packed(NamedTuple):
 
     reward: np.ndarray  # the mean, [state, action]; -inf if the action is not allowed
     blocks: np.ndarray
+    has_more: bool  # whether any block does. If none, a sweep need not look.
 
 
 def pack(reward: np.ndarray, going: csr_array) -> Packed:
@@ -23,7 +24,7 @@ def pack(reward: np.ndarray, going: csr_array) -> Packed:
     further = np.maximum(np.diff(going.indptr) - 1, 0) // WIDTH
     blocks = np.zeros(reward.size + further.sum(), _BLOCK)
     _fill(blocks, reward.shape[1], going.indptr, going.indices, going.data)
-    return Packed(reward, blocks)
+    return Packed(reward, blocks, bool(further.any()))
 
 
 @compiled

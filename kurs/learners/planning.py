@@ -29,8 +29,8 @@ def sweep(old: np.ndarray, new: np.ndarray, model: Packed, discount: float) -> f
 def mean_next_value(model: Packed, state: int, action: int, values: np.ndarray) -> float:
     """The sum of chance × value over the next states. An outcome that ends the episode adds 0."""
     block = model.blocks[Index(state * model.reward.shape[1] + action)]
-    mean = _add_up(block, values, 0.0)
-    while block.more:
+    mean = _add_up(block, values, -0.0)  # unlike 0.0, this costs nothing to add
+    while model.has_more and block.more:
         block = model.blocks[block.more]
         mean = _add_up(block, values, mean)
     return mean
