@@ -119,12 +119,12 @@ def _carry(
                 if slot_of[there] < 0:
                     slot_of[there], next_live[next_count] = next_count, there
                     for k in range(width):
-                        next_slots[Index(next_count), k] = 0
+                        next_slots[Index(next_count), k] = share * slots[slot, k]
                     led_by[next_count] = action
                     next_count += 1
-                target = Index(slot_of[there])
-                for k in range(width):
-                    next_slots[target, k] += share * slots[slot, k]
+                else:
+                    for k in range(width):
+                        next_slots[Index(slot_of[there]), k] += share * slots[slot, k]
                 if action < n:
                     good, fair = slots[slot, 2 * action], slots[slot, 2 * action + 1]
                     paid = share * (good * pay[0] + fair * pay[1] + (chance - good - fair) * pay[2])
