@@ -107,6 +107,8 @@ def argmax(row: np.ndarray, stream: np.ndarray) -> int:
         for action in range(len(row) - 1):
             to_pass -= row[action] == best
             place += to_pass >= 0
+            if len(row) > 16 and to_pass < 0:  # only a long row is worth leaving early
+                break
     return Index(place)
 
 
