@@ -127,6 +127,8 @@ class RawLog:
         return name in self and self.column(name).dtype.kind in "biuf"
 
     def empty(self, name: str) -> np.ndarray:
+        if self.is_numeric(name):  # as text, a data frame's numbers would take far longer
+            return self.column(name).isna().to_numpy()
         return self.cells(name).codes < 0
 
     def texts(self, name: str) -> np.ndarray:
