@@ -83,6 +83,17 @@ def test_on_the_field_visits(method, options):
     agree(CREW, lambda _: plain.Crew(CREW.wear, 0.7, 9), method, options, decaying, 2)
 
 
+def test_ties_in_a_long_row():
+    wide = book.gambler(0.55, 60)
+    agree(wide, lambda _: plain.tabled(wide), "q_learning", {}, decaying, 0)
+
+
+def test_noise_is_added_where_the_next_state_is_certain():
+    world = kurs.MDP([[[1.0]]], [[3.0]], 0.9, horizon=1, noise=2)
+    earned = kurs.learn_online(world, "q_learning", episodes=5000, runs=1).returns
+    assert (earned.mean(), earned.std()) == pytest.approx((3, 2), abs=0.1)
+
+
 @pytest.mark.parametrize("options", [{}, {"bonus": 2}])
 def test_each_run_plays_its_own_bandit_problem(options):
     means = [[0.3, -1, 0.5], [2, 0, 1]]
