@@ -23,7 +23,7 @@ from kurs.measures.endless_data import endless_data_model
 from kurs.measures.ladder import behaviour_value, ladder
 from kurs.measures.returns import exact_return, sampled_return
 from kurs.measures.search import hill_climb
-from kurs.words import grouped, percent
+from kurs.words import _, grouped, percent
 from kurs.words import use as use_language
 from kurs.worlds import book
 from kurs.worlds.bandit import Bandit
@@ -60,7 +60,7 @@ if not TYPE_CHECKING:  # to a type checker, this would make any name valid
 
     def __getattr__(name: str) -> Any:
         if name not in _ON_FIRST_USE:
-            raise AttributeError(f"module 'kurs' has no attribute {name!r}")
+            raise AttributeError(_("kurs has nothing called {name!r}", name=name))
         return getattr(import_module(_ON_FIRST_USE[name]), name)
 
 
