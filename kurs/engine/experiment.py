@@ -61,7 +61,7 @@ def _begin_run(env: Env, agent: Agent, schedule: Schedule) -> None:
 
 
 @compilable
-def _carry(tally: Any, to: Any) -> None:
+def _copy_tally(tally: Any, to: Any) -> None:
     """All that lasts from one episode to the next. A run's streams have 64 bits."""
     to.run, to.episode, to.steps = tally.run, tally.episode, tally.steps
     to.remembered = tally.remembered
@@ -78,7 +78,7 @@ def _go_on(env: Env, agent: Agent, schedule: Schedule, books: Books, first: int,
         assert books.values.shape[2] == books.counts.shape[2] == 4
         assert agent.allowed.shape[1] == agent.pair.shape[2] == 4
     tally, taken = blank_like(env.tally), 0
-    _carry(env.tally, tally)
+    _copy_tally(env.tally, tally)
     while tally.run - first < len(books.returns) and taken < steps:
         row = Index(tally.run - first)
         here = Env(
@@ -106,7 +106,7 @@ def _go_on(env: Env, agent: Agent, schedule: Schedule, books: Books, first: int,
                 _copy(learner.q, books.snapshots[row, snapshot])
         if tally.episode == len(schedule.explorations):
             tally.run, tally.episode = tally.run + 1, 0
-    _carry(tally, env.tally)
+    _copy_tally(tally, env.tally)
     return taken
 
 
