@@ -16,6 +16,8 @@ from kurs.base.tracebacks import briefly, describe
 from kurs.base.waiting import notebook_shell, saying_how_to_stop
 from kurs.labs import controls as make
 from kurs.labs import saving
+from kurs.labs.ahead import Ahead
+from kurs.labs.positions import Position, position_of
 from kurs.labs.settings import accepted, value_of
 from kurs.labs.stills import Bundle, Still
 from kurs.labs.view import View
@@ -27,8 +29,9 @@ from kurs.words import _, listed
 class Lab:
     """Calls `draw` with the value of each control, by name, whenever one changes.
 
-    The browser holds back a control's next value until the kernel has dealt with the last one,
-    so a fast drag skips values and builds no backlog.
+    It also draws ahead, on a thread, for where the hand can go next. So `draw` should depend on
+    the settings alone, and change nothing while `drawing_ahead()`. Where the browser has no picture
+    yet, a fast drag skips values and builds no backlog.
 
     Parameters
     ----------
@@ -37,8 +40,9 @@ class Lab:
     rows : the controls' names, and any other widgets, row by row. By default, one row.
     settings : values to start from, and for Reset to return to
     keep : controls that hold a student's work, which Reset leaves alone
-    prompt : whether to answer while a cell is running. The stop button cannot interrupt that work,
-        so a lab that calls a student's code should not. After a long wait, it says how to stop.
+    prompt : whether to draw ahead, and to answer while a cell is running. The stop button cannot
+        interrupt that work, so a lab that calls a student's code should not. After a long wait, it
+        says how to stop.
     """
 
     def __init__(
@@ -57,7 +61,8 @@ class Lab:
         self.picture, self.view = Picture([]), View()
         self.error: str | None = None
         self._bundle: Bundle | None = None
-        self._prompt, stop = prompt, None
+        self.ahead = Ahead(self.controls, self._pieces_ahead, self.view.send)
+        self.prompt, stop = prompt, None
         try:
             self.set(**settings or {})
         except KeyboardInterrupt as interrupt:
@@ -81,10 +86,12 @@ class Lab:
             # Saving waits its turn: matplotlib's settings are shared with a running cell.
             savers = [self.buttons[kind] for kind in FORMATS]
             self.view.answer_promptly([m for m in _members(self.widget) if m not in savers])
+        self.view.draws_ahead = prompt
+        self.view.follow(list(self.controls.values()))
 
-        self.view.on_msg(lambda _view, click, _buffers: self._pick(click["state"]))
+        self.view.on_msg(lambda _view, request, _buffers: self._answer(request))
         for control in self.controls.values():
-            control.observe(_outside_a_cell(self.redraw), "value")
+            control.observe(_outside_a_cell(self._catch_up), "value")
         if stop:  # the cell ends, and Run All with it, but the lab is there for other settings
             if notebook_shell():
                 display(self)
@@ -124,7 +131,7 @@ class Lab:
         with self.holding():
             for key, value in checked.items():
                 self.controls[key].value = value
-        self.redraw()
+        self._catch_up()
 
     def _return_to(self, first: Mapping[str, Any]) -> None:
         self.set(**first)
@@ -134,16 +141,41 @@ class Lab:
         if picker and any(state == option for _name, option in picker.options):
             picker.value = state
 
+    def _answer(self, request: dict[str, Any]) -> None:
+        if "state" in request:
+            self._pick(request["state"])
+        elif "at" in request and self.prompt and self.view.position:
+            self.ahead.start(**request)
+        else:
+            self.ahead.stop()
+
+    def _pieces_ahead(self, settings: dict[str, Any]) -> list[str]:
+        with self._lock:  # a real move goes first
+            pass
+        with np.errstate(over="ignore", invalid="ignore"):
+            return Picture(self._draw(**settings)).pieces()
+
     def redraw(self) -> None:
+        """Draw afresh, when something other than a control has changed."""
+        self.ahead.forget()
+        self._catch_up()
+
+    def _drawn_where_it_stands(self) -> tuple[Picture, Position | None]:
+        while True:  # `draw` may move a control, and so may another thread
+            position, picture = position_of(self.controls), Picture(self._draw(**self.settings), 80)
+            if position == position_of(self.controls):
+                return picture, position
+
+    def _catch_up(self) -> None:
         with self._lock:
             if self._held:
                 return
             try:
                 with np.errstate(over="ignore", invalid="ignore"):  # the panels show an overflow
-                    advice = nullcontext() if self._prompt else saying_how_to_stop(self.view.tell)
+                    advice = nullcontext() if self.prompt else saying_how_to_stop(self.view.tell)
                     with self.holding(), self.view.busy(), advice:
-                        picture = Picture(self._draw(**self.settings), width=80)
-                    self.view.show(picture)
+                        picture, position = self._drawn_where_it_stands()
+                    self.view.show(picture, position)
             except KeyboardInterrupt as stop:
                 self.fail(stop)
                 briefly(stop, self.error)
@@ -156,7 +188,7 @@ class Lab:
     def fail(self, error: BaseException) -> None:
         """Show an error in the lab. JupyterLab would put it in a log that nobody has open."""
         self.error = describe(error)
-        self.view.fail(self.error)
+        self.view.fail(self.error, position_of(self.controls))
 
     def save(self, path: str | Path) -> Path:
         """Write the picture and its settings to a new .png, .svg or .pdf file."""

@@ -11,6 +11,7 @@ import kurs
 from kurs.base import checks
 from kurs.engine.safeguards.ties import best_actions
 from kurs.labs import controls
+from kurs.labs.ahead import drawing_ahead
 from kurs.labs.keeping import record_of, remember
 from kurs.labs.lab import Lab
 from kurs.labs.study import require_drawable
@@ -168,6 +169,8 @@ class TypedMaps(Lab):
         self, sweeps: int, slip: float, discount: float, world: str, my_map: str, **rest: Any
     ) -> list:
         solved = self._solved(MAPS.get(world, my_map), slip, discount, rest["in_place"])
+        if drawing_ahead():
+            return solved.draw(sweeps, rest["state"])
         self.controls["state"].follow(solved.mdp.layout, _first_state(solved.mdp))
         return solved.draw(sweeps, self.controls["state"].value)
 

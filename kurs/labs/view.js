@@ -1,73 +1,23 @@
-// The kernel writes all the HTML. This puts it in the page, and reports which state is picked.
-// view.py puts keys.js and typed.js before it.
+// The kernel writes all the HTML. This shows the picture that fits the controls.
+// view.py puts the other scripts of this folder before it.
 
-const ARROWS = { ArrowUp: [-1, 0], ArrowDown: [1, 0], ArrowLeft: [0, -1], ArrowRight: [0, 1] };
-
-async function initialize({ model }) {
+function initialize(model, ahead) {
   keepKeys();
-  // On a subshell, JupyterLab's messages do not queue behind a running cell.
-  const answerPromptly = async () => {
+  const join = async () => {
+    // On a subshell, JupyterLab's messages do not queue behind a running cell.
     for (const id of model.get("prompt_ids")) {
       const comm = (await model.widget_manager.get_model(id)).comm?.jsServicesComm;
       if (comm) comm.commsOverSubshells = "perCommTarget";
     }
+    await ahead.follow(model.get("control_ids"));
   };
-  model.on("change:prompt_ids", answerPromptly);
-  answerPromptly();
+  model.on("change:control_ids", join);
+  join();
 }
 
-// Change only what differs, so that the browser keeps its layout of the rest.
-function patch(old, fresh) {
-  const nodes = [...fresh.childNodes];
-  while (old.childNodes.length > nodes.length) old.lastChild.remove();
-  nodes.forEach((node, index) => {
-    const there = old.childNodes[index];
-    if (!there) old.append(node);
-    else if (there.isEqualNode(node)) return;
-    // A group of paths is quicker to take whole than to parse a second time.
-    else if (there.nodeName !== node.nodeName || node.nodeName === "g") there.replaceWith(node);
-    else if (node.nodeType === Node.TEXT_NODE) there.data = node.data;
-    else {
-      for (const name of there.getAttributeNames()) if (!node.hasAttribute(name)) there.removeAttribute(name);
-      for (const { name, value } of node.attributes) if (there.getAttribute(name) !== value) there.setAttribute(name, value);
-      patch(there, node);
-    }
-  });
-}
-
-function stateAt({ target, clientX, clientY }) {
-  const tileMap = target.closest(".k-tile-map");
-  if (!tileMap) return null;
-  const [rows, columns, down, across] = JSON.parse(tileMap.dataset.tiles);
-  const box = tileMap.getBoundingClientRect();
-  const along = (share, count) => Math.max(0, Math.min(count - 1, Math.floor(share * count)));
-  const row = along((clientY - box.top) / box.height, rows);
-  const column = along((clientX - box.left) / box.width, columns);
-  return row * down + column * across;
-}
-
-function pickStates(stage, model, ask) {
-  // The tile under the press counts: a note may move the picture before the release.
-  let pressed = null;
-  stage.addEventListener("pointerdown", (event) => (pressed = stateAt(event)));
-  stage.addEventListener("click", () => pressed !== null && model.send({ state: pressed }));
-
-  let waiting = false;
-  stage.addEventListener("keydown", async (event) => {
-    const towards = ARROWS[event.key];
-    const tileMap = stage.querySelector(".k-picked")?.closest(".k-tile-map");
-    const picker = stage.closest(".kurs-lab")?.querySelector(".kurs-state");
-    if (!towards || !tileMap || !picker || event.altKey || event.metaKey) return;
-    event.preventDefault();
-    if (event.repeat && waiting) return; // a held key builds no backlog
-    waiting = true;
-    await ask(await controlOf(model, picker), { towards, tiles: JSON.parse(tileMap.dataset.tiles) });
-    waiting = false;
-  });
-}
-
-function render({ model, el }) {
+function render(model, el, ahead) {
   const [stage, message, note] = [1, 2, 3].map(() => document.createElement("div"));
+  const removed = new AbortController();
   el.classList.add("kurs-stage");
   message.className = "kurs-message";
   note.className = "kurs-note";
@@ -75,26 +25,27 @@ function render({ model, el }) {
   note.ariaLive = "polite";
   el.append(stage, message, note);
 
-  const shown = new Map();
-  const put = (name, node, html = model.get(name)) => {
-    if (shown.get(name) === html) return;
-    shown.set(name, html);
-    const fresh = document.createElement("template");
-    fresh.innerHTML = html ?? "";
-    patch(node, fresh.content);
-  };
-  const update = () => {
+  const fromTheKernel = () => {
     const frame = model.get("frame");
-    if (shown.get("frame") !== frame) shown.clear();
-    put("frame", stage, frame);
-    stage.querySelectorAll(".k-panel").forEach((slot, index) => put(`panel${index}`, slot));
-    put("message", message);
-    note.replaceChildren();
-    stage.classList.toggle("kurs-stale", model.get("stale"));
-    if (!stage.querySelector(".k-picked")) stage.removeAttribute("tabindex");
-    else if (stage.tabIndex) stage.tabIndex = 0;
+    return [frame, ...frame.split("{}").slice(1).map((_, index) => model.get(`panel${index}`))];
   };
-  model.on("change", update);
+  let overtaken = false; // the kernel's picture is older than the one on show
+  const update = () => {
+    const position = model.get("position");
+    const agrees = !position || !ahead.controls.length || keyOf(position) === keyOf(ahead.position);
+    const early = !agrees && ahead.picture;
+    overtaken = !agrees && (overtaken || !!early);
+    if (early) show(stage, early);
+    else if (!overtaken) show(stage, fromTheKernel());
+    write(message, early ? "" : model.get("message"));
+    stage.classList.toggle("kurs-stale", !early && model.get("stale"));
+    stage.classList.toggle("kurs-behind", !agrees && !early);
+  };
+  model.on("change", () => {
+    note.replaceChildren();
+    update();
+  });
+  ahead.addEventListener("change", update, { signal: removed.signal });
   update();
 
   // A control answers after any redraw that the request caused.
@@ -104,31 +55,35 @@ function render({ model, el }) {
       control.on("msg:custom", (answer) => resolve((note.textContent = answer.note)), note);
       control.send(request);
     });
-  pickStates(stage, model, ask);
-
-  let lab = null;
-  const removed = new AbortController();
-  const joinLab = () => {
-    if (lab || !(lab = el.closest(".kurs-lab"))) return;
-    takeTyping(lab, model, ask, removed.signal);
-    for (const slider of lab.querySelectorAll(".noUi-target")) if (idOf(slider)) stretch(model, slider);
+  const walk = async (towards, tiles) => {
+    const picker = el.closest(".kurs-lab")?.querySelector(".kurs-state");
+    if (picker) await ask(await controlOf(model, picker), { towards, tiles });
   };
+  pickStates(stage, (state) => model.send({ state }), walk);
 
-  // A lab that shrank in mid-drag could pull the page, and the slider, from under the hand.
-  let width = 0;
-  let height = 0;
-  const watcher = new ResizeObserver(([{ contentRect }]) => {
-    joinLab(); // the first sign of being in the page
-    height = contentRect.width === width ? Math.max(height, contentRect.height) : contentRect.height;
-    width = contentRect.width;
-    el.style.minHeight = `${height}px`;
+  // Having a size is the first sign of being in the page.
+  const arrival = new ResizeObserver(() => {
+    const lab = el.closest(".kurs-lab");
+    if (!lab) return;
+    arrival.disconnect();
+    takeTyping(lab, model, ask, removed.signal);
+    ahead.watch(lab, removed.signal);
+    for (const slider of lab.querySelectorAll(".noUi-target")) if (idOf(slider)) stretch(model, slider);
   });
-  watcher.observe(stage);
+  arrival.observe(stage);
+  const height = keepHeight(stage, el);
 
   return () => {
-    watcher.disconnect();
+    arrival.disconnect();
+    height.disconnect();
     removed.abort();
   };
 }
 
-export default { initialize, render };
+export default () => {
+  let ahead;
+  return {
+    initialize: ({ model }) => initialize(model, (ahead = new Ahead(model))),
+    render: ({ model, el }) => render(model, el, ahead),
+  };
+};

@@ -11,6 +11,7 @@ import anywidget
 import traitlets
 
 from kurs.labs import keys, subshells
+from kurs.labs.positions import Position
 from kurs.plots import web
 from kurs.plots.picture import Picture
 from kurs.words import _
@@ -25,13 +26,16 @@ def _beside(name: str) -> str:
 class View(anywidget.AnyWidget):
     """Each panel is a trait of its own, so that a redraw sends only those that changed."""
 
-    _esm = keys.SCRIPT + _beside("typed.js") + _beside("view.js")
+    _esm = keys.SCRIPT + "".join(map(_beside, ["picture.js", "typed.js", "ahead.js", "view.js"]))
     _css = web.STYLE + keys.STYLE + _beside("lab.css")
     frame = traitlets.Unicode().tag(sync=True)
     message = traitlets.Unicode().tag(sync=True)
     stale = traitlets.Bool().tag(sync=True)
     kurs_changed = traitlets.Int().tag(sync=True)  # counts redraws, for extension/stills.js
     prompt_ids = traitlets.List(traitlets.Unicode()).tag(sync=True)
+    control_ids = traitlets.List(traitlets.Unicode()).tag(sync=True)
+    position: Any = traitlets.Any().tag(sync=True)  # of the controls, when the kernel last drew
+    draws_ahead = traitlets.Bool().tag(sync=True)
 
     @property
     def html(self) -> str:
@@ -45,21 +49,29 @@ class View(anywidget.AnyWidget):
             subshells.follow_the_browser(widget.comm)
         self.prompt_ids = [widget.model_id for widget in widgets]
 
-    def show(self, picture: Picture) -> None:
-        panels = {f"panel{index}": web.inside(panel) for index, panel in enumerate(picture.panels)}
+    def follow(self, controls: Sequence[Any]) -> None:
+        """Have the browser match the picture to these, and tell which one the hand is on."""
+        for number, control in enumerate(controls):
+            control.add_class(f"kurs-control-{number}")
+        self.control_ids = [control.model_id for control in controls]
+
+    def show(self, picture: Picture, position: Position | None) -> None:
+        frame, *insides = picture.pieces()
+        panels = {f"panel{index}": inside for index, inside in enumerate(insides)}
         with self.hold_sync():
             if new := [name for name in panels if not self.has_trait(name)]:
                 self.add_traits(**{name: traitlets.Unicode().tag(sync=True) for name in new})
             for name, content in panels.items():
                 setattr(self, name, content)
-            self.frame, self.message, self.stale = web.frame(picture.parts), "", False
+            self.frame, self.message, self.stale, self.position = frame, "", False, position
             self.kurs_changed += 1
 
     def tell(self, text: str) -> None:
         self.message = f'<p role="status" dir="auto">{escape(text)}</p>'
 
-    def fail(self, text: str) -> None:
+    def fail(self, text: str, position: Position | None) -> None:
         with self.hold_sync():
+            self.position = position
             self.message, self.stale = f'<p role="alert" dir="auto">{escape(text)}</p>', True
             self.kurs_changed += 1
 

@@ -34,10 +34,13 @@ class Picture:
     def __repr__(self) -> str:
         return "\n\n".join(map(reading.text, self.panels))
 
+    def pieces(self) -> list[str]:
+        """The HTML of its frame, and then of each panel."""
+        return [web.frame(self.parts), *map(web.inside, self.panels)]
+
     def html(self) -> str:
         """For a page that has `web.STYLE`."""
-        filled = web.frame(self.parts).format(*map(web.inside, self.panels))
-        return f'<div class="kurs-frame">{filled}</div>'
+        return f'<div class="kurs-frame">{str.format(*self.pieces())}</div>'
 
     def figure(self) -> "Figure":
         """A new matplotlib figure, which pyplot does not know of."""

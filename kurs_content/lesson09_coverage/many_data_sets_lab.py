@@ -13,6 +13,7 @@ from kurs.base import checks
 from kurs.base.draws import DATA_SETS
 from kurs.base.estimate import ENOUGH
 from kurs.labs import controls
+from kurs.labs.ahead import drawing_ahead
 from kurs.labs.field_study import RATES
 from kurs.labs.lab import Lab
 from kurs.plots import Axis, Column, Curves, Rows, Series, field_visits
@@ -132,8 +133,9 @@ class ManyDataSets(Lab):
         known = self._scores.get((step_size, sweeps), {})
         many = np.array([known[seed] for seed in seeds if seed in known]).reshape(-1, len(RATES))
         own = self._five_rows(kurs.data_set_seed(data_set), step_size, sweeps)
-        with self.bar.hold_sync():  # set here alone, so that it cannot differ from the picture
-            self.bar.max, self.bar.value = data_sets, len(many)
+        if not drawing_ahead():
+            with self.bar.hold_sync():  # set here alone, so that it cannot differ from the picture
+                self.bar.max, self.bar.value = data_sets, len(many)
         return _panels(own, data_set, many, data_sets)
 
     def run(self) -> None:

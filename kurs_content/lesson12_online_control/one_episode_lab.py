@@ -6,6 +6,7 @@ from typing import Any
 from kurs import book
 from kurs.base import checks
 from kurs.labs import controls
+from kurs.labs.ahead import drawing_ahead
 from kurs.labs.lab import Lab
 from kurs.plots import Column, Scale
 from kurs.plots.panels import Part
@@ -55,7 +56,7 @@ class _SteppingLab(Lab):
 
 def one_episode(**settings: Any) -> Lab:
     world = book.cliff()
-    watch = lru_cache(1)(partial(Watched, world))
+    watch = lru_cache(2)(partial(Watched, world))
 
     @lru_cache(128)
     def exact(exploration: float) -> Any:
@@ -65,7 +66,8 @@ def one_episode(**settings: Any) -> Lab:
         method: str, exploration: float, step_size: float, episode: int, step: int
     ) -> list[Part]:
         watched = watch(method, exploration, step_size, episode)
-        parts["step"].max = watched.length
+        if not drawing_ahead():
+            parts["step"].max = watched.length
         moment = watched.at(step := min(step, watched.length))
         title = _(
             "Episode {episode}, step {step:,} of {steps:,}",

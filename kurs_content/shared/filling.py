@@ -7,6 +7,7 @@ from pathlib import Path
 from threading import Timer
 from typing import Any
 
+from kurs.labs.ahead import drawing_ahead
 from kurs.labs.lab import Lab
 from kurs.labs.stills import Bundle
 from kurs.plots.panels import Part
@@ -45,7 +46,7 @@ class FillingLab(Lab):
         self._learn, self._draw_learned, (self._few, self._all) = learn, draw, runs
         self._needs = [name for name in signature(learn).parameters if name in controls]
         self._full: dict[tuple, Any] = {}
-        self._quick = lru_cache(1)(lambda key: self._learned(key, self._few))
+        self._quick = lru_cache(2)(lambda key: self._learned(key, self._few))
         self._wanted: tuple | None = None
         self._filler: Timer | None = None
         self._at_once = False
@@ -53,7 +54,7 @@ class FillingLab(Lab):
 
     def _learned(self, key: tuple, runs: int) -> Any:
         def progress(*_done: Any) -> None:
-            if key != self._wanted:
+            if runs == self._all and key != self._wanted:
                 raise _Stale
 
         settings = dict(zip(self._needs, key, strict=True))
@@ -64,6 +65,9 @@ class FillingLab(Lab):
 
     def _draw_what_is_ready(self, **settings: Any) -> Sequence[Part]:
         before, key = self._wanted, tuple(settings[name] for name in self._needs)
+        if drawing_ahead():
+            full = self._full
+            return self._draw_learned(full[key] if key in full else self._quick(key), **settings)
         self._wanted = key
         if self._at_once and key not in self._full:
             self._keep(key, self._learned(key, self._all))
@@ -91,7 +95,7 @@ class FillingLab(Lab):
         with self._lock:
             self._keep(key, learned)
             if key == self._wanted:
-                self.redraw()
+                self._catch_up()
 
     def set(self, **settings: Any) -> None:
         with self._lock:

@@ -1,0 +1,122 @@
+// Holds the pictures that ahead.py sends, and tells it where the hand is.
+
+const REST = 120; // ms without a move, after which the kernel hears of it
+const BETWEEN_REQUESTS = 200;
+const CONTROL = "kurs-control-";
+
+// The slider gives 0.1 as 0.09999999999999999.
+const keyOf = (position) => JSON.stringify(position.map((x) => (typeof x === "number" ? +x.toPrecision(13) : x)));
+const traitOf = (control) => (control.has("index") ? "index" : "value");
+
+class Ahead extends EventTarget {
+  pictures = new Map();
+  controls = [];
+  hand = null;
+  inSight = false;
+  unsent = null; // a control whose move the kernel has not heard of
+
+  constructor(model) {
+    super();
+    this.model = model;
+    model.on("msg:custom", async (message, [buffer] = []) => {
+      if (message.forget) {
+        this.release();
+        this.pictures = new Map();
+        if (this.inSight) this.askSoon();
+      } else if (message.pictures) {
+        const { pictures } = this; // they may be forgotten while they are unpacked
+        for (const [position, pieces] of await unpack(buffer)) pictures.set(keyOf(position), pieces);
+        this.dispatchEvent(new Event("change"));
+      }
+    });
+  }
+
+  async follow(ids) {
+    this.controls = await Promise.all(ids.map((id) => this.model.widget_manager.get_model(id)));
+    this.controls.forEach((control, number) => {
+      this.holdBack(control);
+      control.on(`change:${traitOf(control)}`, (_control, _value, { updated_view }) => {
+        if (this.unsent !== control || !this.picture) this.release();
+        if (updated_view) {
+          this.hand = number;
+          if (this.picture) this.unsent = control;
+          clearTimeout(this.resting);
+          this.resting = setTimeout(() => this.release(), REST);
+        }
+        this.dispatchEvent(new Event("change"));
+        if (this.inSight) this.askSoon();
+      });
+    });
+    if (this.inSight) this.askSoon();
+  }
+
+  get position() {
+    return this.controls.map((control) => control.get(traitOf(control)));
+  }
+
+  get picture() {
+    return this.pictures.get(keyOf(this.position));
+  }
+
+  // While the pictures are here, the kernel need not draw each one again. An echo of an earlier
+  // move must not undo the one that waits.
+  holdBack(control) {
+    const { save_changes, set_state } = control;
+    control.save_changes = (...given) => this.unsent === control || save_changes.apply(control, given);
+    control.set_state = (state) => {
+      if (this.unsent === control) delete state[traitOf(control)];
+      set_state.call(control, state);
+    };
+  }
+
+  release() {
+    const control = this.unsent;
+    this.unsent = null;
+    control?.save_changes();
+  }
+
+  ask() {
+    clearTimeout(this.asking);
+    this.asking = null;
+    if (!this.model.get("draws_ahead") || !this.controls.length) return;
+    this.model.send({ at: JSON.parse(keyOf(this.position)), hand: this.hand, fresh: !this.hasAsked });
+    this.hasAsked = true;
+  }
+
+  askSoon() {
+    this.asking ??= setTimeout(() => this.ask(), this.pictures.size ? BETWEEN_REQUESTS : 0);
+  }
+
+  leave() {
+    clearTimeout(this.asking);
+    this.asking = this.hand = null;
+    if (this.hasAsked) this.model.send({ left: true });
+  }
+
+  watch(lab, signal) {
+    const on = (node, kinds, handle) =>
+      kinds.split(" ").forEach((kind) => node.addEventListener(kind, handle, { capture: true, signal }));
+    on(lab, "pointerover focusin", ({ target, buttons }) => {
+      const name = target.closest(`[class*="${CONTROL}"]`)?.className.match(`${CONTROL}(\\d+)`);
+      if (!name || +name[1] === this.hand || (buttons && this.unsent)) return;
+      this.hand = +name[1];
+      this.ask();
+    });
+    on(lab, "pointerleave", ({ target, pointerType }) => target === lab && pointerType !== "touch" && this.leave());
+    on(lab, "focusout", ({ relatedTarget }) => lab.contains(relatedTarget) || this.leave());
+    // Whatever she does next, such as to save or to run a cell, comes after the move.
+    on(window, "pointerdown focusout", () => this.release());
+    on(window, "keydown", ({ key }) => key in ARROWS || this.release());
+
+    const sight = new IntersectionObserver((changes) => {
+      this.inSight = changes.at(-1).isIntersecting;
+      if (this.inSight) this.ask();
+      else this.leave();
+    });
+    sight.observe(lab);
+    signal.addEventListener("abort", () => {
+      sight.disconnect();
+      this.inSight = false;
+    });
+  }
+}
