@@ -9,18 +9,19 @@ from kurs.labs.lab import Lab
 from kurs.labs.studies import study_of
 from kurs.labs.study import Study
 from kurs.plots import Column, evidence
+from kurs.plots.panels import of_state
 from kurs.words import N_, _
 
 
 def draw(study: Study, step_size: float, sweeps: int, view: str, state: int, **data: Any) -> list:
     trace = study.trace(**data)
     q = study.q(trace, step_size, sweeps)
-    policy, exact = tables.choices(q), {name: best[state] for name, best in study.exact_q.items()}
+    policy, exact = tables.choices(q), study.exact_q
     promise = study.number(q.values.max(axis=1)[trace.start_states].mean())
 
     # A row of many actions takes the whole width, and leaves less height for the maps.
     many = study.layout.n_actions > evidence.MOST_ROWS
-    row = evidence.state_cards(q, trace, state, policy[state], study.number, exact)
+    row = of_state(state, evidence.state_cards(q, trace, policy, study.number, exact))
     left = Column(
         study.v_convergence(study.td(trace, step_size, sweeps), study.start_value(**data), 7.5),
         evidence.coverage(study.coverage(trace), study.data_notes(trace)),

@@ -18,7 +18,7 @@ from kurs.labs.study import require_drawable
 from kurs.plots import Axis, Card, Cards, Column, Curves, Scale, Series, evidence, maps, tilings
 from kurs.plots.colours import ORANGE
 from kurs.plots.digits import brief, suited_to
-from kurs.plots.panels import figure
+from kurs.plots.panels import figure, of_state
 from kurs.words import N_, _, ngettext
 from kurs.worlds.examples import SLIPPERY_MAP, SMALL_MAP
 
@@ -84,12 +84,16 @@ class Solved:
         notes = [_("Exact values are in square brackets."), *tilings.how_to_read(layout)]
 
         names = tilings.action_labels(layout)
-        cards = [Card(["V", *map(figure, lines(state))], "bare")]
-        for a in np.flatnonzero(layout.allowed[state] & ~self.mdp.terminal[state]).tolist():
-            both = figure(number(q[state, a])), figure(f"[{number(exact.q[state, a])}]")
-            starred = Card([f"{names[a]}\xa0★", *both], "lit")
-            cards.append(starred if best[state, a] else Card([names[a], *both]))
-        row = Cards(evidence.state_title(layout, state), cards, 4.3)
+
+        def action_cards(state: int) -> Cards:
+            cards = [Card(["V", *map(figure, lines(state))], "bare")]
+            for a in np.flatnonzero(layout.allowed[state] & ~self.mdp.terminal[state]).tolist():
+                both = figure(number(q[state, a])), figure(f"[{number(exact.q[state, a])}]")
+                starred = Card([f"{names[a]}\xa0★", *both], "lit")
+                cards.append(starred if best[state, a] else Card([names[a], *both]))
+            return Cards(evidence.state_title(layout, state), cards, 4.3)
+
+        row = of_state(state, action_cards)
         left = Column(maps.panel(title, [tile_map], self.scale, notes, False, height=26), share=1.8)
         if layout.n_actions > evidence.MOST_ROWS:
             return [left, Column(self.error_chart(sweeps), share=1.2), row]

@@ -17,6 +17,7 @@ from kurs.labs.own_update import Learner, learner_with
 from kurs.labs.studies import study_of
 from kurs.labs.study import Study
 from kurs.plots import Axis, Column, evidence, maps
+from kurs.plots.panels import Panel, of_state
 from kurs.words import N_, _
 
 HEIGHT = 28
@@ -51,20 +52,23 @@ def draw(
     trace = study.trace(**data)
     q = ours = study.q(trace, step_size, sweeps, initial)
     policies: dict[str, Any] = {_("greedy policy"): ours.greedy()}
-    quantity, beside = _("value"), {name: best[state] for name, best in study.exact_q.items()}
+    quantity, beside = _("value"), study.exact_q
     printed: list[Any] = []
     if own:
         q, printed = own(trace, step_size, sweeps, initial)
         overflowed = not np.isfinite(q.values[q.counts > 0]).all()  # so no cell is the best
         policies = {_("ours"): ours.greedy(), _("yours"): None if overflowed else q.greedy()}
-        quantity, beside = _("yours"), {_("ours"): np.nan_to_num(ours[state], neginf=np.nan)}
+        quantity, beside = _("yours"), {_("ours"): np.nan_to_num(ours.values, neginf=np.nan)}
     policy = tables.choices(q)
 
-    row = evidence.state_table(q, trace, state, policy[state], study.number, quantity, beside)
-    if own:
-        row = replace(row, title=_("State {state} in your table", state=study.layout.name(state)))
+    row = evidence.state_table(q, trace, policy, study.number, quantity, beside)
+
+    def your_row(state: int) -> Panel:
+        title = _("State {state} in your table", state=study.layout.name(state))
+        return replace(row(state), title=title)
+
     left = Column(
-        row,
+        of_state(state, your_row if own else row),
         evidence.coverage(study.coverage(trace), study.data_notes(trace)),
         study.scores(policies, []),
         share=1.1,

@@ -15,7 +15,7 @@ from kurs.labs.study import Study
 from kurs.plots import Axis, Card, Cards, Column, Curves, Series, evidence, maps
 from kurs.plots.colours import ORANGE
 from kurs.plots.digits import brief
-from kurs.plots.panels import figure
+from kurs.plots.panels import figure, of_state
 from kurs.words import N_, _, ngettext, number
 
 
@@ -60,20 +60,26 @@ def draw(
         np.count_nonzero(ours.counts), states=np.count_nonzero(acting),
     )  # fmt: skip
     tile_maps = [(name if own else "", v.values, v.counts, acting) for name, v in named.items()]
-    valued = np.isfinite(ours[state])
-    facts = {name: study.number(v[state]) if valued else "–" for name, v in named.items()}
-    if (exact := study.exact_values(**data)) is not None:
-        facts[_("exact")] = study.number(exact[state])
-    facts[_("samples")] = number(ours.counts[state], ",")
-    untouched = valued and acting[state] and not ours.counts[state]
-    notes = [_("This is the initial value.")] if untouched else []
-    right = Column(
-        maps.of_states(title, layout, tile_maps, study.v_scale, study.number, state, 22),
-        Cards(
+    exact = study.exact_values(**data)
+
+    def cards(state: int) -> Cards:
+        valued = np.isfinite(ours.values[state])
+        facts = {
+            name: study.number(v.values[state]) if valued else "–" for name, v in named.items()
+        }
+        if exact is not None:
+            facts[_("exact")] = study.number(exact[state])
+        facts[_("samples")] = number(ours.counts[state], ",")
+        untouched = valued and acting[state] and not ours.counts[state]
+        return Cards(
             evidence.state_title(layout, state),
             [Card([name, figure(text, strong=True)]) for name, text in facts.items()],
-            notes=notes,
-        ),
+            notes=[_("This is the initial value.")] if untouched else [],
+        )
+
+    right = Column(
+        maps.of_states(title, layout, tile_maps, study.v_scale, study.number, state, 22),
+        of_state(state, cards),
         share=1.85,
     )
     return [*printed, left, right]

@@ -1,6 +1,6 @@
 """Panels that set a score or a value beside the data that it rests on."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
 from math import isnan
 from typing import NamedTuple
@@ -126,11 +126,7 @@ def _value(value: float, samples: int, number: Format) -> Phrase:
 
 
 def _other(value: float, number: Format) -> str:
-    return "–" if np.isnan(value) else number(value)
-
-
-def _starred(table: ActionValues, choice: int) -> list[Phrase]:
-    return [marked(name, a == choice) for a, name in enumerate(action_labels(table.layout))]
+    return "–" if isnan(value) else number(value)
 
 
 def state_title(layout: Layout, state: int) -> str:
@@ -140,54 +136,67 @@ def state_title(layout: Layout, state: int) -> str:
 def state_cards(
     table: ActionValues,
     trace: Trace,
-    state: int,
-    choice: int,
+    policy: np.ndarray,
     number: Format,
-    beside: Mapping[str, np.ndarray] | None = None,
-) -> Panel:
-    """One state's row, with a card for each action. `beside` has other rows to show, by name."""
-    title, names = state_title(table.layout, state), _starred(table, choice)
-    if not trace.possible[state].any():
-        return Text(title, [_("No action is ever taken in this state.")])
-    cards = []
-    for action in np.flatnonzero(trace.possible[state]).tolist():
-        samples = int(table.counts[state, action])
-        lines: list[Words] = [names[action], _value(table.values[state, action], samples, number)]
-        lines += [figure(f"[{_other(row[action], number)}]") for row in (beside or {}).values()]
-        lines.append(figure(f"n={words.number(samples, ',')}", INK if samples else GREY))
-        cards.append(Card(lines, "lit" if action == choice else "boxed"))
-    notes = [_("In square brackets: {name}.", name=name) for name in beside or {}]
-    widest = max(length(phrase(line).text) for card in cards for line in card.lines[1:])
-    return Cards(title, cards, max(4.6, widest + 0.2), notes=notes)
+    beside: Mapping[str, np.ndarray],
+) -> Callable[[int], Panel]:
+    """For any state, its row with a card for each action. `beside` has other tables, by name."""
+    names, possible = action_labels(table.layout), trace.possible
+    notes = [_("In square brackets: {name}.", name=name) for name in beside]
+
+    def panel(state: int) -> Panel:
+        title, choice, cards = state_title(table.layout, state), int(policy[state]), []
+        values, counts = table.values[state].tolist(), table.counts[state].tolist()
+        others = [other[state].tolist() for other in beside.values()]
+        for action in possible[state].nonzero()[0].tolist():
+            samples, chosen = counts[action], action == choice
+            lines = [marked(names[action], chosen), _value(values[action], samples, number)]
+            lines += [figure(f"[{_other(row[action], number)}]") for row in others]
+            lines.append(figure(f"n={words.number(samples, ',')}", INK if samples else GREY))
+            cards.append(Card(lines, "lit" if chosen else "boxed"))
+        if not cards:
+            return Text(title, [_("No action is ever taken in this state.")])
+        widest = max(length(phrase(line).text) for card in cards for line in card.lines[1:])
+        return Cards(title, cards, max(4.6, widest + 0.2), notes=notes)
+
+    return panel
 
 
 def state_table(
     table: ActionValues,
     trace: Trace,
-    state: int,
-    choice: int,
+    policy: np.ndarray,
     number: Format,
     quantity: str,
-    beside: Mapping[str, np.ndarray] | None = None,
-) -> Panel:
+    beside: Mapping[str, np.ndarray],
+) -> Callable[[int], Panel]:
     """The same as a table. Where rewards are of few sizes, it counts how often each was paid."""
-    actions, beside = np.flatnonzero(trace.possible[state]).tolist(), beside or {}
-    if not actions or table.layout.n_actions > MOST_ROWS:
-        return state_cards(table, trace, state, choice, number, beside)
+    as_cards = state_cards(table, trace, policy, number, beside)
+    if table.layout.n_actions > MOST_ROWS:
+        return as_cards
     sizes = np.setdiff1d(trace.rewards, [0])
     if len(sizes) > MOST_REWARDS:
         sizes = sizes[:0]
-    names, rows, here = _starred(table, choice), [], trace.states == state
-    for action in actions:
-        paid = trace.rewards[here & (trace.actions == action)]
-        others = [_other(row[action], number) for row in beside.values()]
-        counts = [len(paid), *(np.count_nonzero(paid == size) for size in sizes)]
-        rows.append([
-            names[action], _value(table.values[state, action], len(paid), number),
-            *map(figure, others),
-            *(figure(words.number(n, ","), INK if n else GREY) for n in counts),
-        ])  # fmt: skip
+    paid = (trace.per_cell(trace.rewards == size).astype(int) for size in sizes)
+    tallies = np.dstack([trace.counts, *paid])
     payments = [_("paid {reward}", reward=brief(size)) for size in sizes]
     header = [_("action"), quantity, *beside, "n", *payments]
-    lit = actions.index(choice) if choice in actions else None
-    return Rows(state_title(table.layout, state), header, rows, lit)
+    names, possible = action_labels(table.layout), trace.possible
+
+    def panel(state: int) -> Panel:
+        if not (actions := possible[state].nonzero()[0].tolist()):
+            return as_cards(state)
+        values, counts = table.values[state].tolist(), tallies[state].tolist()
+        choice, others = int(policy[state]), [other[state].tolist() for other in beside.values()]
+        rows = [
+            [
+                marked(names[a], a == choice), _value(values[a], counts[a][0], number),
+                *[figure(_other(row[a], number)) for row in others],
+                *[figure(words.number(n, ","), INK if n else GREY) for n in counts[a]],
+            ]
+            for a in actions
+        ]  # fmt: skip
+        lit = actions.index(choice) if choice in actions else None
+        return Rows(state_title(table.layout, state), header, rows, lit)
+
+    return panel

@@ -40,6 +40,7 @@ def _joined(word: str, strong: bool) -> float:
     return float(places[-1, 0]) / 64 / SIZE - _advance("|", strong)
 
 
+@lru_cache(maxsize=4096)
 def length(text: str, strong: bool = False) -> float:
     """In ems."""
     pieces = _JOINED.split(text)

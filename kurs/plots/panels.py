@@ -3,8 +3,8 @@
 Heights and widths are in ems, the height of a letter, and say how much room a panel would like.
 """
 
-from collections.abc import Iterator, Sequence
-from dataclasses import KW_ONLY, dataclass
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import KW_ONLY, dataclass, field, replace
 from itertools import accumulate
 from typing import Any, Literal, NamedTuple
 
@@ -58,10 +58,20 @@ class Panel:
     _: KW_ONLY
     notes: Sequence[Words] = ()
     legend: Sequence[Key] = ()
+    for_state: Callable[[int], "Panel"] | None = field(default=None, compare=False, repr=False)
 
     @property
     def key(self) -> Sequence[Key]:
         return self.legend
+
+
+def of_state(state: int, make: Callable[[int], Panel]) -> Panel:
+    """The picked state's panel, which can give any other state's too.
+
+    A page then offers every state. So nothing else in the picture may depend on the state, but for
+    its outline on maps. `make` is called for each, and should do little.
+    """
+    return replace(make(state), for_state=make)
 
 
 @dataclass(frozen=True, eq=False)

@@ -8,6 +8,7 @@ from kurs.labs import controls, tables
 from kurs.labs.field_study import FieldStudy
 from kurs.labs.lab import Lab
 from kurs.plots import Column, Scale, evidence
+from kurs.plots.panels import of_state
 from kurs.words import N_, _
 from kurs_content.lesson03_immediate_reward.exact_means import exact_mean_rewards
 
@@ -24,11 +25,10 @@ def immediate_reward(**settings: Any) -> Lab:
         trace = study.trace(**data)
         table = kurs.mean_rewards(trace)
         policy = table.greedy(rule if fallback else None)
-        exact = {_("exact"): exact_means(data["exploration"])[state]}
+        exact = {_("exact"): exact_means(data["exploration"])}
+        row = evidence.state_table(table, trace, policy, study.number, _("mean"), exact)
         left = Column(
-            evidence.state_table(
-                table, trace, state, policy[state], study.number, _("mean"), exact
-            ),
+            of_state(state, row),
             evidence.coverage(study.coverage(trace)),
             study.scores({_("greedy policy"): policy}, []),
             share=1.1,

@@ -17,7 +17,7 @@ from kurs.labs.study import require_drawable
 from kurs.plots import Axis, Column, Scale, Text
 from kurs.plots.colours import BLUE, INK, ORANGE
 from kurs.plots.digits import shown, suited_to
-from kurs.plots.panels import Part, Style
+from kurs.plots.panels import Part, Style, of_state
 from kurs.words import N_, _, ngettext, said
 from kurs_content.lesson12_online_control import panels
 from kurs_content.lesson12_online_control.exploring import best_while_exploring
@@ -103,17 +103,17 @@ class BoardStudy:
         if view == "Q tables":
             on_policy: list[Any] = [*entrants[:2], (_("best ε-greedy"), q)]
             off_policy = [*entrants[2:], (_("best"), self.plan.q)]
-            row = panels.state_rows(layout, on_policy + off_policy, run, state, number)
+            row = partial(panels.state_rows, layout, on_policy + off_policy, run, number)
             return [
                 Column(panels.tables(layout, entrants, run, state, self.scale), share=1.9),
-                Column(row, panels.coverage(entrants, run), share=1.3),
+                Column(of_state(state, row), panels.coverage(entrants, run), share=1.3),
             ]
         episodes = Axis(range(0, EPISODES + 1, 100), _("episode"))
         bests, wide = (self.best, score, number), 1.2 + 0.2 * len(entrants)
         return [
             panels.routes(layout, entrants, run, state),
             Column(panels.returns(entrants, episodes, self.axis, *bests), share=3.5 - wide),
-            Column(panels.scores(layout, entrants, state, *bests), share=wide),
+            Column(of_state(state, panels.scores(layout, entrants, *bests)), share=wide),
         ]
 
 

@@ -99,23 +99,21 @@ def returns(
 
 
 def scores(
-    layout: Layout,
-    entrants: Sequence[Entrant],
-    state: int,
-    best: float,
-    best_exploring: float,
-    number: Format,
-) -> Rows:
+    layout: Layout, entrants: Sequence[Entrant], best: float, best_exploring: float, number: Format
+) -> Callable[[int], Rows]:
+    """For any state, which only the row of the routes through it depends on."""
+
+    def share(count: int, runs: FinishedRuns) -> Phrase:
+        return figure(words.number(count / len(runs), ".0%"))
+
     def middle(values: np.ndarray) -> Phrase:
         return figure(number(float(np.quantile(values, 0.5, method="lower"))))
 
     def column(runs: FinishedRuns) -> list[Words]:
         earned = evidence.Score(runs.earned.mean, np.nan_to_num(runs.earned.margin))
-        counts = runs.stuck.sum(), runs.passing[state]
         return [
             figure(str(len(runs))), earned.text(number),
-            middle(runs.exploring), middle(runs.greedy),
-            *(figure(words.number(count / len(runs), '.0%')) for count in counts),
+            middle(runs.exploring), middle(runs.greedy), share(runs.stuck.sum(), runs),
             *(figure(words.number(cells, ',')) for cells in np.array(runs.coverage())),
         ]  # fmt: skip
 
@@ -126,14 +124,20 @@ def scores(
         _("exact, exploring [best {value}]", value=number(best_exploring)),
         _("exact, greedy [best {value}]", value=number(best)),
         _("routes that never arrive"),
-        _("routes through {state}", state=layout.name(state)),
         _("filled cells"),
         _("empty cells"),
         _("thin cells"),
     ]
     rows = list(zip(names, *(column(entrant.runs) for entrant in entrants), strict=True))
     note = _("Exact returns are medians over the runs' last tables. Cells are means.")
-    return Rows(_("At the end"), ["", *(entrant.name for entrant in entrants)], rows, notes=[note])
+    header = ["", *(entrant.name for entrant in entrants)]
+
+    def panel(state: int) -> Rows:
+        name = _("routes through {state}", state=layout.name(state))
+        through = name, *(share(each.runs.passing[state], each.runs) for each in entrants)
+        return Rows(_("At the end"), header, [*rows[:-3], through, *rows[-3:]], notes=[note])
+
+    return panel
 
 
 def tables(layout: Layout, entrants: Sequence[Entrant], run: int, state: int, scale: Scale) -> Maps:
@@ -153,8 +157,8 @@ def tables(layout: Layout, entrants: Sequence[Entrant], run: int, state: int, sc
 
 
 def state_rows(
-    layout: Layout, entrants: Sequence[Entrant | tuple[str, np.ndarray]], run: int, state: int,
-    number: Format,
+    layout: Layout, entrants: Sequence[Entrant | tuple[str, np.ndarray]], run: int,
+    number: Format, state: int,
 ) -> Rows:  # fmt: skip
     """One state's row in each table. A name with an array is a table of exact values."""
     actions, rows = np.flatnonzero(layout.allowed[state]), list[list[Words]]()
@@ -163,19 +167,15 @@ def state_rows(
             rows.append([entry[0], *(figure(f"[{number(q)}]") for q in entry[1][state, actions])])
             continue
         runs, place = entry.find(run)
-        cells = place, state, actions
+        qs, counts, bests = (
+            table[place, state, actions].tolist() for table in (runs.values, runs.counts, runs.best)
+        )
         values = [
-            figure(
-                ("★" if best else "") + (number(q) if n else f"({number(q)})"), strong=bool(best)
-            )
-            for q, n, best in zip(
-                runs.values[cells], runs.counts[cells], runs.best[cells], strict=True
-            )
+            figure(("★" if best else "") + (number(q) if n else f"({number(q)})"), strong=best)
+            for q, n, best in zip(qs, counts, bests, strict=True)
         ]
         rows.append([Phrase(entry.name, entry.colour, strong=True), *values])
-        rows.append(
-            [_("samples"), *(figure(words.number(n, ","), GREY) for n in runs.counts[cells])]
-        )
+        rows.append([_("samples"), *(figure(words.number(n, ","), GREY) for n in counts)])
     names = np.array(tilings.action_labels(layout))[actions].tolist()
     return Rows(evidence.state_title(layout, state), ["", *names], rows)
 

@@ -1,6 +1,7 @@
 """Lesson 14: values spreading through a maze, with planning and without."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -13,7 +14,7 @@ from kurs.plots import Axis, Bars, Column, Rows, Series, evidence, maps, tilings
 from kurs.plots.colours import INK
 from kurs.plots.digits import brief
 from kurs.plots.mazes import SPREADING, values_tile_map
-from kurs.plots.panels import figure
+from kurs.plots.panels import figure, of_state
 from kurs.words import N_, _, ngettext, number
 from kurs_content.lesson14_dyna import mazes
 from kurs_content.shared.filling import FillingLab
@@ -86,7 +87,7 @@ class Maze:
         named = {_("no planning"): pair[0], _("Dyna-Q"): pair[1]}
         across = Axis((1, 5, 10, 20, EPISODES), _("episode"))
         chart = mazes.steps_chart(across, mazes.STEPS, named, level, episodes)
-        beside = self.row(q, trace, state), self.coverage(q, trace)
+        beside = of_state(state, partial(self.row, q, trace)), self.coverage(q, trace)
         return [
             Column(values, chart, share=2.2),
             Column(*beside, self.costs(pair, planning_steps, episodes)),
