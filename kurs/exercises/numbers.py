@@ -2,7 +2,7 @@
 
 import math
 import sys
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from typing import Any
 
 from kurs.exercises.trials import brief
@@ -12,6 +12,7 @@ from kurs.language.numerals import read_number
 from kurs.words import N_, _, ngettext, said
 
 NO_COMMA = N_("Python reads 0,25 as two numbers. Write 0.25, with a point.")
+Range = tuple[float, float, Feedback]  # its middle, how far it reaches each way, and its verdict
 
 
 def read(given: Any, whole: bool = False, notes: list[str] | None = None) -> float:
@@ -30,22 +31,25 @@ def read(given: Any, whole: bool = False, notes: list[str] | None = None) -> flo
     raise ValueError(_("The answer must be one number, not {value}.", value=brief(given)[:60]))
 
 
-def diagnose(
-    value: float, key: float, within: float, mistakes: Mapping[str, float]
-) -> Feedback | None:
-    """None if it is wrong in no known way. It never tells the key."""
-    if abs(value - key) <= within:
-        return Feedback(True, _("Right."))
+def ranges(key: float, within: float, mistakes: Mapping[str, float]) -> Iterator[Range]:
+    """The numbers that earn each verdict. The first range to hold a number decides."""
+    yield key, within, Feedback(True, _("Right."))
     for mistake, result in mistakes.items():
-        if abs(value - result) <= within:
-            # A sheet's hidden test holds its diagnoses translated, with no marks of direction.
-            why = in_order(mistake) if RIGHT_TO_LEFT.search(mistake) else said(mistake)
-            return Feedback(False, why, mistake=mistake)
-    if abs(value - key) <= 10 * within and within < 0.5:
+        # A sheet's hidden test holds its diagnoses translated, with no marks of direction.
+        why = in_order(mistake) if RIGHT_TO_LEFT.search(mistake) else said(mistake)
+        yield result, within, Feedback(False, why, mistake=mistake)
+    if 0 < within < 0.5:
         close = ngettext(
             "Close. Check the sum, and give {n} decimal.",
             "Close. Check the sum, and give {n} decimals.",
             math.ceil(-math.log10(2 * within)),
         )
-        return Feedback(False, close)
-    return None
+        yield key, 10 * within, Feedback(False, close)
+
+
+def diagnose(
+    value: float, key: float, within: float, mistakes: Mapping[str, float]
+) -> Feedback | None:
+    """None if it is wrong in no known way. It never tells the key."""
+    known = ranges(key, within, mistakes)
+    return next((verdict for middle, reach, verdict in known if abs(value - middle) <= reach), None)
