@@ -1,6 +1,7 @@
 """Copy the lessons, open them in JupyterLab, write them as web pages, or make homework sheets."""
 
 import argparse
+import re
 import sys
 from collections.abc import Sequence
 from contextlib import suppress
@@ -9,6 +10,7 @@ from os.path import expanduser
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
+from urllib.parse import quote
 
 from kurs import __version__, contents, words
 from kurs.base.files import write_new
@@ -30,6 +32,13 @@ def _language(text: str) -> str:
     if code := known.get(typed) or known.get(typed.partition("_")[0]):
         return code
     raise argparse.ArgumentTypeError(f"must be one of {', '.join(known.values())}, not {text!r}")
+
+
+def _folder_address(text: str) -> str:
+    """Ready for a notebook's path to be appended, also at the end of a query."""
+    if not re.match(r"https?://[^/?#\s]", text := text.strip(), re.I):
+        raise argparse.ArgumentTypeError(f"must begin with https:// or http://, not {text!r}")
+    return text if text.upper().endswith(("/", "%2F", "=")) else f"{text}/"
 
 
 def parser() -> argparse.ArgumentParser:
@@ -57,6 +66,8 @@ def parser() -> argparse.ArgumentParser:
     html = command("html", "write the course as web pages that need no network")
     about = "your own folder of saved notebooks, in place of the course"
     html.add_argument("--from", dest="source", metavar="FOLDER", help=about)
+    about = "the web address of the lessons folder, or of FOLDER, for links to the notebooks"
+    html.add_argument("--notebooks", type=_folder_address, metavar="URL", help=about)
 
     about = "write an nbgrader course, with sheets that have numbers of their own"
     homework = command("homework", about)
@@ -104,14 +115,22 @@ def _report(folder: Path, written: list[str], kept: list[str]) -> None:
         _say(_("Kept your {name}", name=name))
 
 
-def _write_pages(folder: Path, source: str | None) -> None:
+def _write_pages(folder: Path, source: str | None, address: str | None) -> None:
     from kurs.command.pages import make_pages, notebooks_in
+
+    top = words.present().code
+
+    def address_of(name: str) -> str:
+        if source is None:  # the lessons folder has English at its top, whatever the pages have
+            edition, _slash, file = name.rpartition("/")
+            name = place_of(edition or top) + file
+        return address + quote(name) if address else ""
 
     with TemporaryDirectory() as scratch:
         notebooks = Path(scratch if source is None else expanduser(source))
         if source is None:
-            copy_lessons(notebooks, words.present().code)
-        pages, warnings = make_pages(notebooks, notebooks_in(notebooks))
+            copy_lessons(notebooks, top)
+        pages, warnings = make_pages(notebooks, notebooks_in(notebooks), address_of)
     written, kept = write_new(folder, pages)
     _report(folder, written, kept)
     if kept:
@@ -171,7 +190,7 @@ def _language_in(folder: Path, command: str) -> str | None:
 def _run(options: argparse.Namespace, folder: Path, top: str) -> int:
     try:
         if options.command == "html":
-            _write_pages(folder, options.source)
+            _write_pages(folder, options.source, options.notebooks)
         elif options.command == "homework":
             _write_homework(folder, options.written)
         else:

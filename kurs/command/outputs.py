@@ -1,14 +1,14 @@
 """A cell's saved output, as a piece of a page."""
 
+import re
 from base64 import b64encode
 from collections.abc import Mapping
 from html import escape
 from typing import Any
 
-from kurs.command import fragments
+from kurs.command import fragments, questions
 from kurs.exercises import EXERCISES, markup
-from kurs.exercises.kinds import Exercise
-from kurs.words import _, said
+from kurs.words import _
 
 PICTURES = "image/svg+xml", "image/png", "image/jpeg", "image/gif", "image/webp"
 
@@ -20,17 +20,6 @@ def picture_address(bundle: Mapping[str, str]) -> str | None:
             encoded = b64encode(data.encode()).decode() if "<svg" in data else "".join(data.split())
             return f"data:{kind};base64,{encoded}"
     return None
-
-
-def _folded(exercise: Exercise) -> str:
-    folds = [
-        (_("Hint {number}", number=number), markup.paragraph(said(hint), with_code=True))
-        for number, hint in enumerate(exercise.hints, start=1)
-    ]
-    folds.append((_("Answer"), markup.paragraph(exercise.solution)))
-    return "".join(
-        f"<details><summary>{escape(title)}</summary>{body}</details>" for title, body in folds
-    )
 
 
 def _still_form(data: Mapping[str, Any], metadata: Mapping[str, Any]) -> str:
@@ -53,7 +42,8 @@ def _still_form(data: Mapping[str, Any], metadata: Mapping[str, Any]) -> str:
     return markup.paragraph(_("This output shows only in JupyterLab."))
 
 
-def output(saved: Mapping[str, Any]) -> str:
+def output(saved: Mapping[str, Any], notebook: str = "") -> str:
+    """`notebook` is the address at which its notebook can be opened, if there is one."""
     if saved["output_type"] == "stream":
         return fragments.printed(saved["text"], "error" if saved["name"] == "stderr" else "printed")
     if saved["output_type"] == "error":
@@ -61,6 +51,11 @@ def output(saved: Mapping[str, Any]) -> str:
         return fragments.printed("\n".join(lines), "error")
     metadata = saved.get("metadata", {})
     shown = _still_form(saved["data"], metadata)
-    if name := metadata.get("kurs_exercise"):
-        return f"<aside>{shown}{_folded(EXERCISES[name]) if name in EXERCISES else ''}</aside>"
+    if (name := metadata.get("kurs_exercise")) in EXERCISES:
+        has_verdict = re.search("^[✓→←] ", saved["data"].get("text/plain", ""), re.M)
+        return questions.card(name, EXERCISES[name], notebook, shown if has_verdict else "")
+    if name:
+        return f"<aside>{shown}</aside>"
+    if "kurs_still" in metadata and "text/html" in saved["data"]:  # a lab's still is a picture
+        return questions.progress(notebook)
     return shown

@@ -2,7 +2,9 @@
 
 import posixpath
 import re
-from collections.abc import Iterable, Iterator, Mapping
+from base64 import b64encode
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from hashlib import sha256
 from html import escape
 from pathlib import Path, PurePosixPath
 from typing import Any
@@ -11,7 +13,7 @@ import nbformat
 from bs4 import BeautifulSoup
 
 from kurs import words
-from kurs.command import fragments
+from kurs.command import fragments, questions
 from kurs.command.links import Links
 from kurs.command.outputs import output
 from kurs.plots import web
@@ -49,23 +51,23 @@ def _read(path: Path) -> Any:
     return nbformat.convert(nbformat.reader.reads(text), 4) if text else nbformat.v4.new_notebook()
 
 
-def _pieces(cell: Any, links: Links) -> Iterator[str]:
+def _pieces(cell: Any, links: Links, address: str) -> Iterator[str]:
     if cell.cell_type == "markdown":
         yield links.mend(fragments.markdown(cell.source), cell.get("attachments", {}))
     elif cell.source.strip():
         yield (fragments.code if cell.cell_type == "code" else fragments.printed)(cell.source)
     for saved in cell.get("outputs", []):
-        piece = output(saved)
+        piece = output(saved, address)
         yield piece if "kurs_html" in saved.get("metadata", {}) else links.mend(piece, {})
 
 
-def _body(path: Path, links: Links) -> tuple[str, str]:
+def _body(path: Path, links: Links, address: str) -> tuple[str, str]:
     """With its language. An English lesson names none, and nor does a notebook of her own."""
     try:
         notebook = _read(path)
         ours = words.ENGLISH if built_from(notebook) else words.present().code
         with words.speaking(language_of(notebook) or ours) as language:
-            pieces = (piece for cell in notebook.cells for piece in _pieces(cell, links))
+            pieces = (piece for cell in notebook.cells for piece in _pieces(cell, links, address))
             return "\n".join(pieces), language.code
     except OSError as error:
         raise ValueError(f"cannot read {error.filename}: {error.strerror}") from error
@@ -88,6 +90,16 @@ def _contents(titles: Mapping[str, str], pages: Mapping[str, str], links: Links)
     return f"<h2>{heading}</h2><ul>{items}</ul>"
 
 
+def _only_script(script: str) -> str:
+    """It runs once the page is read, and may load others. No script or handler in the body runs."""
+    digest = b64encode(sha256(script.encode()).digest()).decode()
+    policy = f"script-src 'sha256-{digest}' 'strict-dynamic'; base-uri 'none'"
+    return (
+        f'<meta http-equiv="Content-Security-Policy" content="{policy}">\n'
+        f'<script type="module">{script}</script>\n'
+    )
+
+
 def _page(title: str, body: str, index: str) -> bytes:
     notice = _("This copy has still pictures. To move the sliders, run the lessons in JupyterLab.")
     home, language = escape(_("Contents")), words.present().code.replace("_", "-")
@@ -95,19 +107,24 @@ def _page(title: str, body: str, index: str) -> bytes:
     return (
         f'<!doctype html>\n<html lang="{language}" dir="{direction}">\n'
         '<meta charset="utf-8"><meta name="viewport" content="width=device-width">\n'
-        '<meta http-equiv="Content-Security-Policy" content="script-src \'none\'">\n'
-        f"<title>{escape(title)}</title>\n<style>{STYLE}{web.STYLE}</style>\n"
+        f"{_only_script(questions.script())}"
+        f"<title>{escape(title)}</title>\n<style>{STYLE}{web.STYLE}{questions.STYLE}</style>\n"
         f'<p><small><a href="{index}">{home}</a> · {escape(notice)}</small></p>\n{body}</html>\n'
     ).encode(errors="replace")
 
 
-def make_pages(folder: Path, notebooks: Iterable[Path]) -> tuple[dict[str, bytes], list[str]]:
-    """The pages and their logs by name, and a warning for each file that a page must do without."""
+def make_pages(
+    folder: Path, notebooks: Iterable[Path], address_of: Callable[[str], str]
+) -> tuple[dict[str, bytes], list[str]]:
+    """The pages and their logs by name, and a warning for each file that a page must do without.
+
+    `address_of` takes a notebook's name, and gives where a reader can open it, or "".
+    """
     pages = _page_names(path.relative_to(folder) for path in notebooks)
     links = {name: Links(folder, name, pages) for name in pages}
     bodies, spoken = {}, {}
     for name in pages:
-        bodies[name], spoken[name] = _body(folder / name, links[name])
+        bodies[name], spoken[name] = _body(folder / name, links[name], address_of(name))
     titles = {name: _title(name, body) for name, body in bodies.items()}
     warnings = [
         f"{name} refers to {lost}, which is not in the pages"

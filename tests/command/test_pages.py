@@ -3,7 +3,7 @@
 from base64 import b64encode
 from contextlib import redirect_stderr
 from io import BytesIO, StringIO
-from urllib.parse import unquote
+from urllib.parse import quote, unquote
 
 import nbformat
 import pytest
@@ -125,7 +125,7 @@ def test_what_saved_notebooks_hold(folder, out):
     texts = "unrun = '<b>'", "<raw>", "KeyError: <k>", "100% <careful>", "IntSlider(value=3)"
     for text in *texts, "only in JupyterLab", "Ours?", "= 9.97", "\\left( \\frac":
         assert text in page.text
-    assert "10%" not in page.text and not page.select("b, script, details aside")
+    assert "10%" not in page.text and not page.select("b, script:not([type=module]), details aside")
     assert page.select("msqrt") and len(page.select("aside")) == 2
     assert '<svg viewBox="0 0 9 1" id="live">' in (out / "first.html").read_text("utf-8")
     assert [image["src"][:14] for image in page.select("img")] == [
@@ -199,6 +199,7 @@ def assert_fits_a_phone(browser, pages):
 
 
 TOP = "ar" if "ar" in TRANSLATIONS else "en"
+NOTEBOOKS = "https://localhost/lessons"
 
 
 @pytest.fixture(scope="module")
@@ -206,7 +207,7 @@ def editions(tmp_path_factory):
     """The folder of each language's pages. Arabic is at the top, if it is listed."""
     out = tmp_path_factory.mktemp("pages")
     with redirect_stderr(StringIO()) as warnings:
-        assert main(["html", str(out), "--lang", TOP]) == 0
+        assert main(["html", str(out), "--lang", TOP, "--notebooks", NOTEBOOKS]) == 0
     assert warnings.getvalue() == ""
     return {language: out / place_of(language, TOP) for language in words.languages()}
 
@@ -255,6 +256,48 @@ def test_an_instructors_pages_fit_a_phone_in_either_direction(browser, folder, o
         export(folder, out / "xx")
     assert read(out / "xx/first.html").html["dir"] == "rtl"
     assert_fits_a_phone(browser, out.rglob("*.html"))
+
+
+def test_no_script_or_handler_of_a_notebooks_own_runs(each_browser, folder, out):
+    run = "document.title = 'ran'"
+    html = f'<script>{run}</script><img src="data:," onerror="{run}">'
+    html += f'<a href="javascript:void({run})" onclick="{run}">press</a>'
+    cells = new_markdown_cell(html), showing({"text/html": html}), showing({}, kurs_html=html)
+    save(folder / "own.ipynb", *cells)
+    export(folder, out)
+    with each_browser.new_page() as page:
+        page.goto((out / "own.html").as_uri())
+        for link in page.get_by_text("press").all():
+            link.click()
+        assert page.get_by_text("press").count() == 3 and page.title() == "own"
+
+
+@pytest.mark.needs("01-returns")
+@pytest.mark.parametrize("end", ["/lessons", "/lessons/", "?path=", "?a=1&path=lessons%2F"])
+def test_a_code_task_links_to_its_notebook_if_there_is_an_address(folder, out, end):
+    save(folder / f"week 2/{OTHER}.ipynb", showing({}, kurs_exercise="01-code"))
+    address = f"https://localhost{end}"
+    main(["html", str(out), "--from", str(folder), "--notebooks", address])
+    link = read(out / f"week 2/{OTHER}.html").select_one("aside a")["href"]
+    assert link == address + "/" * (end == "/lessons") + quote(f"week 2/{OTHER}.ipynb")
+    export(folder, out / "plain")
+    assert not read(out / f"plain/week 2/{OTHER}.html").select("aside a")
+
+
+@pytest.mark.parametrize(
+    "address", ["javascript:alert(1)", "lessons/", "https://", "file:///a", ""]
+)
+def test_the_notebooks_address_must_be_on_the_web(out, capsys, address):
+    with pytest.raises(SystemExit):
+        main(["html", str(out), "--notebooks", address])
+    assert "must begin with https://" in capsys.readouterr().err and not out.exists()
+
+
+def test_each_edition_links_to_its_own_place_in_the_lessons_folder(editions):
+    for language, folder in editions.items():
+        start = "index.html" if language == TOP else "00-start.html"
+        link = read(folder / start).select_one("aside a")["href"]
+        assert link == f"{NOTEBOOKS}/{place_of(language)}00-start.ipynb"
 
 
 def test_links_lead_between_the_pages(browser, folder, out):

@@ -158,8 +158,10 @@ def test_a_page_draws_every_formula_of_a_card_but_none_that_she_typed(monkeypatc
         page = output({"output_type": "display_data", "data": data, "metadata": metadata})
         return "".join(formulas_in(page))
 
-    assert [on_a_page(number, typed) for typed in ("1", "2", "$z$")] == ["abdb", "acdb", "adb"]
-    assert on_a_page(choice, "$c$") == "abcedbe"
+    # First the question with its hints and solution, and then the card as she saved it.
+    shown = [on_a_page(number, typed) for typed in ("1", "2", "$z$")]
+    assert shown == ["adb" + saved for saved in ("ab", "ac", "a")]
+    assert on_a_page(choice, "$c$") == "abcbe" + "abced"
 
 
 def test_exercises_in_plain_strings_work_in_any_language(tmp_path):
