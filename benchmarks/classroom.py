@@ -1,69 +1,118 @@
 """Twenty kernels on one local server, each running the dashboard and sent a browser's messages."""
 
+import gzip
 import json
 import random
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from pathlib import Path
+from select import select
 from tempfile import TemporaryDirectory
-from time import perf_counter, sleep
+from time import perf_counter
 from typing import Any
 from urllib.request import ProxyHandler, Request, build_opener
 from uuid import uuid4
 
 import numpy as np
 import psutil
+from jupyter_server.services.kernels.connection.base import deserialize_binary_message
 from websocket import create_connection
 
-from benchmarks.rows import Row
+from benchmarks.rows import Row, judged
 from tools.browser import Server, jupyter
 
-STUDENTS, MOVES = 20, 30
-CELL = """from kurs import labs
+STUDENTS, TURNS = 20, 6
+REST, BETWEEN_REQUESTS, REACHING = 0.12, 0.2, 0.3  # seconds, as in ahead.js and hand.py
+SLIDERS = {0: 0.01, 2: 0.01, 3: 1}  # by their places among the controls, with their steps
+CELL = """import json
+from kurs import labs
 lab = labs.dashboard()
 display(lab)
-print(lab.controls["exploration"].model_id)"""
+print(json.dumps([lab.view.model_id, lab.view.control_ids, lab.view.position]))"""
 
 
 class Student:
-    def __init__(self, server: Server) -> None:
+    """Does what ahead.js does."""
+
+    def __init__(self, server: Server, seed: int) -> None:
         token = {"Authorization": f"token {server.token}"}
         request = Request(f"{server.url}api/kernels", b"{}", token)
         kernel = json.load(build_opener(ProxyHandler({})).open(request))["id"]
         address = f"ws{server.url[4:]}api/kernels/{kernel}/channels"
         self.socket = create_connection(address, 300, header=token, skip_utf8_validation=True)
-        replies = self.send("execute_request", {"code": CELL, "silent": False})
-        self.slider = next(reply["text"] for reply in replies if "text" in reply).strip()
-        self.rate = 20
+        self.held: list[Any] = []
+        self.seed, self.drawn, self.asked = seed, None, 0.0
+        self.send("execute_request", {"code": CELL, "silent": False})
+        while "text" not in (reply := self.receive()):
+            pass
+        self.view, self.controls, self.at = json.loads(reply["text"])
 
-    def send(self, kind: str, content: dict[str, Any]) -> list[dict[str, Any]]:
-        """Send a message, and gather what the kernel publishes until it is idle again."""
+    def send(self, kind: str, content: dict[str, Any]) -> None:
         header = {"msg_id": uuid4().hex, "msg_type": kind, "session": "", "version": "5.3"}
         message = {"header": header, "parent_header": {}, "metadata": {}, "content": content}
         self.socket.send(json.dumps(message | {"channel": "shell"}))
-        replies: list[dict[str, Any]] = []
-        while not replies or replies[-1].get("execution_state") != "idle":
-            reply = json.loads(self.socket.recv())
-            if reply["parent_header"].get("msg_id") == header["msg_id"]:
-                replies.append(reply["content"])
-        return replies
 
-    def slide(self, pause: float) -> list[float]:
-        times = []
-        for _ in range(MOVES):
-            sleep(random.uniform(0, 2 * pause))
-            self.rate = (self.rate + 1) % 101
-            data = {"method": "update", "state": {"value": self.rate / 100}, "buffer_paths": []}
-            start = perf_counter()
-            replies = self.send("comm_msg", {"comm_id": self.slider, "data": data})
-            times.append(perf_counter() - start)
-            assert "<path" in str(replies)
-        return times
+    def receive(self) -> dict[str, Any]:
+        raw = self.socket.recv()
+        message = json.loads(raw) if isinstance(raw, str) else deserialize_binary_message(raw)
+        data = message["content"].get("data", {})
+        self.drawn = data.get("state", {}).get("position", self.drawn)
+        if "forget" in data.get("content", {}):
+            self.held = []
+        for buffer in message.get("buffers", []):
+            self.held += [at for at, _pieces in json.loads(gzip.decompress(buffer))]
+        return message["content"]
+
+    def wait(self, seconds: float) -> None:
+        end = perf_counter() + seconds
+        while select([self.socket], [], [], max(0, end - perf_counter()))[0]:
+            self.receive()
+
+    def ask(self, **request: Any) -> None:
+        self.asked, data = perf_counter(), {"method": "custom", "content": request}
+        self.send("comm_msg", {"comm_id": self.view, "data": data})
+
+    def report(self, slider: int) -> None:
+        data = {"method": "update", "state": {"value": self.at[slider]}, "buffer_paths": []}
+        self.send("comm_msg", {"comm_id": self.controls[slider], "data": data})
+
+    def slide(self, ahead: bool, moves: int, pause: float) -> list[float]:
+        """The wait for each picture. A turn is a click on a track, and moves from there."""
+        waits, draws = [], random.Random(self.seed)
+        for slider in draws.choices(list(SLIDERS), k=TURNS):
+            if ahead:
+                self.ask(at=self.at, hand=slider, fresh=not waits)
+            self.wait(REACHING + draws.uniform(0, 2 * pause))
+            first = draws.randrange(1, 100 - moves)
+            for steps in range(first, first + moves):
+                self.at[slider], start = round(steps * SLIDERS[slider], 2), perf_counter()
+                if not (unsent := ahead and self.at in self.held):
+                    self.report(slider)
+                while not (self.at == self.drawn or (ahead and self.at in self.held)):
+                    self.receive()
+                waits.append(perf_counter() - start)
+                if ahead and perf_counter() > self.asked + BETWEEN_REQUESTS:
+                    self.ask(at=self.at, hand=slider)
+                self.wait(min(REST, rest := draws.uniform(0, 2 * pause)))
+                if unsent and (rest > REST or steps == first + moves - 1):
+                    self.report(slider)
+                self.wait(rest - REST)
+        self.ask(left=True)
+        self.wait(1)
+        return waits
 
 
-def _redraws(what: str, times: Any) -> Row:
-    middle, slow = 1000 * np.percentile(times, [50, 95])
-    return Row(f"redraw, {what}: median and 95th percentile", f"{middle:.0f} and {slow:.0f} ms")
+def _waits(what: str, pool: Any, students: list[Student], moves: int, pause: float) -> Row:
+    figures = []
+    for ahead in True, False:
+        waits = list(
+            pool.map(partial(Student.slide, ahead=ahead, moves=moves, pause=pause), students)
+        )
+        figures.append(1000 * np.array([np.mean(waits), np.percentile(waits, 95)]))
+    ours, plain = ("{:.0f} and {:.0f} ms".format(*pair) for pair in figures)
+    row = Row(f"wait, {what}: mean and 95th percentile", ours, plain)
+    return judged(row, "no longer", bool((figures[0] <= figures[1]).all()))
 
 
 def measure() -> Iterator[Row]:
@@ -73,13 +122,13 @@ def measure() -> Iterator[Row]:
         ThreadPoolExecutor(STUDENTS) as pool,
     ):
         start = perf_counter()
-        students = list(pool.map(Student, [server] * STUDENTS))
+        students = list(pool.map(Student, [server] * STUDENTS, range(STUDENTS)))
         yield Row(
             f"{STUDENTS} start at once, until all have a picture", f"{perf_counter() - start:.0f} s"
         )
-        yield _redraws("one student", students[0].slide(0.5))
-        for what, pause in ("all move twice a second", 0.5), ("all drag without pause", 0):
-            yield _redraws(what, list(pool.map(Student.slide, students, [pause] * STUDENTS)))
+        yield _waits("one moves twice a second", pool, students[:1], 6, 0.5)
+        yield _waits("all move twice a second", pool, students, 6, 0.5)
+        yield _waits("all drag", pool, students, 30, 0.025)
         parent = psutil.Process(server.pid)
         memory = [kernel.memory_full_info() for kernel in parent.children()]
         assert len(memory) == STUDENTS

@@ -1,4 +1,4 @@
-"""Key press to picture, and pictures in a drag, in Chromium."""
+"""Key press to picture, and pictures in a drag, in Chromium: near the kernel and far from it."""
 
 from collections.abc import Iterator
 from contextlib import ExitStack
@@ -10,99 +10,49 @@ from time import perf_counter
 import numpy as np
 from playwright.sync_api import Page
 
+from benchmarks.hand import DRAG_STEPS, drag, key_to_picture, watch
 from benchmarks.rows import Row, beside, faster, judged, left_out
 from kurs import contents
-from tools.browser import chromium, handle, jupyter, notebook, show_cell, write_notebook
+from tools.browser import Server, chromium, handle, jupyter, notebook, show_cell, write_notebook
+from tools.relay import far_from
 
 SLIDERS = "Exploration", "Step size", "Sweeps"
-PRESSES, DRAG_STEPS, PAUSE_MS = 21, 40, 25
+PRESSES = 21
 LESSON = "09-coverage"  # the one with the dashboard
-PICTURES = ".kurs-picture, .jp-RenderedImage img"
 DASHBOARD = "from kurs import labs\nlabs.dashboard()"
-LEAST = """from kurs.labs import controls
-from kurs.labs.lab import Lab
-from kurs.plots import Text
-sliders = {"a": controls.exploration(0.2), "b": controls.step_size(), "c": controls.sweeps()}
-Lab("Least", lambda **values: [Text(str(values), [])], sliders)"""
+BASELINE = f"""import sys; sys.path.append({str(Path(__file__).parents[1])!r})
+from benchmarks import baseline
+baseline.dashboard()"""
 RUN_ALL = (
     "void jupyterapp.commands.execute('notebook:run-all-cells')"  # without waiting for its end
 )
 
-# A picture counts once it is decoded and the browser has painted the frame that holds it.
-WATCH = """selector => {
-    window.painted = [];
-    document.addEventListener('keydown', () => { window.pressed = performance.now(); }, true);
-    let last = document.querySelector(selector);
-    new MutationObserver(async changes => {
-        const picture = document.querySelector(selector);
-        const redrawn = changes.some(change => picture?.contains(change.target));
-        if (!picture || (picture === last && !redrawn)) return;
-        last = picture;
-        await picture.decode?.();
-        requestAnimationFrame(() => setTimeout(() => window.painted.push(performance.now())));
-    }).observe(document.querySelector('.jp-OutputArea'),
-        {childList: true, attributes: true, characterData: true, subtree: true});
-}"""
 
-
-def _key_to_picture(page: Page, slider: str) -> float:
-    handle(page, slider).focus()
-    page.evaluate("window.painted = []")
-    page.wait_for_timeout(300)  # until the other page, and this one's focus ring, are drawn
-    page.keyboard.press("ArrowRight")
-    page.wait_for_timeout(100)  # asking sooner would take the browser's time
-    page.wait_for_function("window.painted.length", polling=100)
-    return page.evaluate("window.painted[0] - window.pressed") / 1000
-
-
-def _pictures_in_a_drag(page: Page) -> int:
-    knob = handle(page, "Exploration")
-    track, box = knob.locator("xpath=../..").bounding_box(), knob.bounding_box()
-    assert track and box
-    knob.hover()
-    page.mouse.down()
-    page.evaluate("window.painted = []")
-    for step in range(1, DRAG_STEPS + 1):
-        across = box["x"] + box["width"] / 2 + 0.6 * track["width"] * step / DRAG_STEPS
-        page.mouse.move(across, box["y"] + box["height"] / 2)
-        page.wait_for_timeout(PAUSE_MS)
-    count = page.evaluate("window.painted.length")
-    page.mouse.up()
-    return count
+def _beside_interact(server: Server, where: str, target: int) -> Iterator[Row]:
+    with ExitStack() as stack:
+        browser, pages = stack.enter_context(chromium()), []
+        for name, code in {"ours.ipynb": DASHBOARD, "baseline.ipynb": BASELINE}.items():
+            write_notebook(server.folder / name, [code])
+            pages.append(page := stack.enter_context(notebook(browser, server, name)))
+            watch(page)
+        first = [key_to_picture(handle(page, "Sweeps"), reaching=0) for page in pages]
+        # In turns, so that a slow minute counts for both. Each press reaches a new setting.
+        turns = [
+            [[key_to_picture(handle(page, slider)) for page in pages] for slider in SLIDERS]
+            for _ in range(PRESSES)
+        ]
+        ours, theirs = [drag(handle(page, "Exploration"), 0.55) for page in pages]
+    for slider, delays in zip(SLIDERS, np.median(turns, axis=0), strict=True):
+        yield faster(f"{where}, key to picture: {slider}", delays[0], delays[1], target)
+    yield beside(f"{where}, the first key, pressed at once", *first)
+    row = Row(f"{where}, pictures in a {DRAG_STEPS}-step drag", str(ours), str(theirs))
+    yield judged(row, str(DRAG_STEPS), ours >= DRAG_STEPS)
 
 
 def measure() -> Iterator[Row]:
-    path = f"import sys; sys.path.append({str(Path(__file__).parents[1])!r})\n"
-    versions = {
-        "ours.ipynb": DASHBOARD,
-        "baseline.ipynb": path + "from benchmarks import baseline\nbaseline.dashboard()",
-        "least.ipynb": LEAST,
-    }
-    with ExitStack() as stack:
-        server = stack.enter_context(jupyter(Path(stack.enter_context(TemporaryDirectory()))))
-        browser, pages = stack.enter_context(chromium()), []
-        for name, code in versions.items():
-            write_notebook(server.folder / name, [code])
-            pages.append(page := stack.enter_context(notebook(browser, server, name)))
-            page.locator(".noUi-handle").first.wait_for()
-            page.wait_for_timeout(4000)
-            page.evaluate(WATCH, PICTURES)
-        # In turns, so that a slow minute counts for all. Each press reaches a new setting.
-        turns = [
-            [[_key_to_picture(page, slider) for page in pages] for slider in SLIDERS]
-            for _ in range(PRESSES)
-        ]
-        counts = [_pictures_in_a_drag(page) for page in pages[:2]]
-    delays = np.median(turns, axis=0)
-    for slider, (ours, baseline, _) in zip(SLIDERS, delays, strict=True):
-        yield faster(f"key to picture: {slider}", ours, baseline, 20)
-    _, baseline, least = delays.mean(axis=0)
-    yield beside("the same sliders, drawing one line of text", least, baseline)
-    ratio = counts[0] / max(counts[1], 1)
-    row = Row(
-        f"pictures in a {DRAG_STEPS}-step drag", str(counts[0]), str(counts[1]), f"{ratio:.1f}×"
-    )
-    yield judged(row, "≥ 8×", ratio >= 8)
+    with TemporaryDirectory() as folder, jupyter(Path(folder)) as server, far_from(server) as link:
+        yield from _beside_interact(server, "loopback", 30)
+        yield from _beside_interact(link.server, "150 ms away", 40)
     listed = [lesson.name for lesson in contents.LESSONS]
     yield _waiting() if LESSON in listed else left_out(LESSON)
 

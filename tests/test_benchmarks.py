@@ -10,7 +10,7 @@ import pytest
 
 import benchmarks
 import kurs
-from benchmarks import classroom, functions, kernels, labs, marking, redrawing
+from benchmarks import classroom, distance, functions, kernels, labs, marking
 from benchmarks.__main__ import PARTS
 from kurs import contents
 
@@ -35,7 +35,8 @@ def test_every_public_function_has_a_call_that_runs(tmp_path):
 
 def test_the_cells_that_are_sent_to_kernels_run():
     few_moves = kernels.MOVES.replace("1000", "3")
-    for cell in f"{kernels.DASHBOARD}\n{few_moves}", classroom.CELL, redrawing.LEAST:
+    one_lab = distance.CELL.format(name="td", ahead=False)
+    for cell in f"{kernels.DASHBOARD}\n{few_moves}", classroom.CELL, one_lab:
         exec(cell, {"display": repr})
 
 

@@ -16,7 +16,7 @@ FAR, FEW, NEAR = 500, 8, 2  # steps each way: a slider under the hand, any other
 # Seconds: of work for one request, of work for one picture, between parcels, and of a rest.
 MOST_WORK, SLOWEST, BETWEEN_PARCELS, REST = 1.5, 0.25, 0.04, 0.5
 MOST_HELD = 16_000_000  # characters that the browser keeps for a lab
-MAKING_ROOM = 20  # seconds of pause for each one that was spent waiting for a core
+MAKING_ROOM = 10  # seconds of pause for each one that others kept the cores beyond their share
 
 _cell_is_running = Event()
 _asked: set["Ahead"] = set()
@@ -133,7 +133,7 @@ class Ahead:
                 spent += work
                 if work > SLOWEST:
                     self._slow.add(axis)
-            over.wait(MAKING_ROOM * (clock - work))
+            over.wait(MAKING_ROOM * (clock - 2 * work))
 
     def _send_in_parcels(self, pictures: Iterator[tuple[Position, list[str]]], sent: Any) -> None:
         ready, due = [], perf_counter() + BETWEEN_PARCELS / 2

@@ -11,7 +11,7 @@ Position = tuple[Any, ...]
 def _place(control: Any) -> Any:
     if not hasattr(control, "options"):
         return value_of(control)
-    return control.index if (control.label, control.value) in control.options else None
+    return control.index if isinstance(next(iter(control.options), None), tuple) else None
 
 
 def position_of(controls: Mapping[str, Any]) -> Position | None:

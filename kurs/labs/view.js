@@ -29,14 +29,15 @@ function render(model, el, ahead) {
     const frame = model.get("frame");
     return [frame, ...frame.split("{}").slice(1).map((_, index) => model.get(`panel${index}`))];
   };
-  let overtaken = false; // the kernel's picture is older than the one on show
+  let since = null; // where the controls have been since a picture that was drawn ahead
   const update = () => {
     const position = model.get("position");
-    const agrees = !position || !ahead.controls.length || keyOf(position) === keyOf(ahead.position);
+    const [drawn, wanted] = [position, ahead.position].map((at) => keyOf(at ?? []));
+    const agrees = !position || !ahead.controls.length || drawn === wanted;
     const early = !agrees && ahead.picture;
-    overtaken = !agrees && (overtaken || !!early);
+    since = early ? new Set() : agrees || since?.has(drawn) ? null : since?.add(wanted);
     if (early) show(stage, early);
-    else if (!overtaken) show(stage, fromTheKernel());
+    else if (!since) show(stage, fromTheKernel()); // unless it is older than what is on show
     write(message, early ? "" : model.get("message"));
     stage.classList.toggle("kurs-stale", !early && model.get("stale"));
     stage.classList.toggle("kurs-behind", !agrees && !early);

@@ -40,3 +40,17 @@ def assert_names_the_number_in_the_box(lab, key):
         for view in first, seen(lab):
             named = re.findall(rf"\b{key.replace('_', ' ')} (\d+)", view.text, re.I)
             assert set(named) == {str(value)}
+
+
+def pictures_for(lab, settings):
+    """As the lab draws them when its controls are moved there: with few runs, and then with all."""
+    with lab._lock:
+        for keys in {"my_map"}, settings.keys() - {"state", "step"}, settings.keys():
+            with lab.holding():  # in this order, since each may move the next
+                for key in keys & settings.keys():
+                    lab.controls[key].value = settings[key]
+            lab.redraw()
+        first = lab.view.html
+    yield first
+    lab.set()
+    yield lab.view.html
