@@ -115,7 +115,7 @@ def card(name: str, exercise: Exercise, notebook: str = "", saved: str = "") -> 
 def progress(notebook: str = "") -> str:
     """No count: from a disk, Firefox lets no page see what another has kept."""
     note = _(
-        "On these pages, your answers are kept in this browser only. The count of exercises, "
-        "the buttons and the folder that are described here are for the notebooks."
+        "On these pages, your answers are kept in this browser only. "
+        "Only the notebooks count your exercises, and let you download your work."
     )
     return f"<aside>{_in_a_notebook(note, notebook)}</aside>"
