@@ -1,11 +1,12 @@
 """Markdown, code and a notebook's own HTML, as pieces of a page. Formulas become MathML."""
 
 import re
+from base64 import b64encode
 from html import escape, unescape
+from pathlib import Path
 from typing import Any
 
 from bs4 import BeautifulSoup
-from latex2mathml.converter import convert
 from markdown_it import MarkdownIt
 from mdit_py_plugins.amsmath import amsmath_plugin
 from mdit_py_plugins.dollarmath import dollarmath_plugin
@@ -13,11 +14,15 @@ from pygments import highlight
 from pygments.formatters import HtmlFormatter
 from pygments.lexers import PythonLexer
 
+from kurs.exercises.formulas import formula
 from kurs.language.direction import RIGHT_TO_LEFT, code_as_html, rest_in_order
 from kurs.words import right_to_left
 
 _FORMATTER = HtmlFormatter(nowrap=True)
 CODE_STYLE = _FORMATTER.get_style_defs("code")
+_FONT = b64encode((Path(__file__).parent / "font/kurs-math.woff2").read_bytes()).decode()
+# Roots, sums and tall brackets are drawn from a maths font, which many machines lack.
+MATH_STYLE = f'@font-face {{ font-family: "Kurs Math"; src: url(data:font/woff2;base64,{_FONT}); }}'
 _TERMINAL_CODES = re.compile(r"\x1b\[[0-9;?]*[A-Za-z]|[^\r\n]*\r(?=[^\r\n])")
 
 
@@ -44,18 +49,15 @@ def _printed_line(line: str) -> str:
     return f'<span dir="rtl">{escape(rest_in_order(line))}</span>'
 
 
-def _formula(latex: str, options: dict[str, Any]) -> str:
-    try:
-        return convert(latex, display="block" if options["display_mode"] else "inline")
-    except Exception:  # the converter's errors share no base class
-        return f"<code>{escape(latex)}</code>"
+def _formula(tex: str, options: dict[str, Any]) -> str:
+    return formula(tex, wide=options["display_mode"])
 
 
 _MARKDOWN = (
     MarkdownIt("commonmark", {"highlight": _colour})
     .enable(["table", "strikethrough"])
     .use(dollarmath_plugin, renderer=_formula, double_inline=True)
-    .use(amsmath_plugin, renderer=lambda latex: _formula(latex, {"display_mode": True}))
+    .use(amsmath_plugin, renderer=lambda tex: formula(tex, wide=True))
 )
 
 

@@ -3,6 +3,7 @@
 import re
 from html import escape
 
+from kurs.exercises.formulas import formula
 from kurs.exercises.verdicts import Authored, Feedback, Verbatim
 from kurs.language.direction import code_as_html
 from kurs.words import right_to_left
@@ -21,16 +22,6 @@ def _text(text: str) -> str:
     return escape(text).replace("$", "<span>$</span>")
 
 
-def _formula(latex: str, display: str) -> str:
-    from latex2mathml.converter import convert
-
-    try:
-        drawn = convert(latex, display=display)
-        return drawn.replace("<math ", '<math dir="ltr" style="padding: 3px 0" ', 1)
-    except Exception:  # the converter's errors share no base class
-        return f'<code dir="ltr">{escape(latex)}</code>'
-
-
 def _marked_up(text: str) -> str:
     html, end = "", 0
     for found in _MARKED.finditer(text):
@@ -40,7 +31,7 @@ def _marked_up(text: str) -> str:
         elif found["sign"]:
             html += _text("$")
         else:
-            html += _formula(found["wide"] or found["tex"], "block" if found["wide"] else "inline")
+            html += formula(found["wide"] or found["tex"], wide=bool(found["wide"]))
         end = found.end()
     return html + _text(text[end:])
 
