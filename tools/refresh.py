@@ -19,7 +19,9 @@ from nbclient.exceptions import CellExecutionError
 from nbformat import NotebookNode
 
 from kurs import contents, words
+from kurs.command import fragments, outputs
 from kurs.contents import ENGLISH, Unit
+from kurs.exercises.formulas import unknown_in
 from kurs.work.lessons import UNREADABLE, built_from, examine
 from tools import guide, listing, palette, sources
 from tools.listing import shown
@@ -57,6 +59,15 @@ def _take_outputs(notebook: NotebookNode, saved: NotebookNode) -> bool:
     return True
 
 
+def _require_known_tex(notebook: NotebookNode, path: Path) -> None:
+    """In all that its page would show, which includes the questions' hints."""
+    prose = [cell.source for cell in notebook.cells if cell.cell_type == "markdown"]
+    saved = [output for cell in notebook.cells for output in cell.get("outputs", [])]
+    page = "".join([*map(fragments.markdown, prose), *map(outputs.output, saved)])
+    if faults := [f"Unknown or broken TeX: {tex}" for tex in unknown_in(page)]:
+        raise ValueError("\n".join([*faults, f"{shown(path)} was not built."]))
+
+
 def _write(path: Path, text: str) -> bool:
     """Returns whether the file changed."""
     if path.exists() and path.read_text("utf-8") == text:
@@ -83,6 +94,8 @@ def refresh(lesson: Unit, language: str = ENGLISH, run: bool = True) -> bool:
             _run(notebook, path.parent)
         except CellExecutionError as error:
             raise ValueError(f"{error}\n{shown(path)} was not built: that cell failed.") from error
+    with words.speaking(language):
+        _require_known_tex(notebook, path)
     require_no_loss()  # JupyterLab may have saved it meanwhile
     sources.keep_ids(notebook.cells, saved.cells)
     return _write(path, nbformat.writes(notebook) + "\n")
