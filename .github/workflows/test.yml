@@ -16,3 +16,9 @@ jobs:
         with:
           python-version: ${{ matrix.python }}
       - run: bash .ci/run
+  workflows:
+    runs-on: ubuntu-latest
+    timeout-minutes: 5
+    steps:
+      - uses: actions/checkout@v7
+      - uses: docker://rhysd/actionlint:1.7.12
