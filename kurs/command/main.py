@@ -130,7 +130,9 @@ def _write_pages(folder: Path, source: str | None, address: str | None) -> None:
         notebooks = Path(scratch if source is None else expanduser(source))
         if source is None:
             copy_lessons(notebooks, top)
-        pages, warnings = make_pages(notebooks, notebooks_in(notebooks), address_of)
+        pages, warnings = make_pages(
+            notebooks, notebooks_in(notebooks), address_of, strict=source is None
+        )
     written, kept = write_new(folder, pages)
     _report(folder, written, kept)
     if kept:

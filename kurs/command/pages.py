@@ -16,6 +16,7 @@ from kurs import words
 from kurs.command import fragments, questions
 from kurs.command.links import Links
 from kurs.command.outputs import output
+from kurs.exercises.formulas import unknown_in
 from kurs.plots import web
 from kurs.words import _
 from kurs.work.lessons import START, built_from, language_of
@@ -104,21 +105,23 @@ def _page(title: str, body: str, index: str) -> bytes:
     notice = _("This copy has still pictures. To move the sliders, run the lessons in JupyterLab.")
     home, language = escape(_("Contents")), words.present().code.replace("_", "-")
     direction = "rtl" if words.right_to_left() else "ltr"
+    font = fragments.MATH_STYLE if re.search("(<|&lt;)math[ >]", body) else ""
     return (
         f'<!doctype html>\n<html lang="{language}" dir="{direction}">\n'
         '<meta charset="utf-8"><meta name="viewport" content="width=device-width">\n'
         f"{_only_script(questions.script())}"
-        f"<title>{escape(title)}</title>\n<style>{STYLE}{web.STYLE}{questions.STYLE}</style>\n"
+        f"<title>{escape(title)}</title>\n<style>{STYLE}{web.STYLE}{questions.STYLE}{font}</style>\n"
         f'<p><small><a href="{index}">{home}</a> · {escape(notice)}</small></p>\n{body}</html>\n'
     ).encode(errors="replace")
 
 
 def make_pages(
-    folder: Path, notebooks: Iterable[Path], address_of: Callable[[str], str]
+    folder: Path, notebooks: Iterable[Path], address_of: Callable[[str], str], *, strict: bool
 ) -> tuple[dict[str, bytes], list[str]]:
-    """The pages and their logs by name, and a warning for each file that a page must do without.
+    """The pages and their logs by name, and a warning for each thing that a page must do without.
 
     `address_of` takes a notebook's name, and gives where a reader can open it, or "".
+    With `strict`, a formula that cannot be drawn is an error.
     """
     pages = _page_names(path.relative_to(folder) for path in notebooks)
     links = {name: Links(folder, name, pages) for name in pages}
@@ -127,6 +130,13 @@ def make_pages(
         bodies[name], spoken[name] = _body(folder / name, links[name], address_of(name))
     titles = {name: _title(name, body) for name, body in bodies.items()}
     warnings = [
+        f"{name} has unknown or broken TeX: ${tex}$"
+        for name, body in bodies.items()
+        for tex in unknown_in(body)
+    ]
+    if strict and warnings:
+        raise ValueError("\n".join(warnings))
+    warnings += [
         f"{name} refers to {lost}, which is not in the pages"
         for name in pages
         for lost in dict.fromkeys(links[name].missing)

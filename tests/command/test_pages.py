@@ -20,6 +20,7 @@ from tests.helpers.pseudo import pseudo_language
 
 WIDGET = {"application/vnd.jupyter.widget-view+json": {"model_id": "1", "version_major": 2}}
 SVG = '<svg xmlns="http://www.w3.org/2000/svg" width="900" height="20"><text>ışık</text></svg>'
+BROKEN_TEX = r"kurs: first.ipynb has unknown or broken TeX: $\left( \frac$"
 OTHER = "ders 2 #ışık دروس"
 TOO_SMALL_OR_CUT_OFF = """() => {
     const texts = [...document.body.querySelectorAll('*')].filter(element =>
@@ -101,7 +102,7 @@ def export(folder, out):
 
 
 def test_every_notebook_gets_a_page_and_a_place_in_the_index(folder, out, capsys):
-    assert export(folder, out) == 0 and capsys.readouterr().err == ""
+    assert export(folder, out) == 0 and capsys.readouterr().err == f"{BROKEN_TEX}\n"
     pages = {"empty.html", "first.html", "never saved.html", f"week 2/{OTHER}.html"}
     assert {path.relative_to(out).as_posix() for path in out.rglob("*.*")} == pages | {"index.html"}
     listed = {unquote(a["href"]): a.text for a in read(out / "index.html").select("li a")}
@@ -143,7 +144,7 @@ def test_a_tile_map_keeps_its_style_under_the_name_that_it_was_saved_with(folder
 def test_what_a_page_has_to_do_without_is_reported(folder, out, capsys):
     save(folder / "gaps.ipynb", new_markdown_cell("![](gone.png) [data](log.csv) [top](#Top)"))
     assert export(folder, out) == 0
-    assert sorted(capsys.readouterr().err.splitlines()) == [
+    assert sorted({*capsys.readouterr().err.splitlines()} - {BROKEN_TEX}) == [
         f"kurs: gaps.ipynb refers to {name}, which is not in the pages"
         for name in ("gone.png", "log.csv")
     ]
@@ -155,7 +156,7 @@ def test_a_linked_log_goes_with_the_pages_and_no_other_does(folder, out, tmp_pat
     (folder / "alias.csv").symlink_to(tmp_path / "outside.csv")
     links = "../art/my%20log.csv", "../../outside.csv", "../alias.csv", tmp_path / "outside.csv"
     save(folder / "week 2/logs.ipynb", *(new_markdown_cell(f"[log](<{to}>)") for to in links))
-    assert export(folder, out) == 0 and len(capsys.readouterr().err.splitlines()) == 3
+    assert export(folder, out) == 0 and capsys.readouterr().err.count("not in the pages") == 3
     assert list(out.rglob("*.csv")) == [out / "art/my log.csv"]
     address = unquote(read(out / "week 2/logs.html").find("a", string="log")["href"])
     assert (out / "week 2" / address).read_text() == "my log.csv"
