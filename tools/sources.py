@@ -2,10 +2,14 @@
 
 A heading starts a slide. Any other cell is a fragment, unless it is marked `slide=true`.
 Two blank lines part one cell of prose from the next.
+
+A lab's fence may give the values that its controls offer on a page: `stops={"sweeps": [1, 40]}`.
+The last control varies fastest as they are drawn, so those that make new data should come first.
 """
 
 from hashlib import sha256
 from pathlib import Path
+from typing import Any
 
 import jupytext
 import nbformat
@@ -44,15 +48,32 @@ def read(source: Unit | Path, language: str = ENGLISH) -> NotebookNode:
         return _read(lesson)
 
 
+def _are_stops(stops: Any) -> bool:
+    return isinstance(stops, dict) and all(isinstance(x, list) and x for x in stops.values())
+
+
+def _settings(notebook: NotebookNode) -> list[Any]:
+    """What a build writes beside the text. A student's copy is neither edited nor stale by it."""
+    marks = (cell.metadata for cell in notebook.cells if "stops" in cell.metadata)
+    return [notebook.metadata.kurs, *((m.stops, m.get("stops_order")) for m in marks)]
+
+
 def _read(lesson: Unit) -> NotebookNode:
     text = texts.markdown(lesson.text.read_text("utf-8"), texts.of_folder(lesson.folder))
     text = navigation.filled(text, lesson)
     cells = jupytext.reads(text, fmt={"extension": ".md", "split_at_heading": True}).cells
     for cell in cells:
-        if (marks := dict(cell.metadata)) not in ({}, {"slide": True}):
-            raise ValueError(f"{shown(lesson.text)}: the only mark is slide=true, not {marks}")
+        marks = dict(cell.metadata)
+        stops = marks.pop("stops", {})
+        if marks not in ({}, {"slide": True}) or not _are_stops(stops):
+            raise ValueError(
+                f"{shown(lesson.text)}: the only marks are slide=true and, in JSON, "
+                f'stops={{"control": [values]}}, not {dict(cell.metadata)}'
+            )
         starts = marks or (cell.cell_type == "markdown" and cell.source.startswith("#"))
         cell.metadata = {"slideshow": {"slide_type": "slide" if starts else "fragment"}}
+        if stops:  # a notebook's keys are sorted when it is written
+            cell.metadata |= {"stops": stops, "stops_order": list(stops)}
         if cell.cell_type == "markdown":
             cell.source = texts.directed(cell.source)
     notebook = nbformat.from_dict(nbformat.v4.new_notebook(cells=cells, metadata=METADATA))
@@ -87,7 +108,7 @@ def problem(lesson: Unit, language: str = ENGLISH) -> str | None:
     if loss := edits_at_risk(lesson, language):
         return loss
     saved, wanted = nbformat.read(path, 4), read(lesson, language)
-    if fingerprint(saved) != built_from(wanted) or saved.metadata.kurs != wanted.metadata.kurs:
+    if fingerprint(saved) != built_from(wanted) or _settings(saved) != _settings(wanted):
         return (
             f"{shown(path)} is older than {shown(lesson.folder)} or the list. Run `make refresh`."
         )

@@ -68,7 +68,7 @@ def test_headings_and_marks_start_slides(course):
     assert kinds == ["slide", "fragment", "fragment", "slide", "slide", "slide", "fragment"]
     assert "jupytext" not in course.read(NOTEBOOK)
     course.edit(TEXT, "python slide=true", "python slid=true")
-    assert f"{TEXT}: the only mark is slide=true" in course.build()
+    assert f"{TEXT}: the only marks are slide=true" in course.build()
 
 
 def test_a_kernel_gives_the_outputs_and_a_failing_cell_leaves_the_notebook(tmp_path, monkeypatch):
