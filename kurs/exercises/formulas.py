@@ -25,8 +25,8 @@ _REWORDED = {
     ":=": r"\\coloneq ",
     r"\\sim(?![a-zA-Z])": r"\\thicksim",
     r"\\text(?=\{[^}]*(?<!\\)\$)": r"\\hbox",
-    r"\\(begin|end)\{aligned\}": r"\\\1{split}",
-    r"\\(begin|end)\{gather(ed|\*)?\}": r"\\\1{displaylines}",
+    r"\\(begin|end)\{(aligned|eqnarray\*?)\}": r"\\\1{split}",
+    r"\\(begin|end)\{(gathered|gather\*?|multline\*?)\}": r"\\\1{displaylines}",
     r"\\(begin|end)\{equation\*?\}|\\label\{[^}]*\}|(?<=\\\\)\[[\d.]+\w\w\]": "",
 }
 _SCRIPTS = {"msub": 2, "msup": 2, "msubsup": 3, "munder": 2, "mover": 2, "munderover": 3}

@@ -26,6 +26,8 @@ def drawn(tex):
         (r"a \sim b^* := 1 + \dots + n", "math", "a∼b∗≔1+⋯+n"),
         (r"\begin{aligned} a &= b \\[2pt] &= c \end{aligned}", "mtr + mtr", "=c"),
         (r"\begin{gather*} a \\ b \end{gather*}", "mtr + mtr", "b"),
+        (r"\begin{multline} a \\ + b \end{multline}", "mtr + mtr", "+b"),
+        (r"\begin{eqnarray*} a &=& b \\ &=& c \end{eqnarray*}", "mtr + mtr", "=c"),
         (r"\begin{equation} a \label{first} \end{equation}", "math", "a"),
         (r"\begin{cases} 1 & \text{if $a$} \\ 0 & \text{5\%} \end{cases}", "mtd + mtd mi", "a"),
         (r"\text{5\%}", "mtext", "5%"),
