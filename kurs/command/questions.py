@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from kurs.exercises import markup, numbers
-from kurs.exercises.kinds import NO_NUMBER, NOT_IT, Exercise, Number, Prediction
+from kurs.exercises.kinds import Exercise, Number, Prediction
 from kurs.exercises.verdicts import Authored, Feedback
 from kurs.language import numerals
 from kurs.words import _, said
@@ -32,8 +32,8 @@ def script() -> str:
     notes = {name: sentences.pop(name) for name in ("as_decimal", "as_whole")}
     notes["changed"] = _("This question has changed since you answered “{text}”.", text="{text}")
     notes["not_kept"] = _("Your work here is not being kept.")
-    sentences["not_it"] = _(NOT_IT, value=_Gap("value"))
-    sentences |= {"not_typed": _(NO_NUMBER), "not_chosen": _("Choose one first.")}
+    sentences["not_it"] = _("{value:g} is not it. Try a hint.", value=_Gap("value"))
+    sentences |= {"not_typed": _("Type a number first."), "not_chosen": _("Choose one first.")}
     html = {name: markup.feedback(Feedback(False, text)) for name, text in sentences.items()}
     html |= {name: markup.paragraph(text) for name, text in notes.items()}
     given = json.dumps([rules, html]).replace("<", r"\u003c")

@@ -19,8 +19,6 @@ from kurs.exercises.verdicts import Authored, Feedback, Verbatim
 from kurs.language import texts
 from kurs.words import N_, _, said
 
-NO_NUMBER, NOT_IT = N_("Type a number first."), N_("{value:g} is not it. Try a hint.")
-
 
 class Asked:
     """In a notebook it shows as its card. Printed, it gives its question and never its answer."""
@@ -97,7 +95,7 @@ class Number(Asked):
 
     def judge(self, typed: str) -> Feedback:
         if not typed.strip():
-            return Feedback(False, _(NO_NUMBER))
+            return Feedback(False, _("Type a number first."))
         notes: list[str] = []
         try:
             value = numbers.read(typed, whole=self.digits == 0, notes=notes)
@@ -105,7 +103,7 @@ class Number(Asked):
             return Feedback(False, str(error))
         verdict = numbers.diagnose(value, self.answer, self.rounding, self.mistakes)
         if not verdict:
-            verdict = Feedback(False, _(NOT_IT, value=value))
+            verdict = Feedback(False, _("{value:g} is not it. Try a hint.", value=value))
         elif verdict.right:
             verdict = self.when_right
         return replace(verdict, details=notes)

@@ -5,10 +5,11 @@ numerals.js takes the same steps on a web page, with the patterns and the words 
 
 import re
 import unicodedata
+from collections.abc import Callable
 from functools import partial
 from typing import Any
 
-from kurs.words import N_, _, ngettext, present
+from kurs.words import _, ngettext, present
 
 MAX_LENGTH = 60
 INVISIBLE = re.compile("[\u061c\u200b\u200e\u200f\u202a-\u202e\u2066-\u2069\ufeff]")
@@ -21,18 +22,28 @@ _NUMBER = re.compile(
 _PERCENT = re.compile(r"([^%]+?) ?%|([+-]?) ?% ?([^%]+)")  # Turkish writes %84
 _MIXED = re.compile(r"(?P<sign>[+-]?) ?(?P<units>\d+) (?P<top>\d\d?)/(?P<bottom>\d+)")
 _EQUALS = re.compile("[=≈]")
-_SAY = {
-    "no_number": N_("“{typed}” is not a number. Type one such as 0.25, 0,25 or {negative}."),
-    "by_zero": N_("“{typed}” divides by zero."),
-    "two_marks": N_("“{typed}” has more than one decimal mark."),
-    "two_ways": N_(
+_SAY: dict[str, Callable[..., str]] = {
+    "too_long": lambda **gaps: ngettext(
+        "That is too long for a number: the limit is {n} character.",
+        "That is too long for a number: the limit is {n} characters.",
+        MAX_LENGTH,
+    ),
+    "no_number": lambda **gaps: _(
+        "“{typed}” is not a number. Type one such as 0.25, 0,25 or {negative}.", negative=-3, **gaps
+    ),
+    "by_zero": lambda **gaps: _("“{typed}” divides by zero.", **gaps),
+    "two_marks": lambda **gaps: _("“{typed}” has more than one decimal mark.", **gaps),
+    "two_ways": lambda **gaps: _(
         "“{typed}” can be read in two ways. Do you mean {large} or {small}? "
-        "Type it as one of these."
+        "Type it as one of these.",
+        **gaps,
     ),
-    "as_decimal": N_(
-        "The point in “{typed}” was read as a decimal mark. For {large}, type no point."
+    "as_decimal": lambda **gaps: _(
+        "The point in “{typed}” was read as a decimal mark. For {large}, type no point.", **gaps
     ),
-    "as_whole": N_("A whole number is wanted here, so “{typed}” was read as {large}."),
+    "as_whole": lambda **gaps: _(
+        "A whole number is wanted here, so “{typed}” was read as {large}.", **gaps
+    ),
 }
 
 
@@ -44,7 +55,7 @@ def read_number(text: str, *, whole: bool = False, notes: list[str] | None = Non
     For readers who know a decimal comma, `notes` gains a sentence on how `1.458` was read.
     """
     if len(text) > MAX_LENGTH:
-        raise ValueError(_too_long())
+        raise ValueError(_SAY["too_long"]())
     result = _EQUALS.split(plainly(text))[-1]
     plain, typed = " ".join(result.translate(_SPELLINGS).split()), text.strip()
     read = partial(_read_decimal, typed=typed, notes=[] if notes is None else notes)
@@ -57,7 +68,7 @@ def read_number(text: str, *, whole: bool = False, notes: list[str] | None = Non
     value = read(top.strip(), whole)
     divisor = read(bottom.strip(), whole) if slash else 1
     if divisor == 0:
-        raise ValueError(_say("by_zero", typed=typed))
+        raise ValueError(_SAY["by_zero"](typed=typed))
     return value / divisor
 
 
@@ -77,34 +88,22 @@ def _plain(character: str) -> str:
 def _read_decimal(plain: str, is_whole: bool, typed: str, notes: list[str]) -> float:
     parts = _NUMBER.fullmatch(plain)
     if not parts or not (parts["whole"] or parts["decimals"]):
-        raise ValueError(_say("no_number", typed=typed))
+        raise ValueError(_SAY["no_number"](typed=typed))
     whole, group = parts["whole"], parts["group"]
     if group and group == parts["point"]:
-        raise ValueError(_say("two_marks", typed=typed))
+        raise ValueError(_SAY["two_marks"](typed=typed))
     if group in (",", ".") and whole.count(group) == 1 and not parts["point"]:
         units, thousandths = (parts["sign"] + whole).split(group)
         large, small = units + thousandths, f"{units}.{thousandths}"
         as_decimal = not is_whole or thousandths == "000"
         if group == "." and present().between_thousands != ",":
-            notes.append(_say("as_decimal" if as_decimal else "as_whole", typed=small, large=large))
+            notes.append(_SAY["as_decimal" if as_decimal else "as_whole"](typed=small, large=large))
         if group == "." and as_decimal:
             return float(parts["sign"] + whole + (parts["power"] or ""))
         if as_decimal:
-            raise ValueError(_say("two_ways", typed=typed, large=large, small=f"{small}0"))
+            raise ValueError(_SAY["two_ways"](typed=typed, large=large, small=f"{small}0"))
     digits = whole.replace(group, "") if group else whole
     return float(f"{parts['sign']}{digits or 0}.{parts['decimals'] or 0}{parts['power'] or ''}")
-
-
-def _say(sentence: str, **gaps: str) -> str:
-    return _(_SAY[sentence], negative=-3, **gaps)
-
-
-def _too_long() -> str:
-    return ngettext(
-        "That is too long for a number: the limit is {n} character.",
-        "That is too long for a number: the limit is {n} characters.",
-        MAX_LENGTH,
-    )
 
 
 def for_a_page() -> tuple[dict[str, Any], dict[str, str]]:
@@ -120,4 +119,4 @@ def for_a_page() -> tuple[dict[str, Any], dict[str, str]]:
         "explainsPoints": present().between_thousands != ",",
     }
     gaps = {gap: f"{{{gap}}}" for gap in ("typed", "large", "small")}
-    return rules, {name: _say(name, **gaps) for name in _SAY} | {"too_long": _too_long()}
+    return rules, {name: say(**gaps) for name, say in _SAY.items()}
