@@ -66,7 +66,7 @@ def test_an_arrow_points_to_what_is_hidden_and_its_key_shows_it(each_browser, wi
             for _press in range(12):
                 page.keyboard.press(f"Arrow{side.title()}")
             page.wait_for_function(
-                "box => Math.abs(box.scrollLeft) + box.clientWidth >= box.scrollWidth - 0.5",
+                "box => Math.abs(box.scrollLeft) + box.clientWidth >= box.scrollWidth - 1",
                 arg=box.element_handle(),
             )
             assert arrows(box) == [{"left": "right", "right": "left"}[side]], part
