@@ -79,7 +79,7 @@ class Student:
 
     def slide(self, ahead: bool, moves: int, pause: float) -> list[float]:
         """The wait for each picture. A turn is a click on a track, and moves from there."""
-        waits, draws = [], random.Random(self.seed)
+        waits, draws = list[float](), random.Random(self.seed)
         for slider in draws.choices(list(SLIDERS), k=TURNS):
             if ahead:
                 self.ask(at=self.at, hand=slider, fresh=not waits)

@@ -68,6 +68,11 @@ def parser() -> argparse.ArgumentParser:
     html.add_argument("--from", dest="source", metavar="FOLDER", help=about)
     about = "the web address of the lessons folder, or of FOLDER, for links to the notebooks"
     html.add_argument("--notebooks", type=_folder_address, metavar="URL", help=about)
+    labs = html.add_mutually_exclusive_group()
+    about = "leave the labs as pictures, which takes seconds; default with --from"
+    labs.add_argument("--still", dest="live", action="store_false", default=None, help=about)
+    about = "run the notebooks' code to make the labs live, which takes minutes; default otherwise"
+    labs.add_argument("--live", action="store_true", default=None, help=about)
 
     about = "write an nbgrader course, with sheets that have numbers of their own"
     homework = command("homework", about)
@@ -115,7 +120,9 @@ def _report(folder: Path, written: list[str], kept: list[str]) -> None:
         _say(_("Kept your {name}", name=name))
 
 
-def _write_pages(folder: Path, source: str | None, address: str | None) -> None:
+def _write_pages(folder: Path, source: str | None, address: str | None, live: bool) -> None:
+    from kurs.command.live.lattice import FOLDER
+    from kurs.command.live.running import run_all
     from kurs.command.pages import make_pages, notebooks_in
 
     top = words.present().code
@@ -126,14 +133,20 @@ def _write_pages(folder: Path, source: str | None, address: str | None) -> None:
             name = place_of(edition or top) + file
         return address + quote(name) if address else ""
 
+    def run(jobs: dict[str, Any]) -> dict[str, Any]:
+        write_new(folder, {})  # a folder that cannot be written is refused before the long wait
+        new = {page: job for page, job in jobs.items() if not (folder / page).exists()}
+        return run_all(new) if live else {}
+
     with TemporaryDirectory() as scratch:
         notebooks = Path(scratch if source is None else expanduser(source))
         if source is None:
             copy_lessons(notebooks, top)
         pages, warnings = make_pages(
-            notebooks, notebooks_in(notebooks), address_of, strict=source is None
+            notebooks, notebooks_in(notebooks), address_of, run, strict=source is None
         )
     written, kept = write_new(folder, pages)
+    kept = [name for name in kept if Path(name).parent.name != FOLDER]  # named by their content
     _report(folder, written, kept)
     if kept:
         _say(
@@ -192,7 +205,8 @@ def _language_in(folder: Path, command: str) -> str | None:
 def _run(options: argparse.Namespace, folder: Path, top: str) -> int:
     try:
         if options.command == "html":
-            _write_pages(folder, options.source, options.notebooks)
+            live = options.source is None if options.live is None else options.live
+            _write_pages(folder, options.source, options.notebooks, live)
         elif options.command == "homework":
             _write_homework(folder, options.written)
         else:

@@ -8,6 +8,7 @@ from typing import Any
 
 from kurs.command import fragments, questions
 from kurs.exercises import EXERCISES, markup
+from kurs.exercises.kinds import Exercise
 from kurs.words import _
 
 PICTURES = "image/svg+xml", "image/png", "image/jpeg", "image/gif", "image/webp"
@@ -42,6 +43,13 @@ def _still_form(data: Mapping[str, Any], metadata: Mapping[str, Any]) -> str:
     return markup.paragraph(_("This output shows only in JupyterLab."))
 
 
+def question(saved: Mapping[str, Any], exercise: Exercise, notebook: str) -> str:
+    data, metadata = saved["data"], saved["metadata"]
+    has_verdict = re.search("^[✓→←] ", data.get("text/plain", ""), re.M)
+    earlier = _still_form(data, metadata) if has_verdict else ""
+    return questions.card(metadata["kurs_exercise"], exercise, notebook, earlier)
+
+
 def output(saved: Mapping[str, Any], notebook: str = "") -> str:
     """`notebook` is the address at which its notebook can be opened, if there is one."""
     if saved["output_type"] == "stream":
@@ -52,8 +60,7 @@ def output(saved: Mapping[str, Any], notebook: str = "") -> str:
     metadata = saved.get("metadata", {})
     shown = _still_form(saved["data"], metadata)
     if (name := metadata.get("kurs_exercise")) in EXERCISES:
-        has_verdict = re.search("^[✓→←] ", saved["data"].get("text/plain", ""), re.M)
-        return questions.card(name, EXERCISES[name], notebook, shown if has_verdict else "")
+        return question(saved, EXERCISES[name], notebook)
     if name:
         return f"<aside>{shown}</aside>"
     if "kurs_still" in metadata and "text/html" in saved["data"]:  # a lab's still is a picture

@@ -1,4 +1,4 @@
-"""A folder of saved notebooks as web pages, each of which holds all that it shows."""
+"""A folder of saved notebooks as web pages. Each holds all that it shows at first."""
 
 import posixpath
 import re
@@ -15,6 +15,9 @@ from bs4 import BeautifulSoup
 from kurs import words
 from kurs.command import fragments, questions
 from kurs.command.links import Links
+from kurs.command.live import labs
+from kurs.command.live.labs import Live
+from kurs.command.live.running import Job
 from kurs.command.outputs import output
 from kurs.exercises.formulas import unknown_in
 from kurs.plots import web
@@ -22,7 +25,8 @@ from kurs.words import _
 from kurs.work.lessons import START, built_from, language_of
 
 INDEX = "index.html"
-STYLE = Path(__file__).with_name("page.css").read_text(encoding="utf-8") + fragments.CODE_STYLE
+STYLE = Path(__file__).with_name("page.css").read_text(encoding="utf-8")
+STYLE += fragments.CODE_STYLE + web.STYLE + questions.STYLE + labs.STYLE
 
 
 def notebooks_in(folder: Path) -> list[Path]:
@@ -52,24 +56,31 @@ def _read(path: Path) -> Any:
     return nbformat.convert(nbformat.reader.reads(text), 4) if text else nbformat.v4.new_notebook()
 
 
-def _pieces(cell: Any, links: Links, address: str) -> Iterator[str]:
+Pieces = dict[tuple[int, int], str]  # by cell and output. A cell's own text is output -1.
+
+
+def _pieces(cell: Any, links: Links, address: str) -> Iterator[tuple[int, str]]:
     if cell.cell_type == "markdown":
-        yield links.mend(fragments.markdown(cell.source), cell.get("attachments", {}))
+        yield -1, links.mend(fragments.markdown(cell.source), cell.get("attachments", {}))
     elif cell.source.strip():
-        yield (fragments.code if cell.cell_type == "code" else fragments.printed)(cell.source)
-    for saved in cell.get("outputs", []):
+        yield -1, (fragments.code if cell.cell_type == "code" else fragments.printed)(cell.source)
+    for place, saved in enumerate(cell.get("outputs", [])):
         piece = output(saved, address)
-        yield piece if "kurs_html" in saved.get("metadata", {}) else links.mend(piece, {})
+        yield place, piece if "kurs_html" in saved.get("metadata", {}) else links.mend(piece, {})
 
 
-def _body(path: Path, links: Links, address: str) -> tuple[str, str]:
-    """With its language. An English lesson names none, and nor does a notebook of her own."""
+def _as_saved(path: Path, links: Links, address: str) -> tuple[Pieces, Job]:
+    """An English lesson names no language, and nor does a notebook of her own."""
     try:
         notebook = _read(path)
         ours = words.ENGLISH if built_from(notebook) else words.present().code
         with words.speaking(language_of(notebook) or ours) as language:
-            pieces = (piece for cell in notebook.cells for piece in _pieces(cell, links, address))
-            return "\n".join(pieces), language.code
+            pieces = {
+                (number, place): piece
+                for number, cell in enumerate(notebook.cells)
+                for place, piece in _pieces(cell, links, address)
+            }
+            return pieces, Job(path.absolute(), notebook.cells, language.code, address)
     except OSError as error:
         raise ValueError(f"cannot read {error.filename}: {error.strerror}") from error
     except (ValueError, LookupError, AttributeError, TypeError, nbformat.ValidationError) as error:
@@ -101,38 +112,46 @@ def _only_script(script: str) -> str:
     )
 
 
-def _page(title: str, body: str, index: str) -> bytes:
+def _page(title: str, body: str, index: str, live: Live | None) -> bytes:
     notice = _("This copy has still pictures. To move the sliders, run the lessons in JupyterLab.")
+    if live:
+        notice = _("The sliders here have fewer stops than in JupyterLab, and no cell can be run.")
+    script = questions.script() + (live.script() if live else "")
     home, language = escape(_("Contents")), words.present().code.replace("_", "-")
     direction = "rtl" if words.right_to_left() else "ltr"
     font = fragments.MATH_STYLE if re.search("(<|&lt;)math[ >]", body) else ""
     return (
         f'<!doctype html>\n<html lang="{language}" dir="{direction}">\n'
         '<meta charset="utf-8"><meta name="viewport" content="width=device-width">\n'
-        f"{_only_script(questions.script())}"
-        f"<title>{escape(title)}</title>\n<style>{STYLE}{web.STYLE}{questions.STYLE}{font}</style>\n"
+        f"{_only_script(script)}"
+        f"<title>{escape(title)}</title>\n<style>{STYLE}{font}</style>\n"
         f'<p><small><a href="{index}">{home}</a> · {escape(notice)}</small></p>\n{body}</html>\n'
     ).encode(errors="replace")
 
 
 def make_pages(
-    folder: Path, notebooks: Iterable[Path], address_of: Callable[[str], str], *, strict: bool
+    folder: Path,
+    notebooks: Iterable[Path],
+    address_of: Callable[[str], str],
+    run: Callable[[dict[str, Job]], dict[str, Live]],
+    *,
+    strict: bool,
 ) -> tuple[dict[str, bytes], list[str]]:
-    """The pages and their logs by name, and a warning for each thing that a page must do without.
+    """The pages and their files by name, and a warning for each thing that a page must do without.
 
     `address_of` takes a notebook's name, and gives where a reader can open it, or "".
+    `run` takes the notebooks by their pages, and gives what it adds to those that are to be live.
     With `strict`, a formula that cannot be drawn is an error.
     """
     pages = _page_names(path.relative_to(folder) for path in notebooks)
     links = {name: Links(folder, name, pages) for name in pages}
-    bodies, spoken = {}, {}
-    for name in pages:
-        bodies[name], spoken[name] = _body(folder / name, links[name], address_of(name))
-    titles = {name: _title(name, body) for name, body in bodies.items()}
+    pieces, jobs = {}, {}
+    for name, page in pages.items():
+        pieces[name], jobs[page] = _as_saved(folder / name, links[name], address_of(name))
     warnings = [
         f"{name} has unknown or broken TeX: ${tex}$"
-        for name, body in bodies.items()
-        for tex in unknown_in(body)
+        for name in pages
+        for tex in unknown_in("".join(pieces[name].values()))
     ]
     if strict and warnings:
         raise ValueError("\n".join(warnings))
@@ -141,6 +160,14 @@ def make_pages(
         for name in pages
         for lost in dict.fromkeys(links[name].missing)
     ]
+    lives, bodies, made = run(jobs), {}, dict[str, bytes]()
+    for name, page in pages.items():
+        live = lives.get(page, Live())
+        bodies[name] = "\n".join((pieces[name] | live.outputs).values())
+        warnings += [f"{name}: {warning}" for warning in live.warnings]
+        beside = live.files.items()
+        made |= {posixpath.join(posixpath.dirname(page), file): data for file, data in beside}
+    titles = {name: _title(name, body) for name, body in bodies.items()}
     start = next((name for name, page in pages.items() if page == INDEX), None)
     if start is None:
         start = INDEX
@@ -148,12 +175,15 @@ def make_pages(
     others = {name: title for name, title in titles.items() if name != start}
     editions = [name for name in links[start].reached if posixpath.basename(name) == START]
     listed = others.keys() <= links[start].reached.union(*(links[e].reached for e in editions))
-    made = {name: log for each in links.values() for name, log in each.logs.items()}
+    made |= {name: log for each in links.values() for name, log in each.logs.items()}
     for name, page in pages.items():
         own_start = posixpath.join(posixpath.dirname(name), START)
         index = links[name].to(pages[own_start] if own_start in editions else INDEX)
-        with words.speaking(spoken.get(name, words.present().code)):
+        with words.speaking(jobs[page].language if page in jobs else words.present().code):
             if name == start and not listed:
                 bodies[name] += _contents(others, pages, links[name])
-            made[page] = _page(titles.get(name) or _("Contents"), bodies[name], index)
+            title = titles.get(name) or _("Contents")
+            made[page] = _page(
+                title, bodies[name], index, lives.get(page, Live() if lives else None)
+            )
     return made, warnings

@@ -49,7 +49,7 @@ def _fold(kind: str, title: str, html: str) -> str:
     return f'<details class="{kind}"><summary>{escape(title)}</summary>{html}</details>'
 
 
-def _in_a_notebook(sentence: str, notebook: str) -> str:
+def in_a_notebook(sentence: str, notebook: str) -> str:
     label = escape(_("Open the notebook"))
     return markup.paragraph(sentence) + (notebook and f'<a href="{escape(notebook)}">{label}</a>')
 
@@ -93,7 +93,7 @@ def card(name: str, exercise: Exercise, notebook: str = "", saved: str = "") -> 
     elif isinstance(exercise, Number):
         asked, controls, data = _typing(exercise)
     else:
-        asked = saved + _in_a_notebook(_("Only a notebook can run and check your code."), notebook)
+        asked = saved + in_a_notebook(_("Only a notebook can run and check your code."), notebook)
         controls, data, earlier = "", {}, ""
     controls += _button("hint", _("Hint"))
     controls += "" if isinstance(exercise, Prediction) else _button("solution", _("Show solution"))
@@ -118,4 +118,4 @@ def progress(notebook: str = "") -> str:
         "On these pages, your answers are kept in this browser only. "
         "Only the notebooks count your exercises, and let you download your work."
     )
-    return f"<aside>{_in_a_notebook(note, notebook)}</aside>"
+    return f"<aside>{in_a_notebook(note, notebook)}</aside>"

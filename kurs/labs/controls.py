@@ -62,8 +62,17 @@ def text(description: str) -> Any:
     return widgets.Text(description=description)
 
 
-def button(description: str, action: Callable[[], Any], icon: str = "") -> Any:
+def button(
+    description: str,
+    action: Callable[[], Any],
+    icon: str = "",
+    *,
+    sets: Mapping[str, Any] | None = None,
+    steps: Mapping[str, int] | None = None,
+) -> Any:
+    """On a page it has no `action`. There it `sets` controls, or moves them by so many `steps`."""
     made = widgets.Button(description=description, icon=icon, layout={"width": "auto"})
+    made.sets, made.steps = sets or {}, steps or {}
     made.on_click(lambda _button: action())
     return made
 

@@ -44,9 +44,8 @@ def dashboard(*, world: Any = None, policy: Any = None, trace: Any = None, **set
     }
 
     def preset(rate: float) -> Any:
-        return controls.button(
-            f"{rate:g}", lambda: lab.set(exploration=rate, step_size=0.1, sweeps=40)
-        )
+        usual = {"exploration": rate, "step_size": 0.1, "sweeps": 40}
+        return controls.button(f"{rate:g}", lambda: lab.set(**usual), sets=usual)
 
     rows = tables.in_rows(parts, "exploration", "step_size", "sweeps")
     presets = {f"{rate:g}": preset(rate) for rate in RATES if world is None and trace is None}

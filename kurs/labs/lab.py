@@ -77,7 +77,8 @@ class Lab:
         lines = [
             [self.controls.get(item, item) for item in row] for row in rows or [list(controls)]
         ]
-        lines[-1].append(make.group(*self.buttons.values()).add_class("kurs-tools"))
+        lines[-1].append(tools := make.group(*self.buttons.values()).add_class("kurs-tools"))
+        self.off_the_page = [tools]  # widgets that a page has no use for
         self.widget = widgets.VBox([*map(widgets.HBox, lines), self.view]).add_class("kurs-lab")
         self._still = Still(self.widget, self._as_left)
         if words.right_to_left():
@@ -184,6 +185,10 @@ class Lab:
                 self.fail(error)
             else:
                 self.picture, self.error, self._bundle = picture, None, None
+
+    def finish(self) -> str:
+        """Do any work that waits for a button, as a page cannot. Gives a note for its reader."""
+        return ""
 
     def fail(self, error: BaseException) -> None:
         """Show an error in the lab. JupyterLab would put it in a log that nobody has open."""

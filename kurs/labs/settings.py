@@ -39,8 +39,11 @@ def value_of(control: Any) -> Any:
     return float(f"{control.value:.13g}") if isinstance(control.value, float) else control.value
 
 
-def reading(control: Any) -> str:
-    value = control.options[control.index][0] if hasattr(control, "options") else control.value
+def label_of(control: Any, value: Any) -> str:
+    for option in getattr(control, "options", ()):
+        if isinstance(option, tuple) and option[1] == value:
+            value = option[0]
+            break
     if isinstance(value, bool):
         value = _("on") if value else _("off")
     elif isinstance(value, float):
@@ -48,5 +51,8 @@ def reading(control: Any) -> str:
     lines = " / ".join(line.strip() for line in str(value)[:300].splitlines() if line.strip())
     if len(str(value)) > 300:
         lines += "…"
-    shown = lines or _("none")
-    return f"{control.description}: {shown}"
+    return lines or _("none")
+
+
+def reading(control: Any) -> str:
+    return f"{control.description}: {label_of(control, control.value)}"

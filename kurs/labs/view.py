@@ -19,15 +19,15 @@ from kurs.words import _
 PATIENCE = 0.15  # seconds of work before a lab says that it is busy
 
 
-def _beside(name: str) -> str:
+def beside(name: str) -> str:
     return Path(__file__).with_name(name).read_text("utf-8")
 
 
 class View(anywidget.AnyWidget):
     """Each panel is a trait of its own, so that a redraw sends only those that changed."""
 
-    _esm = keys.SCRIPT + "".join(map(_beside, ["picture.js", "typed.js", "ahead.js", "view.js"]))
-    _css = web.STYLE + keys.STYLE + _beside("lab.css")
+    _esm = keys.SCRIPT + "".join(map(beside, ["picture.js", "typed.js", "ahead.js", "view.js"]))
+    _css = web.STYLE + keys.STYLE + beside("lab.css")
     frame = traitlets.Unicode().tag(sync=True)
     message = traitlets.Unicode().tag(sync=True)
     stale = traitlets.Bool().tag(sync=True)
@@ -38,10 +38,13 @@ class View(anywidget.AnyWidget):
     draws_ahead = traitlets.Bool().tag(sync=True)
 
     @property
+    def pieces(self) -> list[str]:
+        return [self.frame, *(getattr(self, f"panel{n}") for n in range(self.frame.count("{}")))]
+
+    @property
     def html(self) -> str:
-        """All that the browser has been given to show."""
-        panels = (getattr(self, f"panel{index}") for index in range(self.frame.count("{}")))
-        return self.frame.format(*panels) + self.message
+        """All that the kernel has given the browser to show for the present settings."""
+        return str.format(*self.pieces) + self.message
 
     def answer_promptly(self, widgets: Sequence[Any]) -> None:
         """Have the kernel deal with these widgets' messages even while a cell is running."""

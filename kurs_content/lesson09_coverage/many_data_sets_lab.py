@@ -119,6 +119,7 @@ class ManyDataSets(Lab):
             ["data_sets", self.run_button, self.stop_button, self.bar],
         ]
         super().__init__(N_("Many data sets"), self._draw_scores, parts, rows, settings)
+        self.off_the_page += [self.run_button, self.stop_button]
 
     def _score(self, seed: int, step_size: float, sweeps: int) -> None:
         known = self._scores[step_size, sweeps]  # so a stopped run goes on where it left off
@@ -144,6 +145,11 @@ class ManyDataSets(Lab):
             self.run_button.disabled, self.stop_button.disabled = True, False
             self.worker = Thread(target=self._work, kwargs=self.settings, daemon=True)
             self.worker.start()
+
+    def finish(self) -> str:
+        if self.bar.value < self.bar.max:
+            self._work(**self.settings)
+        return _("On this page, the many data sets have been run for you.")
 
     def _work(self, step_size: float, sweeps: int, data_set: int, data_sets: int) -> None:
         experiment = partial(self._score, step_size=step_size, sweeps=sweeps)

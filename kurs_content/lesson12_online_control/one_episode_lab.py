@@ -90,8 +90,8 @@ def one_episode(**settings: Any) -> Lab:
         "step": controls.slider(_("Step"), FIRST["step"], 1, HORIZON),
     }
     buttons = controls.group(
-        controls.button(_("Back"), lambda: lab.back()),
-        controls.button(_("Next"), lambda: lab.next()),
+        controls.button(_("Back"), lambda: lab.back(), steps={"step": -1}),
+        controls.button(_("Next"), lambda: lab.next(), steps={"step": 1}),
     )
     rows = [["method", "exploration", "step_size"], ["episode", "step", buttons]]
     lab = _SteppingLab(N_("One episode"), draw, parts, rows, settings)

@@ -208,7 +208,7 @@ def editions(tmp_path_factory):
     """The folder of each language's pages. Arabic is at the top, if it is listed."""
     out = tmp_path_factory.mktemp("pages")
     with redirect_stderr(StringIO()) as warnings:
-        assert main(["html", str(out), "--lang", TOP, "--notebooks", NOTEBOOKS]) == 0
+        assert main(["html", str(out), "--still", "--lang", TOP, "--notebooks", NOTEBOOKS]) == 0
     assert warnings.getvalue() == ""
     return {language: out / place_of(language, TOP) for language in words.languages()}
 

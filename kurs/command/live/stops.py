@@ -1,0 +1,85 @@
+"""The values at which a page's controls stop."""
+
+from collections.abc import Mapping, Sequence
+from math import prod
+from typing import Any
+
+import numpy as np
+
+from kurs.base import checks
+from kurs.labs.lab import Lab
+from kurs.labs.settings import accepted
+from kurs.labs.typed import Counter, TypedNumber
+
+USUAL_PICTURES, MOST_PICTURES = 600, 20_000
+FEWEST_STOPS, MOST_STOPS, COUNTED = 2, 21, 3
+FEW_STATES = 12
+
+
+def has_every_state(lab: Lab) -> bool:
+    """Whether each picture can give all the states' panels, so that the state needs no stops."""
+    return "state" in lab.controls and any(panel.for_state for panel in lab.picture.panels)
+
+
+def _offered(control: Any) -> list[Any]:
+    """A text offers nothing."""
+    if hasattr(control, "options"):
+        return [value for _label, value in control.options]
+    if hasattr(control, "max"):
+        return list(TypedNumber.offered(control))
+    return [False, True] if isinstance(control.value, bool) else []
+
+
+def _spread(control: Any, count: int) -> list[Any]:
+    """Evenly along the track, which may give some values more room than others."""
+    offered = _offered(control)
+    marks = [(0, 0), *((at, offered.index(n)) for at, n in getattr(control, "stops", ()))]
+    shares, places = zip(*marks, (1, len(offered) - 1), strict=True)
+    return [offered[round(n)] for n in np.interp(np.linspace(0, 1, count), shares, places)]
+
+
+def _check(lab: Lab, name: str, value: Any) -> Any:
+    control = lab.controls[name]
+    if hasattr(control, "max") and checks.number(name, value) > control.max:
+        return value  # a slider may go further at other settings, so `lab.set` is the judge
+    return accepted(name, control, value)
+
+
+def _checked(lab: Lab, given: Any) -> dict[str, list[Any]]:
+    if not (isinstance(given, Mapping) and all(isinstance(s, list) for s in given.values())):
+        raise ValueError('stops must give a list for each control, as in {"sweeps": [0, 40]}')
+    if unknown := given.keys() - lab.controls.keys():
+        raise ValueError(f"stops has {min(unknown)}, which is none of {', '.join(lab.controls)}")
+    return {name: [_check(lab, name, v) for v in values] for name, values in given.items()}
+
+
+def stops_of(lab: Lab, given: Mapping[str, Sequence[Any]]) -> dict[str, list[Any]]:
+    """Each control's first value, and those that are `given`. The last to be listed varies fastest.
+
+    Otherwise a choice keeps all its options, a counter has its first few, and the sliders share
+    what is left of the usual number of pictures. A text is left out.
+    """
+    stops, sliders = _checked(lab, given), []
+    for name, control in lab.controls.items():
+        offered = _offered(control)
+        if name == "state" and has_every_state(lab):
+            stops.pop(name, None)
+        elif name in stops or not offered:
+            continue
+        elif isinstance(control, Counter):
+            stops[name] = offered[:COUNTED]
+        elif hasattr(control, "readout") and (name != "state" or len(offered) > FEW_STATES):
+            sliders.append(name)
+        else:
+            stops[name] = offered
+    share = (USUAL_PICTURES / max(prod(map(len, stops.values())), 1)) ** (1 / max(len(sliders), 1))
+    for name in sliders:
+        stops[name] = _spread(lab.controls[name], min(max(int(share), FEWEST_STOPS), MOST_STOPS))
+
+    for name, values in stops.items():
+        control, values = lab.controls[name], [*values, lab.settings[name]]
+        order = _offered(control) if hasattr(control, "options") else values
+        stops[name] = sorted(set(values), key=None if hasattr(control, "max") else order.index)
+    if (count := prod(map(len, stops.values()))) > MOST_PICTURES:
+        raise ValueError(f"stops makes {count} pictures, and the limit is {MOST_PICTURES}")
+    return stops
