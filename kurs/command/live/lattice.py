@@ -5,7 +5,8 @@ import re
 from base64 import b64encode
 from collections.abc import Iterator, Mapping, Sequence
 from hashlib import sha256
-from itertools import product
+from itertools import accumulate, product
+from operator import mul
 from typing import Any
 
 from kurs.labs.ahead import parcel
@@ -14,7 +15,8 @@ from kurs.labs.settings import label_of
 from kurs.plots import web
 
 FOLDER = "pictures"
-PARCEL = 250_000  # characters, which come to about 50 kB
+PARCEL = 400_000  # characters, which come to about 60 kB
+MOST_TOGETHER = 8  # pictures that are never parted, since those that differ least come together
 _TEXT = re.compile(r"(?<=>)([^<]+)")
 
 
@@ -65,15 +67,15 @@ def parcels(
     lab: Lab, stops: Mapping[str, Sequence[Any]], every_state: bool
 ) -> Iterator[tuple[str, bytes, int]]:
     """Each file's name, its content and its number of pictures. The name follows the content."""
-    points = list(product(*stops.values()))
-    fastest, filling = len([(0,), *stops.values()][-1]), _Parcel()
+    points, filling = list(product(*stops.values())), _Parcel()
+    runs = accumulate(map(len, reversed(stops.values())), mul, initial=1)
+    together = max(run for run in runs if run <= MOST_TOGETHER)
     for count, point in enumerate(points, start=1):
         lab.set(**(asked := dict(zip(stops, point, strict=True))))
         lab.finish()
         filling.add(lab, asked, every_state)
-        if count % fastest == 0 and (
-            count == len(points) or sum(map(len, filling.numbers)) > PARCEL
-        ):
+        is_full = count % together == 0 and sum(map(len, filling.numbers)) > PARCEL
+        if is_full or count == len(points):
             script = filling.script()
             yield f"{FOLDER}/{sha256(script).hexdigest()[:16]}.js", script, len(filling.points)
             filling = _Parcel()

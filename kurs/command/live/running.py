@@ -6,7 +6,6 @@ import sys
 from collections.abc import Mapping
 from concurrent.futures import ProcessPoolExecutor, as_completed
 from concurrent.futures.process import BrokenProcessPool
-from contextlib import redirect_stderr, redirect_stdout
 from io import StringIO
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -86,6 +85,7 @@ def _take(live: Live, number: int, cell: Any, shown: list[Any], address: str) ->
 def _run(job: Job) -> Live:
     signal.signal(signal.SIGINT, signal.SIG_DFL)  # IPython would go on to the next cell
     os.environ |= {"KURS_ANSWERS": "off", "MPLBACKEND": "agg"}
+    sys.stdout = sys.stderr = StringIO()
     os.chdir(job.path.parent)
     sys.path.append("")
     words.use(job.language)
@@ -97,8 +97,7 @@ def _run(job: Job) -> Live:
     for number, cell in enumerate(job.cells):
         if cell.cell_type == "code":
             collector.shown = []
-            with redirect_stdout(StringIO()), redirect_stderr(StringIO()):
-                result = shell.run_cell(cell.source)
+            result = shell.run_cell(cell.source)
             if error := result.error_before_exec or result.error_in_exec:
                 live.warnings.append(f"cell {number + 1} failed with {error!r:.200}")
             try:
