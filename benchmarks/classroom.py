@@ -17,7 +17,7 @@ from uuid import uuid4
 import numpy as np
 import psutil
 from jupyter_server.services.kernels.connection.base import deserialize_binary_message
-from websocket import create_connection
+from websocket import ABNF, create_connection
 
 from benchmarks.rows import Row, judged
 from tools.browser import Server, jupyter
@@ -54,8 +54,10 @@ class Student:
         self.socket.send(json.dumps(message | {"channel": "shell"}))
 
     def receive(self) -> dict[str, Any]:
-        raw = self.socket.recv()
-        message = json.loads(raw) if isinstance(raw, str) else deserialize_binary_message(raw)
+        kind, raw = self.socket.recv_data(control_frame=True)
+        if kind == ABNF.OPCODE_PING:
+            return {}
+        message = json.loads(raw) if kind == ABNF.OPCODE_TEXT else deserialize_binary_message(raw)
         data = message["content"].get("data", {})
         self.drawn = data.get("state", {}).get("position", self.drawn)
         if "forget" in data.get("content", {}):
@@ -82,7 +84,7 @@ class Student:
         waits, draws = list[float](), random.Random(self.seed)
         for slider in draws.choices(list(SLIDERS), k=TURNS):
             if ahead:
-                self.ask(at=self.at, hand=slider, fresh=not waits)
+                self.ask(at=self.at, hand=slider, heading=0, fresh=not waits)
             self.wait(REACHING + draws.uniform(0, 2 * pause))
             first = draws.randrange(1, 100 - moves)
             for steps in range(first, first + moves):
@@ -93,7 +95,7 @@ class Student:
                     self.receive()
                 waits.append(perf_counter() - start)
                 if ahead and perf_counter() > self.asked + BETWEEN_REQUESTS:
-                    self.ask(at=self.at, hand=slider)
+                    self.ask(at=self.at, hand=slider, heading=1)
                 self.wait(min(REST, rest := draws.uniform(0, 2 * pause)))
                 if unsent and (rest > REST or steps == first + moves - 1):
                     self.report(slider)

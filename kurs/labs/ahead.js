@@ -12,6 +12,7 @@ class Ahead extends EventTarget {
   pictures = new Map();
   controls = [];
   hand = null;
+  heading = null; // as `Ahead.start` takes it
   inSight = false;
   unsent = null; // a control whose move the kernel has not heard of
 
@@ -35,13 +36,19 @@ class Ahead extends EventTarget {
     this.controls = await Promise.all(ids.map((id) => this.model.widget_manager.get_model(id)));
     this.controls.forEach((control, number) => {
       this.holdBack(control);
-      control.on(`change:${traitOf(control)}`, (_control, _value, { updated_view }) => {
+      control.on(`change:${traitOf(control)}`, (_control, place, { updated_view }) => {
         if (this.unsent !== control || !this.picture) this.release();
         if (updated_view) {
+          // A key that is pressed now and then needs only its neighbours.
+          const isDragging = this.hand === number && (this.heading !== null || this.resting);
+          this.heading = isDragging ? Math.sign(place - control.previous(traitOf(control))) || 0 : null;
           this.hand = number;
           if (this.picture) this.unsent = control;
           clearTimeout(this.resting);
-          this.resting = setTimeout(() => this.release(), REST);
+          this.resting = setTimeout(() => {
+            this.resting = null;
+            this.release();
+          }, REST);
         }
         this.dispatchEvent(new Event("change"));
         if (this.inSight) this.askSoon();
@@ -79,7 +86,8 @@ class Ahead extends EventTarget {
     clearTimeout(this.asking);
     this.asking = null;
     if (!this.model.get("draws_ahead") || !this.controls.length) return;
-    this.model.send({ at: JSON.parse(keyOf(this.position)), hand: this.hand, fresh: !this.hasAsked });
+    const { hand, heading } = this;
+    this.model.send({ at: JSON.parse(keyOf(this.position)), hand, heading, fresh: !this.hasAsked });
     this.hasAsked = true;
   }
 
@@ -89,17 +97,19 @@ class Ahead extends EventTarget {
 
   leave() {
     clearTimeout(this.asking);
-    this.asking = this.hand = null;
+    this.asking = this.hand = this.heading = null;
     if (this.hasAsked) this.model.send({ left: true });
   }
 
   watch(lab, signal) {
     const on = (node, kinds, handle) =>
       kinds.split(" ").forEach((kind) => node.addEventListener(kind, handle, { capture: true, signal }));
-    on(lab, "pointerover focusin", ({ target, buttons }) => {
+    on(lab, "pointerover focusin", ({ type, target, buttons }) => {
       const name = target.closest(`[class*="${CONTROL}"]`)?.className.match(`${CONTROL}(\\d+)`);
-      if (!name || +name[1] === this.hand || (buttons && this.unsent)) return;
-      this.hand = +name[1];
+      const heading = type === "focusin" ? null : 0;
+      const isKnown = +name?.[1] === this.hand && (heading === null || this.heading !== null);
+      if (!name || isKnown || (buttons && this.resting)) return;
+      [this.hand, this.heading] = [+name[1], heading];
       this.ask();
     });
     on(lab, "pointerleave", ({ target, pointerType }) => target === lab && pointerType !== "touch" && this.leave());

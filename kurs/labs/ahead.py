@@ -12,11 +12,15 @@ from typing import Any
 from kurs.base.waiting import notebook_shell
 from kurs.labs.positions import Position, neighbours, settings_at
 
-FAR, FEW, NEAR = 500, 8, 2  # steps each way: a slider under the hand, any other control, the rest
+# Steps each way: for a slider that is being dragged or may be, for any other control that the hand
+# is on, and for the rest.
+FAR, FEW, NEAR = 500, 6, 2
 # Seconds: of work for one request, of work for one picture, between parcels, and of a rest.
 MOST_WORK, SLOWEST, BETWEEN_PARCELS, REST = 1.5, 0.25, 0.04, 0.5
 MOST_HELD = 16_000_000  # characters that the browser keeps for a lab
-MAKING_ROOM = 10  # seconds of pause for each one that others kept the cores beyond their share
+MAKING_ROOM = 10  # seconds of pause for each that it waited for a core, beyond as long as it worked
+
+Step = tuple[int, Position]  # a control's number, and where moving it leads
 
 _cell_is_running = Event()
 _asked: set["Ahead"] = set()
@@ -85,8 +89,13 @@ class Ahead:
                 self._sent, self._slow, self._held = set(), set(), 0
                 self._send({"forget": True})
 
-    def start(self, at: Sequence[Any], hand: int | None, fresh: bool = False) -> None:
-        """`hand` is the number of the control that it is on. A `fresh` browser holds nothing."""
+    def start(
+        self, at: Sequence[Any], hand: int | None, heading: int | None = None, fresh: bool = False
+    ) -> None:
+        """`hand` is the number of the control that it is on. A `fresh` browser holds nothing.
+
+        In a drag, `heading` is 1 or -1, for up or down the track. It is 0 if a drag may begin.
+        """
         if fresh:
             self.forget()
         with self._sending:
@@ -94,29 +103,32 @@ class Ahead:
             _asked.add(self)
             if not _cell_is_running.is_set():
                 self._over = Event()
-                job = tuple(at), hand, self._over, self._sent
+                job = tuple(at), hand, heading, self._over, self._sent
                 self.worker = Thread(target=self._work, args=job, name=__name__, daemon=True)
                 self.worker.start()
 
-    def _along(self, at: Position, axis: int, in_hand: bool) -> list[tuple[int, Position]]:
+    def _along(self, at: Position, axis: int, reach: int, heading: int = 0) -> list[Step]:
         control = list(self._controls.values())[axis]
-        reach = NEAR if not in_hand else FAR if hasattr(control, "readout") else FEW
-        places = [at[axis], *neighbours(control, at[axis], reach)]
+        reach = reach if hasattr(control, "readout") else min(reach, FEW)
+        places = [at[axis], *neighbours(control, at[axis], reach, heading)]
         return [(axis, (*at[:axis], place, *at[axis + 1 :])) for place in places]
 
-    def _work(self, at: Position, hand: int | None, over: Event, sent: set[Position]) -> None:
+    def _work(
+        self, at: Position, hand: int | None, heading: int | None, over: Event, sent: set[Position]
+    ) -> None:
         with self._drawing:
             if hand is not None:
-                self._send_in_parcels(self._pictures(self._along(at, hand, True), over, sent), sent)
+                track = self._along(at, hand, FEW if heading is None else FAR, heading or 0)
+                self._send_in_parcels(self._pictures(track, over, sent), sent)
                 over.wait(REST)  # each move makes the other controls' pictures useless
-            tracks = [self._along(at, axis, False) for axis in range(len(at))]
+            tracks = [self._along(at, axis, NEAR) for axis in range(len(at))]
             nearest_first = [step for ring in zip_longest(*tracks) for step in ring if step]
             self._send_in_parcels(self._pictures(nearest_first, over, sent), sent)
 
     def _pictures(
-        self, wanted: Sequence[tuple[int, Position]], over: Event, sent: set[Position]
+        self, wanted: Sequence[Step], over: Event, sent: set[Position]
     ) -> Iterator[tuple[Position, list[str]]]:
-        spent = 0.0
+        spent = waited = 0.0
         for axis, position in wanted:
             if over.is_set() or spent > MOST_WORK:
                 return
@@ -130,10 +142,11 @@ class Ahead:
                 continue
             finally:
                 clock, work = perf_counter() - clock, process_time() - work
-                spent += work
+                spent, waited = spent + work, waited + clock - 2 * work
                 if work > SLOWEST:
                     self._slow.add(axis)
-            over.wait(MAKING_ROOM * (clock - 2 * work))
+            over.wait(MAKING_ROOM * waited)
+            waited = min(waited, 0)
 
     def _send_in_parcels(self, pictures: Iterator[tuple[Position, list[str]]], sent: Any) -> None:
         ready, due = [], perf_counter() + BETWEEN_PARCELS / 2

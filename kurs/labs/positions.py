@@ -6,6 +6,7 @@ from typing import Any
 from kurs.labs.settings import value_of
 
 Position = tuple[Any, ...]
+TURNING = 5  # a step against the hand's heading counts as so many
 
 
 def _place(control: Any) -> Any:
@@ -27,7 +28,7 @@ def settings_at(controls: Mapping[str, Any], position: Position) -> dict[str, An
     }
 
 
-def neighbours(control: Any, place: Any, reach: int) -> Iterator[Any]:
+def neighbours(control: Any, place: Any, reach: int, heading: int = 0) -> Iterator[Any]:
     """Up to `reach` steps each way, nearest first. A text has none."""
     if hasattr(control, "max"):
         low, high, step = control.min, control.max, control.step or 1
@@ -35,9 +36,9 @@ def neighbours(control: Any, place: Any, reach: int) -> Iterator[Any]:
         return
     else:
         low, high, step = 0, len(getattr(control, "options", (False, True))) - 1, 1
-    for distance in range(1, reach + 1):
-        for steps in distance, -distance:
-            # Sums of steps leave dust, such as 1e-17 for 0.
-            near = float(f"{round(place / step + steps, 6) * step:.13g}")
-            if low <= near <= high:
-                yield near if hasattr(control, "max") else type(place)(near)
+    ways = [steps for distance in range(1, reach + 1) for steps in (distance, -distance)]
+    for steps in sorted(ways, key=lambda n: abs(n) * (TURNING if n * heading < 0 else 1)):
+        # Sums of steps leave dust, such as 1e-17 for 0.
+        near = float(f"{round(place / step + steps, 6) * step:.13g}")
+        if low <= near <= high:
+            yield near if hasattr(control, "max") else type(place)(near)

@@ -146,7 +146,7 @@ def test_a_picture_comes_while_the_kernel_cannot_answer_but_not_from_before_a_ce
     lab, gate = shown(page, "import json\n" + GATED), link.server.folder / "open"
     knob, picture = handle(lab, "N"), lab.locator(".kurs-stage > :first-child")
     try:
-        knob.focus()
+        knob.hover()
         until(page, lambda: in_the_kernel(page, "len(lab.ahead._sent)") == 31)
         page.wait_for_timeout(300)
         for n in range(1, 4):

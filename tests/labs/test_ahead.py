@@ -37,7 +37,7 @@ def an_idle_machine(monkeypatch):
 
 
 def ask(lab, hand=None, wait=True, **more):
-    request = {"at": json.loads(json.dumps(lab.view.position)), "hand": hand, **more}
+    request = {"at": json.loads(json.dumps(lab.view.position)), "hand": hand, "heading": 0} | more
     lab.view._handle_custom_msg(request, [])
     if wait and lab.ahead.worker:
         lab.ahead.worker.join()
@@ -70,6 +70,11 @@ def test_the_track_under_the_hand_comes_nearest_first_and_then_the_others_neighb
     track = [(a, 0.1) for a in (3, 4, 2, 5, 1, 6, 0, 7, 8, 9)]
     assert ask(lab, hand=0) == [*track, (3, 0.2), (3, 0), (3, 0.3), (3, -0.1)]
     assert "9 and 0.1" in lab.view.held[9, 0.1] and "3 and 0.0" in lab.view.held[3, 0]
+
+
+def test_a_drag_is_served_on_its_way_first_and_a_key_only_nearby():
+    assert [a for a, _b in ask(two_sliders(), hand=0, heading=-1)][:6] == [3, 2, 1, 0, 4, 5]
+    assert max(b for _a, b in ask(two_sliders(), hand=1, heading=None)) == 0.7
 
 
 def test_no_picture_is_drawn_twice_unless_the_browser_is_new():
