@@ -14,6 +14,7 @@ class Ahead extends EventTarget {
   hand = null;
   heading = null; // as `Ahead.start` takes it
   inSight = false;
+  quietUntil = 0; // on a crowded server, even a request is in the way
   unsent = null; // a control whose move the kernel has not heard of
 
   constructor(model) {
@@ -24,6 +25,8 @@ class Ahead extends EventTarget {
         this.release();
         this.pictures = new Map();
         if (this.inSight) this.askSoon();
+      } else if (message.pause) {
+        this.quietUntil = Date.now() + 1000 * message.pause;
       } else if (message.pictures) {
         const { pictures } = this; // they may be forgotten while they are unpacked
         for (const [position, pieces] of await unpack(buffer)) pictures.set(keyOf(position), pieces);
@@ -85,7 +88,7 @@ class Ahead extends EventTarget {
   ask() {
     clearTimeout(this.asking);
     this.asking = null;
-    if (!this.model.get("draws_ahead") || !this.controls.length) return;
+    if (!this.model.get("draws_ahead") || !this.controls.length || Date.now() < this.quietUntil) return;
     const { hand, heading } = this;
     this.model.send({ at: JSON.parse(keyOf(this.position)), hand, heading, fresh: !this.hasAsked });
     this.hasAsked = true;

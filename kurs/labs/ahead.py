@@ -3,13 +3,15 @@
 import gzip
 import json
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import suppress
 from functools import cache
 from itertools import zip_longest
 from threading import Event, Lock, Thread, current_thread
-from time import perf_counter, process_time
+from time import perf_counter
 from typing import Any
 
 from kurs.base.waiting import notebook_shell
+from kurs.labs.crowding import Crowding
 from kurs.labs.positions import Position, neighbours, settings_at
 
 # Steps each way: for a slider that is being dragged or may be, for any other control that the hand
@@ -18,11 +20,10 @@ FAR, FEW, NEAR = 500, 6, 2
 # Seconds: of work for one request, of work for one picture, between parcels, and of a rest.
 MOST_WORK, SLOWEST, BETWEEN_PARCELS, REST = 1.5, 0.25, 0.04, 0.5
 MOST_HELD = 16_000_000  # characters that the browser keeps for a lab
-MAKING_ROOM = 10  # seconds of pause for each that it waited for a core, beyond as long as it worked
 
 Step = tuple[int, Position]  # a control's number, and where moving it leads
 
-_cell_is_running = Event()
+_cell_is_running, _crowding = Event(), Crowding()
 _asked: set["Ahead"] = set()
 
 
@@ -101,7 +102,9 @@ class Ahead:
         with self._sending:
             self.stop()
             _asked.add(self)
-            if not _cell_is_running.is_set():
+            if pause := _crowding.pause:
+                self._send({"pause": pause})
+            elif not _cell_is_running.is_set():
                 self._over = Event()
                 job = tuple(at), hand, heading, self._over, self._sent
                 self.worker = Thread(target=self._work, args=job, name=__name__, daemon=True)
@@ -128,25 +131,19 @@ class Ahead:
     def _pictures(
         self, wanted: Sequence[Step], over: Event, sent: set[Position]
     ) -> Iterator[tuple[Position, list[str]]]:
-        spent = waited = 0.0
+        spent = 0.0
         for axis, position in wanted:
-            if over.is_set() or spent > MOST_WORK:
+            if over.is_set() or spent > MOST_WORK or _crowding.pause:
                 return
             if position in sent or axis in self._slow:
                 continue
             sent.add(position)
-            clock, work = perf_counter(), process_time()
-            try:
+            # The lab will show an error if the hand does go there.
+            with _crowding.watching(), suppress(Exception):
                 yield position, self._draw(settings_at(self._controls, position))
-            except Exception:  # the lab will show it, if the hand does go there
-                continue
-            finally:
-                clock, work = perf_counter() - clock, process_time() - work
-                spent, waited = spent + work, waited + clock - 2 * work
-                if work > SLOWEST:
-                    self._slow.add(axis)
-            over.wait(MAKING_ROOM * waited)
-            waited = min(waited, 0)
+            spent += _crowding.worked
+            if _crowding.worked > SLOWEST:
+                self._slow.add(axis)
 
     def _send_in_parcels(self, pictures: Iterator[tuple[Position, list[str]]], sent: Any) -> None:
         ready, due = [], perf_counter() + BETWEEN_PARCELS / 2

@@ -14,10 +14,11 @@ START = f"""import os, sys, time
 sys.path.append({str(ROOT)!r})
 os.environ["KURS_ANSWERS"] = "off"  # so that each lab and card starts afresh
 from kurs import exercises, labs, words
-from kurs.labs import controls
+from kurs.labs import controls, crowding
 from kurs.labs.lab import Lab
 from kurs.plots import Text
 from tests.helpers.worlds import WORLDS
+crowding.PATIENCE = 1e9  # or other tests would keep it from drawing ahead
 words.use("en")"""
 
 

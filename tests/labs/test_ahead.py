@@ -10,7 +10,7 @@ import pytest
 from IPython.core.events import EventManager, available_events
 
 from kurs import labs
-from kurs.labs import ahead, controls
+from kurs.labs import ahead, controls, crowding
 from kurs.labs.lab import Lab
 from kurs.labs.positions import settings_at
 from kurs.labs.view import View
@@ -20,9 +20,11 @@ from tests.helpers.every_lab import NAMES, pictures_for
 
 @pytest.fixture(autouse=True)
 def an_idle_machine(monkeypatch):
-    for name, value in {"REST": 0, "MAKING_ROOM": 0, "MOST_WORK": 1e9, "SLOWEST": 1e9}.items():
+    for name, value in {"REST": 0, "MOST_WORK": 1e9, "SLOWEST": 1e9}.items():
         monkeypatch.setattr(ahead, name, value)
     monkeypatch.setattr(ahead, "_cell_is_running", Event())
+    monkeypatch.setattr(ahead, "_crowding", crowding.Crowding())
+    monkeypatch.setattr(crowding, "PATIENCE", 1e9)
 
     def receive(view, message, buffers=()):
         held = {} if "forget" in message else vars(view).get("held", {})
@@ -181,6 +183,26 @@ def test_the_browser_holds_only_so_much(monkeypatch):
 def test_slow_work_is_given_up(monkeypatch, limit, count):
     monkeypatch.setattr(ahead, limit, 0)
     assert len(ask(two_sliders())) == count
+
+
+def test_it_leaves_a_crowded_server_alone_for_longer_and_longer(monkeypatch):
+    clock = SimpleNamespace(now=0.0, worked=0.0, waits=0.0)
+
+    def draw(a, b):
+        clock.now, clock.worked = clock.now + 0.01 + clock.waits, clock.worked + 0.01
+
+    monkeypatch.setattr(crowding, "PATIENCE", 0.03)
+    monkeypatch.setattr(crowding, "perf_counter", lambda: clock.now)
+    monkeypatch.setattr(crowding, "process_time", lambda: clock.worked)
+    lab = two_sliders(draw)
+
+    def after(seconds, waits):
+        clock.now, clock.waits = clock.now + seconds, waits
+        return len(ask(lab, hand=0, fresh=True))
+
+    assert [after(0, 0.005), after(0, 0.03), after(1, 0)] == [14, 2, 0]
+    assert [after(1.5, 0.03), after(3, 0), after(6, 0)] == [1, 0, 14]
+    assert [after(30, 0.03), after(3, 0)] == [2, 14]
 
 
 def test_a_setting_that_fails_is_left_for_the_lab_to_report():
