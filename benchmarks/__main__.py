@@ -11,7 +11,7 @@ from tools.warm import warm
 
 PARTS = (
     "computing", "online", "peer", "planning", "functions", "reading", "labs", "redrawing",
-    "distance", "kernels", "classroom", "marking",
+    "distance", "pages", "kernels", "classroom", "marking",
 )  # fmt: skip
 COLUMNS = "", "kurs", "baseline", "ratio", "target", ""
 

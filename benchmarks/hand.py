@@ -18,7 +18,7 @@ WATCH = """selector => {
         last = picture;
         await picture.decode?.();
         requestAnimationFrame(() => setTimeout(() => window.painted.push(performance.now())));
-    }).observe(document.querySelector('.jp-OutputArea'),
+    }).observe(document.querySelector('.jp-OutputArea, .live-lab'),
         {childList: true, attributes: true, characterData: true, subtree: true});
 }"""
 
