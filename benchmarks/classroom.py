@@ -22,7 +22,7 @@ from websocket import ABNF, create_connection
 from benchmarks.rows import Row, judged
 from tools.browser import Server, jupyter
 
-STUDENTS, TURNS = 20, 8
+STUDENTS, TURNS = 20, 5
 REST, BETWEEN_REQUESTS, REACHING = 0.12, 0.2, 0.3  # seconds, as in ahead.js and hand.py
 SLIDERS = {0: 0.01, 2: 0.01, 3: 1}  # by their places among the controls, with their steps
 CELL = """import json
@@ -109,12 +109,11 @@ class Student:
 
 
 def _waits(what: str, pool: Any, students: list[Student], moves: int, pause: float) -> Row:
-    figures = []
-    for ahead in True, False:
-        waits = list(
-            pool.map(partial(Student.slide, ahead=ahead, moves=moves, pause=pause), students)
-        )
-        figures.append(1000 * np.array([np.mean(waits), np.percentile(waits, 95)]))
+    waits: dict[bool, list[Any]] = {True: [], False: []}
+    for ahead in True, False, False, True:  # so that a change in the cores' speed counts for both
+        slide = partial(Student.slide, ahead=ahead, moves=moves, pause=pause)
+        waits[ahead] += pool.map(slide, students)
+    figures = [1000 * np.array([np.mean(w), np.percentile(w, 95)]) for w in waits.values()]
     ours, plain = ("{:.0f} and {:.0f} ms".format(*pair) for pair in figures)
     row = Row(f"wait, {what}: mean and 95th percentile", ours, plain)
     return judged(row, "≤ 1.1×", bool((figures[0] <= 1.1 * figures[1]).all()))

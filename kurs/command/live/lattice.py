@@ -68,7 +68,7 @@ def parcels(
 ) -> Iterator[tuple[str, bytes, int]]:
     """Each file's name, its content and its number of pictures. The name follows the content."""
     points, filling = list(product(*stops.values())), _Parcel()
-    runs = accumulate(map(len, reversed(stops.values())), mul, initial=1)
+    runs = accumulate(map(len, [*stops.values()][::-1]), mul, initial=1)
     together = max(run for run in runs if run <= MOST_TOGETHER)
     for count, point in enumerate(points, start=1):
         lab.set(**(asked := dict(zip(stops, point, strict=True))))
