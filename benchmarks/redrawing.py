@@ -17,7 +17,7 @@ from tools.browser import Server, chromium, handle, jupyter, notebook, show_cell
 from tools.relay import far_from
 
 SLIDERS = "Exploration", "Step size", "Sweeps"
-PRESSES = 21
+PRESSES = 15
 LESSON = "09-coverage"  # the one with the dashboard
 DASHBOARD = "from kurs import labs\nlabs.dashboard()"
 BASELINE = f"""import sys; sys.path.append({str(Path(__file__).parents[1])!r})

@@ -16,15 +16,19 @@ class Ahead extends EventTarget {
   inSight = false;
   quietUntil = 0; // on a crowded server, even a request is in the way
   unsent = null; // a control whose move the kernel has not heard of
+  outdated = true; // a cell may have run since the kernel last drew
+  moved = false; // by the hand, since then
 
   constructor(model) {
     super();
     this.model = model;
+    model.on("change:kurs_changed", () => this.moved && (this.outdated = this.moved = false));
     model.on("msg:custom", async (message, [buffer] = []) => {
       if (message.forget) {
         this.release();
         this.pictures = new Map();
-        if (this.inSight) this.askSoon();
+        this.outdated = true;
+        this.askSoon(0);
       } else if (message.pause) {
         this.quietUntil = Date.now() + 1000 * message.pause;
       } else if (message.pictures) {
@@ -41,23 +45,27 @@ class Ahead extends EventTarget {
       this.holdBack(control);
       control.on(`change:${traitOf(control)}`, (_control, place, { updated_view }) => {
         if (this.unsent !== control || !this.picture) this.release();
-        if (updated_view) {
-          // A key that is pressed now and then needs only its neighbours.
-          const isDragging = this.hand === number && (this.heading !== null || this.resting);
-          this.heading = isDragging ? Math.sign(place - control.previous(traitOf(control))) || 0 : null;
-          this.hand = number;
-          if (this.picture) this.unsent = control;
-          clearTimeout(this.resting);
-          this.resting = setTimeout(() => {
-            this.resting = null;
-            this.release();
-          }, REST);
-        }
+        if (updated_view) this.onMove(number, Math.sign(place - control.previous(traitOf(control))) || 0);
         this.dispatchEvent(new Event("change"));
-        if (this.inSight) this.askSoon();
+        this.askSoon(BETWEEN_REQUESTS);
       });
     });
-    if (this.inSight) this.askSoon();
+    this.askSoon(0);
+  }
+
+  onMove(number, heading) {
+    // A key that is pressed now and then needs only its neighbours. One that is held is a drag.
+    const isSame = this.hand === number;
+    const beginsToRepeat = isSame && this.heading === null && this.resting;
+    this.heading = beginsToRepeat || (isSame && this.heading !== null) ? heading : null;
+    [this.hand, this.moved] = [number, true];
+    if (beginsToRepeat) this.ask();
+    if (this.picture && !this.outdated) this.unsent = this.controls[number];
+    clearTimeout(this.resting);
+    this.resting = setTimeout(() => {
+      this.resting = null;
+      this.release();
+    }, REST);
   }
 
   get position() {
@@ -94,8 +102,8 @@ class Ahead extends EventTarget {
     this.hasAsked = true;
   }
 
-  askSoon() {
-    this.asking ??= setTimeout(() => this.ask(), this.pictures.size ? BETWEEN_REQUESTS : 0);
+  askSoon(delay) {
+    if (this.inSight) this.asking ??= setTimeout(() => this.ask(), delay);
   }
 
   leave() {

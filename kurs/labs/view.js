@@ -34,7 +34,7 @@ function render(model, el, ahead) {
     const position = model.get("position");
     const [drawn, wanted] = [position, ahead.position].map((at) => keyOf(at ?? []));
     const agrees = !position || !ahead.controls.length || drawn === wanted;
-    const early = !agrees && ahead.picture;
+    const early = (!agrees || (ahead.outdated && ahead.moved)) && ahead.picture;
     since = early ? new Set() : agrees || since?.has(drawn) ? null : since?.add(wanted);
     if (early) show(stage, early);
     else if (!since) show(stage, fromTheKernel()); // unless it is older than what is on show

@@ -52,7 +52,8 @@ LOGGED = """import json
 lab, drawn = labs.{}(), []
 lab.view.observe(lambda change: drawn.append(change.new), "position")
 lab"""
-GATED = """from kurs.labs.ahead import drawing_ahead
+GATED = """import json
+from kurs.labs.ahead import drawing_ahead
 word = "old"
 def draw(n):
     while n and not drawing_ahead() and not os.path.exists("open"):
@@ -143,7 +144,7 @@ def test_after_random_moves_every_picture_was_the_controls_own_and_the_kernel_ag
 
 
 def test_a_picture_comes_while_the_kernel_cannot_answer_but_not_from_before_a_cell(page, link):
-    lab, gate = shown(page, "import json\n" + GATED), link.server.folder / "open"
+    lab, gate = shown(page, GATED), link.server.folder / "open"
     knob, picture = handle(lab, "N"), lab.locator(".kurs-stage > :first-child")
     try:
         knob.hover()
@@ -165,3 +166,19 @@ def test_a_picture_comes_while_the_kernel_cannot_answer_but_not_from_before_a_ce
         gate.touch()
     expect(picture).to_contain_text("new n is 29.")
     expect(picture).to_have_css("opacity", "1")
+
+
+def test_a_step_away_and_back_leaves_no_picture_from_before_a_cell(page, link):
+    (link.server.folder / "open").touch()
+    lab = shown(page, GATED)
+    handle(lab, "N").press("ArrowRight")
+    until(page, lambda: "n is 1." in in_the_kernel(page, "repr(lab)"))
+    page.evaluate(f"{PANEL}.model.cells.get(2).sharedModel.setSource('word = \"new\"')")
+    run(page, "below")
+    handle(lab, "N").focus()
+    until(page, lambda: in_the_kernel(page, "[word, len(lab.ahead._sent)]") == ["new", 8])
+    page.wait_for_timeout(300)
+    for key in "ArrowRight", "ArrowLeft":
+        page.keyboard.press(key)
+    assert "new n is 1." in lab.inner_text()
+    until(page, lambda: "new n is 1." in in_the_kernel(page, "repr(lab)"))

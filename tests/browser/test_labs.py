@@ -227,7 +227,7 @@ def test_the_state_slider_follows_a_typed_map(page):
 
 
 @pytest.mark.needs("04-bellman")
-def test_the_early_sweeps_have_room_and_a_key_is_one_message(page):
+def test_the_early_sweeps_have_room_and_a_key_is_one_move_at_most(page):
     lab = shown(page, "labs.planning()")
     knob = handle(lab, "Sweeps")
     knob.click()
@@ -237,13 +237,15 @@ def test_the_early_sweeps_have_room_and_a_key_is_one_message(page):
     page.evaluate("""() => {
         window.sent = [];
         jupyterapp.shell.currentWidget.sessionContext.session.kernel.anyMessage.connect(
-            (_, { msg }) => msg.content.comm_id && sent.push(msg.content.data.method));
+            (_, { msg, direction }) => direction == 'send' && sent.push(msg.content.data?.state));
     }""")
     for n in range(1, 15):
         press(page, "ArrowRight")
         expect(lab).to_contain_text(f"after {n} sweep")
     assert knob.bounding_box()["x"] - start > 45
-    assert page.evaluate("sent") == ["update", "echo_update", "update"] * 14
+    page.wait_for_function("sent.some(state => state?.value == 14)")
+    values = [state["value"] for state in page.evaluate("sent") if state]
+    assert values == sorted(set(values))
     press(page, *["ArrowRight"] * 50)
     expect(lab).to_contain_text("after 64 sweeps")
 

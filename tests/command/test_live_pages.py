@@ -12,8 +12,9 @@ from nbclient import NotebookClient
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook, new_output
 from playwright.sync_api import expect
 
-from kurs import labs, words
+from kurs import Grid, labs, words
 from kurs.command.live import stops
+from kurs.command.live.labs import Live
 from kurs.labs import controls
 from kurs.labs.lab import Lab
 from tests.helpers.course import TRANSLATIONS
@@ -185,6 +186,16 @@ def test_without_stops_sliders_share_the_pictures_along_their_tracks():
     assert found["exploration"] == [0, 0.2, 0.33, 0.67, 1] and "state" not in found
     assert found["sweeps"] == [0, 13, 40, 47, 200]
     assert prod(map(len, found.values())) < 2 * stops.USUAL_PICTURES
+
+
+def test_a_large_world_gets_fewer_pictures_and_a_huge_one_only_some_states():
+    def planning(rows):
+        return labs.planning(world=Grid("S" + "\n".join(["." * 30] * rows)[1:-1] + "G"))
+
+    assert "state" not in stops.stops_of(planning(30), {})
+    assert len(stops.stops_of(labs.td(world=Grid("S" + "." * 898 + "G")), {})["sweeps"]) <= 3
+    given = {"sweeps": [], "in_place": [], "state": [0, 5]}
+    assert "only some of the states" in Live().add(planning(40), given, "")
 
 
 @pytest.mark.parametrize(

@@ -112,7 +112,7 @@ function bringToLife(section, lab) {
   }
 
   function pick(wanted) {
-    if (!field("state") || !states.includes(wanted)) return false;
+    if (!states.includes(wanted)) return false;
     put("state", states.indexOf((state = wanted)));
     update();
     return true;
@@ -141,7 +141,7 @@ function bringToLife(section, lab) {
     setTimeout(update); // once the fields have their first values
   });
   form.addEventListener("submit", (event) => event.preventDefault());
-  pickStates(stage, pick, walk);
+  if (field("state")) pickStates(stage, pick, walk);
   keepHeight(stage, stage.parentElement);
   names.forEach((name) => label(name, lab.controls[name][placeOf(name)]));
   form.hidden = false;

@@ -41,9 +41,7 @@ class Live:
     def add(self, lab: Lab, given: Mapping[str, Sequence[Any]], notebook: str) -> str:
         """Draws its pictures, and gives its HTML."""
         if not lab.prompt:
-            note = _(
-                "This lab calls your own code, so it needs Python. Here it is a still picture."
-            )
+            note = _("This lab calls your own code, so it needs Python.")
             still = "" if lab.error else lab.picture.html()
             return f"<aside>{questions.in_a_notebook(note, notebook)}</aside>{still}"
         stops, every_state, first = stops_of(lab, given), has_every_state(lab), lab.settings
@@ -54,6 +52,8 @@ class Live:
             lab.picture.html(),
         )
         notes += [form.note] if form.lacking else []
+        if "state" in stops and len(stops["state"]) < len(lab.controls["state"].options):
+            notes.append(_("On this page, only some of the states can be picked."))
         known: dict[str, Any] = {
             "controls": {k: [label_of(lab.controls[k], v) for v in stops[k]] for k in stops},
             "states": stops.get("state", []),

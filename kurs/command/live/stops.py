@@ -13,12 +13,13 @@ from kurs.labs.typed import Counter, TypedNumber
 
 USUAL_PICTURES, MOST_PICTURES = 600, 20_000
 FEWEST_STOPS, MOST_STOPS, COUNTED = 2, 21, 3
-FEW_STATES = 12
+FEW_STATES, USUAL_STATES, MOST_STATES = 12, 250, 1000
 
 
 def has_every_state(lab: Lab) -> bool:
     """Whether each picture can give all the states' panels, so that the state needs no stops."""
-    return "state" in lab.controls and any(panel.for_state for panel in lab.picture.panels)
+    can = "state" in lab.controls and any(panel.for_state for panel in lab.picture.panels)
+    return can and len(lab.controls["state"].options) <= MOST_STATES
 
 
 def _offered(control: Any) -> list[Any]:
@@ -59,11 +60,12 @@ def stops_of(lab: Lab, given: Mapping[str, Sequence[Any]]) -> dict[str, list[Any
     Otherwise a choice keeps all its options, a counter has its first few, and the sliders share
     what is left of the usual number of pictures. A text is left out.
     """
-    stops, sliders = _checked(lab, given), []
+    stops, sliders, pictures = _checked(lab, given), [], float(USUAL_PICTURES)
     for name, control in lab.controls.items():
         offered = _offered(control)
         if name == "state" and has_every_state(lab):
             stops.pop(name, None)
+            pictures *= min(USUAL_STATES / len(offered), 1)
         elif name in stops or not offered:
             continue
         elif isinstance(control, Counter):
@@ -72,7 +74,7 @@ def stops_of(lab: Lab, given: Mapping[str, Sequence[Any]]) -> dict[str, list[Any
             sliders.append(name)
         else:
             stops[name] = offered
-    share = (USUAL_PICTURES / max(prod(map(len, stops.values())), 1)) ** (1 / max(len(sliders), 1))
+    share = (pictures / max(prod(map(len, stops.values())), 1)) ** (1 / max(len(sliders), 1))
     for name in sliders:
         stops[name] = _spread(lab.controls[name], min(max(int(share), FEWEST_STOPS), MOST_STOPS))
 
