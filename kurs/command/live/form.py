@@ -30,7 +30,7 @@ def _field(name: str, control: Any, values: Sequence[Any], first: Any) -> str:
             f"{escape(label)}</label>"
             for n, label in enumerate(labels)
         )
-        return f'<span role="radiogroup" aria-label="{title}">{"".join(tabs)}</span>'
+        return f'<span role="radiogroup" aria-label="{title}">{title} {"".join(tabs)}</span>'
     options = (
         f"<option value={n}{' selected' * (n == chosen)}>{escape(label[:LONGEST_LABEL])}</option>"
         for n, label in enumerate(labels)
