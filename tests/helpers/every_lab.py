@@ -45,6 +45,7 @@ def assert_names_the_number_in_the_box(lab, key):
 def pictures_for(lab, settings):
     """As the lab draws them when its controls are moved there: with few runs, and then with all."""
     with lab._lock:
+        getattr(lab, "_full", {}).clear()  # or an earlier visit would leave it all its runs
         for keys in {"my_map"}, settings.keys() - {"state", "step"}, settings.keys():
             with lab.holding():  # in this order, since each may move the next
                 for key in keys & settings.keys():
