@@ -13,7 +13,7 @@ class Ahead extends EventTarget {
   controls = [];
   hand = null;
   heading = null; // as `Ahead.start` takes it
-  inSight = false;
+  inSight = new Set(); // of the lab's views: a slide is a second one
   quietUntil = 0; // on a crowded server, even a request is in the way
   unsent = null; // a control whose move the kernel has not heard of
   outdated = true; // a cell may have run since the kernel last drew
@@ -103,7 +103,7 @@ class Ahead extends EventTarget {
   }
 
   askSoon(delay) {
-    if (this.inSight) this.asking ??= setTimeout(() => this.ask(), delay);
+    if (this.inSight.size) this.asking ??= setTimeout(() => this.ask(), delay);
   }
 
   leave() {
@@ -130,14 +130,14 @@ class Ahead extends EventTarget {
     on(window, "keydown", ({ key }) => key in ARROWS || this.release());
 
     const sight = new IntersectionObserver((changes) => {
-      this.inSight = changes.at(-1).isIntersecting;
-      if (this.inSight) this.ask();
+      this.inSight[changes.at(-1).isIntersecting ? "add" : "delete"](lab);
+      if (this.inSight.size) this.ask();
       else this.leave();
     });
     sight.observe(lab);
     signal.addEventListener("abort", () => {
       sight.disconnect();
-      this.inSight = false;
+      this.inSight.delete(lab);
     });
   }
 }

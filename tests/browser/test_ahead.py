@@ -10,7 +10,7 @@ from kurs import labs
 from kurs.labs.positions import settings_at
 from tests.helpers.every_lab import NAMES, pictures_for
 from tests.helpers.live import run, shown, workbench
-from tests.helpers.slides import PANEL
+from tests.helpers.slides import PANEL, present, slides
 from tools.browser import handle, load_empty, new_page
 from tools.relay import far_from
 
@@ -182,3 +182,40 @@ def test_a_step_away_and_back_leaves_no_picture_from_before_a_cell(page, link):
         page.keyboard.press(key)
     assert "new n is 1." in lab.inner_text()
     until(page, lambda: "new n is 1." in in_the_kernel(page, "repr(lab)"))
+
+
+def step_past_the_first_pictures(lab, numbers):
+    for n in numbers:
+        handle(lab, "N").press("ArrowRight")
+        expect(lab).to_contain_text(f"old n is {n}.")
+        until(lab.page, lambda n=n: in_the_kernel(lab.page, f"({n + 6},) in lab.ahead._sent"))
+        lab.page.wait_for_timeout(200)
+
+
+def test_a_slide_draws_ahead_and_so_does_the_notebook_afterwards(page, link):
+    (gate := link.server.folder / "open").touch()
+    lab = shown(page, GATED)
+    page.evaluate(f"{PANEL}.model.cells.get(1).setMetadata('slideshow', {{slide_type: 'slide'}})")
+    present(page)
+    page.keyboard.press("Tab")  # or the arrows would page
+    step_past_the_first_pictures(slide := slides(page).locator(".kurs-lab"), range(1, 4))
+    gate.unlink()
+    try:
+        handle(slide, "N").press("ArrowRight")
+        expect(slide).to_contain_text("old n is 4.")
+    finally:
+        gate.touch()
+        slides(page).click(position={"x": 5, "y": 5})
+        page.keyboard.press("Escape")
+    step_past_the_first_pictures(lab, range(5, 8))
+
+
+def test_it_still_draws_ahead_when_a_second_view_has_closed(page, link):
+    (link.server.folder / "open").touch()
+    lab = shown(page, GATED)
+    page.evaluate("void jupyterapp.commands.execute('notebook:create-output-view')")
+    expect(second := page.locator(".jp-LinkedOutputView .k-head")).to_be_in_viewport()
+    page.wait_for_timeout(500)
+    page.get_by_role("tab", name="Output View").locator(".lm-TabBar-tabCloseIcon").click()
+    expect(second).to_have_count(0)
+    step_past_the_first_pictures(lab, range(1, 4))
