@@ -1,6 +1,7 @@
 """Every lab over a slow link, and what a minute's use costs, beside not drawing ahead."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 from itertools import cycle
 from pathlib import Path
 from statistics import median
@@ -9,6 +10,7 @@ from time import monotonic
 
 import psutil
 from playwright.sync_api import Locator, Page
+from playwright.sync_api import TimeoutError as PlaywrightTimeoutError
 
 from benchmarks.hand import drag, key_to_picture, watch
 from benchmarks.rows import Row, beside
@@ -16,24 +18,26 @@ from kurs import labs
 from tools.browser import chromium, handle, jupyter, notebook, write_notebook
 from tools.relay import Link, far_from
 
-PRESSES = 3
+PRESSES, PATIENCE_MS = 3, 5000
 CELL = "from kurs import labs\nlab = labs.{name}()\nlab.view.draws_ahead = {ahead}\nlab"
 
 
-def _presses(knob: Locator) -> float:
+def _presses(knob: Locator) -> Iterator[float]:
     now, top = (float(knob.get_attribute(f"aria-value{end}") or 0) for end in ("now", "max"))
-    key = "ArrowLeft" if now > top / 2 else "ArrowRight"
-    return median(key_to_picture(knob, key) for _ in range(PRESSES))
+    for _ in range(PRESSES):
+        with suppress(PlaywrightTimeoutError):  # values that have settled give the same picture
+            yield key_to_picture(knob, "ArrowLeft" if now > top / 2 else "ArrowRight")
 
 
-def _slowest_slider(page: Page) -> tuple[float, str]:
+def _sliders(page: Page) -> dict[str, list[float]]:
+    page.set_default_timeout(PATIENCE_MS)
     times = {}
     for slider in page.locator(".widget-slider").all():
-        times[slider.locator("label").inner_text()] = _presses(slider.locator(".noUi-handle"))
+        times[slider.locator("label").inner_text()] = [*_presses(slider.locator(".noUi-handle"))]
         page.get_by_role("button", name="Reset").click()
         page.mouse.move(0, 0)
         page.wait_for_timeout(800)
-    return max(zip(times.values(), times, strict=True))
+    return times
 
 
 def _a_minute(page: Page, link: Link) -> tuple[float, float]:
@@ -70,7 +74,13 @@ def measure() -> Iterator[Row]:
         ours, plain = (_a_minute(p, link) for on in (True, False) for p in opened("dashboard", on))
         for what, unit, a, b in zip(("sent", "worked"), ("MB", "s"), ours, plain, strict=True):
             yield Row(f"{what} in a minute", f"{a:.1f} {unit}", f"{b:.1f} {unit}", f"{a / b:.1f}×")
-        [(without, _)] = map(_slowest_slider, opened("dashboard", False))
+        [plainly] = map(_sliders, opened("dashboard", False))
+        without, presses = max(map(median, plainly.values())), []
         for name in sorted(set(labs.__all__) - {"repeat", "source"}):
-            [(seconds, slider)] = map(_slowest_slider, opened(name, True))
+            [times] = map(_sliders, opened(name, True))
+            seconds, slider = max((median(each), slider) for slider, each in times.items())
+            presses += times.values()
             yield beside(f"key to picture: {name}, {slider}", seconds, without)
+        yield beside("the slowest single press", max(map(max, presses)), without)
+        timed = f"{sum(map(len, presses))} of {PRESSES * len(presses)}"
+        yield Row("presses that changed the picture", timed)
