@@ -8,6 +8,7 @@ from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from pathlib import Path
 from select import select
+from socket import IPPROTO_TCP, TCP_QUICKACK
 from tempfile import TemporaryDirectory
 from time import perf_counter
 from typing import Any
@@ -22,7 +23,7 @@ from websocket import ABNF, create_connection
 from benchmarks.rows import Row, judged
 from tools.browser import Server, jupyter
 
-STUDENTS, TURNS = 20, 5
+STUDENTS, TURNS, FRAME_MS = 20, 5, 1000 / 60
 REST, BETWEEN_REQUESTS, REACHING = 0.12, 0.2, 0.3  # seconds, as in ahead.js and hand.py
 SLIDERS = {0: 0.01, 2: 0.01, 3: 1}  # by their places among the controls, with their steps
 CELL = """import json
@@ -52,6 +53,8 @@ class Student:
         header = {"msg_id": uuid4().hex, "msg_type": kind, "session": "", "version": "5.3"}
         message = {"header": header, "parent_header": {}, "metadata": {}, "content": content}
         self.socket.send(json.dumps(message | {"channel": "shell"}))
+        # Or one move in twenty waits 40 ms for an acknowledgement, and decides the percentile.
+        self.socket.sock.setsockopt(IPPROTO_TCP, TCP_QUICKACK, 1)
 
     def receive(self) -> dict[str, Any]:
         kind, raw = self.socket.recv_data(control_frame=True)
@@ -108,18 +111,22 @@ class Student:
         return waits
 
 
-def _waits(what: str, pool: Any, students: list[Student], moves: int, pause: float) -> Row:
+def _waits(what: str, each: Any, students: list[Student], moves: int, pause: float) -> Row:
     waits: dict[bool, list[Any]] = {True: [], False: []}
     for ahead in True, False, False, True:  # so that a change in the cores' speed counts for both
         slide = partial(Student.slide, ahead=ahead, moves=moves, pause=pause)
-        waits[ahead] += pool.map(slide, students)
+        waits[ahead] += each(slide, students)
     figures = [1000 * np.array([np.mean(w), np.percentile(w, 95)]) for w in waits.values()]
     ours, plain = ("{:.0f} and {:.0f} ms".format(*pair) for pair in figures)
     row = Row(f"wait, {what}: mean and 95th percentile", ours, plain)
-    return judged(row, "≤ 1.1×", bool((figures[0] <= 1.1 * figures[1]).all()))
+    later = figures[0] - figures[1]
+    return judged(row, "no later; within a frame", later[0] <= 0 and later[1] < FRAME_MS)
 
 
 def measure() -> Iterator[Row]:
+    # Alone, since the server would hang up on the others for not answering its pings.
+    with TemporaryDirectory() as folder, jupyter(Path(folder)) as server:
+        yield _waits("one moves twice a second", map, [Student(server, 0)], 6, 0.5)
     with (
         TemporaryDirectory() as folder,
         jupyter(Path(folder)) as server,
@@ -130,9 +137,8 @@ def measure() -> Iterator[Row]:
         yield Row(
             f"{STUDENTS} start at once, until all have a picture", f"{perf_counter() - start:.0f} s"
         )
-        yield _waits("one moves twice a second", pool, students[:1], 6, 0.5)
-        yield _waits("all move twice a second", pool, students, 6, 0.5)
-        yield _waits("all drag", pool, students, 30, 0.025)
+        yield _waits("all move twice a second", pool.map, students, 6, 0.5)
+        yield _waits("all drag", pool.map, students, 30, 0.025)
         parent = psutil.Process(server.pid)
         memory = [kernel.memory_full_info() for kernel in parent.children()]
         assert len(memory) == STUDENTS
