@@ -219,3 +219,17 @@ def test_it_still_draws_ahead_when_a_second_view_has_closed(page, link):
     page.get_by_role("tab", name="Output View").locator(".lm-TabBar-tabCloseIcon").click()
     expect(second).to_have_count(0)
     step_past_the_first_pictures(lab, range(1, 4))
+
+
+def test_the_kernels_echo_of_an_earlier_move_loses_no_step(page, link):
+    (link.server.folder / "open").touch()
+    knob = handle(lab := shown(page, GATED), "N")
+    knob.hover()
+    until(page, lambda: in_the_kernel(page, "len(lab.ahead._sent)") == 31)
+    page.wait_for_timeout(300)
+    knob.focus()
+    for rest in [600, 150, *[30] * 18]:  # the second step is sent, and comes back amid the others
+        page.keyboard.press("ArrowRight")
+        page.wait_for_timeout(rest)
+    expect(lab).to_contain_text("old n is 20.", timeout=5000)
+    until(page, lambda: in_the_kernel(page, "lab.settings") == {"n": 20})

@@ -12,7 +12,7 @@ from nbclient import NotebookClient
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook, new_output
 from playwright.sync_api import expect
 
-from kurs import Grid, labs, words
+from kurs import MDP, Grid, labs, words
 from kurs.command.live import stops
 from kurs.command.live.labs import Live
 from kurs.labs import controls
@@ -34,6 +34,20 @@ name = controls.choice({MARKUP!r}, ["plain", {MARKUP!r}])
 Lab("Own", draw, {{"n": controls.slider("N", 1, 0, 4), "name": name}})"""
 STOPS = {"exploration": [0, 1], "step_size": [1], "sweeps": [5, 200], "data_set": []}
 DASHBOARD = f"import kurs\nkurs.use_language({LANGUAGE!r})\nkurs.labs.dashboard()"
+# A state is a row of the first one's Q table, and a column of the second's.
+TABLES = [
+    f"labs.q_table(world=MDP([[[1 / {n}] * {n}] * 2] * {n}, [[0, 1]] * {n}, 0.9, horizon=9))"
+    for n in (4, 40)
+]
+
+
+def lab_of(source):
+    return eval(source, {"labs": labs, "MDP": MDP})
+
+
+def with_first_settings(source):
+    names = lab_of(source).controls.keys() - {"state"}
+    return new_code_cell(source, metadata={"stops": {name: [] for name in names}})
 
 
 @pytest.fixture(scope="module")
@@ -43,7 +57,9 @@ def out(tmp_path_factory):
     own = [OWN, "exercises.Number('Twice 3?', 6)", "labs.td(update=lambda *given: 0.0, sweeps=1)"]
     long = new_markdown_cell("A line.\n\n" * 200)
     dashboard = new_code_cell("from kurs import labs\n" + DASHBOARD, metadata={"stops": STOPS})
-    for name, cells in {"own": map(new_code_cell, own), "dashboard": [long, dashboard]}.items():
+    tables = [new_code_cell("from kurs import MDP, labs"), *map(with_first_settings, TABLES)]
+    notebooks = {"own": map(new_code_cell, own), "dashboard": [long, dashboard], "tables": tables}
+    for name, cells in notebooks.items():
         notebook = new_notebook(cells=list(cells))
         NotebookClient(notebook, resources={"metadata": {"path": folder}}).execute()
         nbformat.write(notebook, folder / f"{name}.ipynb")
@@ -118,6 +134,17 @@ def test_keys_walk_the_map_and_buttons_work_on_a_static_host(each_browser, out, 
         expect(lab).to_contain_text("0.05")  # a rate that is no stop is named as needing Python
         assert lab.get_by_role("button", name="0.05").count() == 0
         host.shutdown()
+
+
+@pytest.mark.slow
+def test_a_picked_state_is_outlined_as_a_row_or_a_column(browser, out):
+    with browser.new_page() as page:
+        page.goto((out / "tables.html").as_uri())
+        for source, shown in zip(TABLES, page.locator(".live-lab").all(), strict=True):
+            for key in "Home", "ArrowRight", "ArrowRight":
+                shown.locator("[name=state]").press(key)
+            (lab := lab_of(source)).set(state=2)
+            wait_until_it_shows(shown, lab.view.html)
 
 
 @pytest.mark.slow
