@@ -53,6 +53,7 @@ class Student:
         header = {"msg_id": uuid4().hex, "msg_type": kind, "session": "", "version": "5.3"}
         message = {"header": header, "parent_header": {}, "metadata": {}, "content": content}
         self.socket.send(json.dumps(message | {"channel": "shell"}))
+        assert self.socket.sock
         # Or one move in twenty waits 40 ms for an acknowledgement, and decides the percentile.
         self.socket.sock.setsockopt(IPPROTO_TCP, TCP_QUICKACK, 1)
 

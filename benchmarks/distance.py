@@ -75,7 +75,7 @@ def measure() -> Iterator[Row]:
         for what, unit, a, b in zip(("sent", "worked"), ("MB", "s"), ours, plain, strict=True):
             yield Row(f"{what} in a minute", f"{a:.1f} {unit}", f"{b:.1f} {unit}", f"{a / b:.1f}×")
         [plainly] = map(_sliders, opened("dashboard", False))
-        without, presses = max(map(median, plainly.values())), []
+        without, presses = max(map(median, plainly.values())), list[list[float]]()
         for name in sorted(set(labs.__all__) - {"repeat", "source"}):
             [times] = map(_sliders, opened(name, True))
             seconds, slider = max((median(each), slider) for slider, each in times.items())
