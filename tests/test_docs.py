@@ -122,7 +122,7 @@ def test_the_room_sees_what_the_guide_says(call, said):
     names = {"labs": labs, "shop": inventory(), "rule": SHOP_RULE}
     if "trace=trace" in call:
         names["trace"] = kurs.read_log(EXAMPLE_LOG)
-    words = seen(eval(call, names)).text
+    words = seen(eval(call, names)).text.replace("\xa0★", " ★")
     quoted = re.findall(r"\*\*(.*?)\*\*", said)
     assert quoted and [text for text in quoted if text not in words] == []
 
