@@ -101,7 +101,7 @@ def assert_backed(path, known):
 def test_the_still_that_lesson_09_asks_about_has_its_blue_dots():
     path = ROOT / "lessons/09-coverage.ipynb"
     (cell,) = [c for c in cells(path, "code") if "many_data_sets" in c.source]
-    promised = int(re.search(r"on (\d+) data sets. Each blue dot", prose(path))[1])
+    promised = int(re.search(r"ready=(\d+)", cell.source)[1])
     still = Seen(cell.outputs[0].metadata.kurs_html)["Exact return"]
     assert len(still.series(f"{promised} of")[1]) == 5 * promised
 
