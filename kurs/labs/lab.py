@@ -18,7 +18,7 @@ from kurs.labs import controls as make
 from kurs.labs import saving
 from kurs.labs.ahead import Ahead
 from kurs.labs.positions import Position, position_of
-from kurs.labs.settings import accepted, value_of
+from kurs.labs.settings import accepted, options_of, value_of
 from kurs.labs.stills import Bundle, Still
 from kurs.labs.view import View
 from kurs.plots.panels import Part
@@ -139,7 +139,7 @@ class Lab:
 
     def _pick(self, state: int) -> None:
         picker = self.controls.get("state")
-        if picker and any(state == option for _name, option in picker.options):
+        if picker and any(state == option for _name, option in options_of(picker)):
             picker.value = state
 
     def _answer(self, request: dict[str, Any]) -> None:

@@ -1,5 +1,6 @@
 """A control's value as code gives it, and as a caption writes it."""
 
+from collections.abc import Sequence
 from typing import Any
 
 from kurs.base import checks
@@ -8,12 +9,36 @@ from kurs.labs.typed import DecimalSlider
 from kurs.words import _
 
 
+def options_of(control: Any) -> Sequence[tuple[str, Any]]:
+    """Labels and values, however they were given. Nothing, unless just one is chosen."""
+    return control._options_full if isinstance(getattr(control, "index", None), int) else ()
+
+
+def ends_of(control: Any) -> tuple[Any, ...]:
+    """The least and the greatest value. Nothing, unless it holds one number between them."""
+    if not (hasattr(control, "max") and isinstance(control.value, int | float)):
+        return ()
+    ends = [number_at(control, control.min), number_at(control, control.max)]
+    ends += map(without_dust, ends[:])  # as `value_of` gives them
+    return min(ends), max(ends)
+
+
+def number_at(control: Any, place: float) -> Any:
+    """A log slider's track has the exponents."""
+    number = control.base**place if hasattr(control, "base") else place
+    return round(number) if isinstance(control.max, int) else float(number)
+
+
+def without_dust(value: Any) -> Any:
+    """The browser sends 0.1 as 0.09999999999999999."""
+    return float(f"{value:.13g}") if isinstance(value, float) else value
+
+
 def accepted(name: str, control: Any, value: Any) -> Any:
     """Check a setting given in code. A widget would quietly move it into range."""
     if isinstance(control, StatePicker):
         value = control.states.index(value)
-    if hasattr(control, "options"):
-        allowed = [option for _label, option in control.options]
+    if allowed := [option for _label, option in options_of(control)]:
         if value not in allowed:
             raise ValueError(
                 _(
@@ -24,9 +49,9 @@ def accepted(name: str, control: Any, value: Any) -> Any:
                 )
             )
         return allowed[allowed.index(value)]
-    if hasattr(control, "max"):
+    if ends := ends_of(control):
         check = checks.whole if isinstance(control.max, int) else checks.number
-        number = check(name, value, control.min, control.max)
+        number = check(name, value, *ends)
         # The browser shows the nearest step. A slider that waits for release does not report it.
         silent = isinstance(control, DecimalSlider) and not control.continuous_update
         return control.nearest(number) if silent else number
@@ -35,15 +60,11 @@ def accepted(name: str, control: Any, value: Any) -> Any:
 
 
 def value_of(control: Any) -> Any:
-    """The browser sends 0.1 as 0.09999999999999999."""
-    return float(f"{control.value:.13g}") if isinstance(control.value, float) else control.value
+    return control.value if options_of(control) else without_dust(control.value)
 
 
 def label_of(control: Any, value: Any) -> str:
-    for option in getattr(control, "options", ()):
-        if isinstance(option, tuple) and option[1] == value:
-            value = option[0]
-            break
+    value = next((label for label, option in options_of(control) if option == value), value)
     if isinstance(value, bool):
         value = _("on") if value else _("off")
     elif isinstance(value, float):

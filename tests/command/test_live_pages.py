@@ -28,10 +28,11 @@ from kurs.labs import controls
 from kurs.labs.lab import Lab
 from kurs.plots import Text
 from her_module import halved
-def draw(n, name):
-    return [Text(f"{{name}} > 1/{{n}} is {{halved(2 / n)}}", [])]
-name = controls.choice({MARKUP!r}, ["plain", {MARKUP!r}])
-Lab("Own", draw, {{"n": controls.slider("N", 1, 0, 4), "name": name}})"""
+import ipywidgets
+def draw(hidden, name):
+    return [Text(f"{{name}} > 1/{{hidden}} is {{halved(2 / hidden)}}", [])]
+name = ipywidgets.Dropdown(description={MARKUP!r}, options=["plain", {MARKUP!r}])
+Lab("Own", draw, {{"hidden": controls.slider("Hidden units", 1, 0, 4), "name": name}})"""
 STOPS = {"exploration": [0, 1], "step_size": [1], "sweeps": [5, 200], "data_set": []}
 DASHBOARD = f"import kurs\nkurs.use_language({LANGUAGE!r})\nkurs.labs.dashboard()"
 # A state is a row of the first one's Q table, and a column of the second's.

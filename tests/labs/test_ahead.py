@@ -211,7 +211,7 @@ def test_a_setting_that_fails_is_left_for_the_lab_to_report():
     assert (4, 0.1) not in held and (5, 0.1) in held and lab.error is None
 
 
-@pytest.mark.parametrize("odd", [widgets.DatePicker, lambda: widgets.Dropdown(options=["ab", "c"])])
+@pytest.mark.parametrize("odd", [widgets.DatePicker, widgets.IntRangeSlider])
 def test_a_lab_with_an_unusual_control_works_without_it(odd):
     parts = {"a": controls.slider("A", 3, 0, 9), "odd": odd()}
     lab = Lab("Odd", lambda a, odd: [Text(f"a is {a}", [])], parts, settings={"a": 5})

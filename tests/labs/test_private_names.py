@@ -1,7 +1,8 @@
-"""The private names that kurs/labs/subshells.py and kurs/labs/stills.py lean on."""
+"""The private names that subshells.py, stills.py and settings.py of kurs/labs/ lean on."""
 
 from inspect import getsource, signature
 
+import ipywidgets as widgets
 from ipykernel.comm.comm import BaseComm
 from ipykernel.kernelbase import Kernel
 
@@ -19,6 +20,10 @@ def test_a_prompt_labs_reply_subshell_for_gives_the_browsers_choice():
     slider = controls.slider("N", 0, 0, 5)
     Lab("Prompt", lambda n: [], {"n": slider})
     assert slider.comm._reply_subshell_for({}, "the browser's") == "the browser's"
+
+
+def test_ipywidgets_still_keeps_labels_and_values_in_options_full():
+    assert widgets.Dropdown(options=[1, 2])._options_full == (("1", 1), ("2", 2))
 
 
 def test_ipywidgets_still_gives_a_view_by_repr_mimebundle():

@@ -8,7 +8,7 @@ from typing import Any
 import ipywidgets as widgets
 
 from kurs.labs.lab import Lab
-from kurs.labs.settings import label_of
+from kurs.labs.settings import label_of, options_of
 from kurs.words import _, listed
 
 LONGEST_LABEL = 32
@@ -16,8 +16,8 @@ LONGEST_LABEL = 32
 
 def _field(name: str, control: Any, values: Sequence[Any], first: Any) -> str:
     labels, chosen = [label_of(control, value) for value in values], values.index(first)
-    title, named = escape(control.description), f'name="{escape(name)}"'
-    if isinstance(control, widgets.Checkbox) and len(values) == 2:
+    title, named = escape(control.description or name), f'name="{escape(name)}"'
+    if isinstance(control.value, bool) and not options_of(control) and len(values) == 2:
         return f'<label><input type="checkbox" {named}{" checked" * chosen}> {title}</label>'
     if hasattr(control, "readout") or hasattr(control, "max"):
         return (
@@ -72,7 +72,7 @@ class Form:
             if (name := self._names.get(member, "")) in self._stops:
                 yield _field(name, member, self._stops[name], self._lab.settings[name])
             elif name:
-                self.lacking.append(member.description)
+                self.lacking.append(member.description or name)
             elif member in self._lab.off_the_page:
                 continue
             elif isinstance(member, widgets.Box):

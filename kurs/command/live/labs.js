@@ -144,7 +144,7 @@ function bringToLife(section, lab) {
   if (field("state")) pickStates(stage, pick, walk);
   keepHeight(stage, stage.parentElement);
   names.forEach((name) => label(name, lab.controls[name][placeOf(name)]));
-  form.hidden = false;
+  form.removeAttribute("hidden"); // a control of that name would hide the property
 
   const sight = new IntersectionObserver((changes) => changes.at(-1).isIntersecting && update(), { rootMargin: "150% 0px" });
   sight.observe(section);

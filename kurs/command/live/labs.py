@@ -13,7 +13,7 @@ from kurs.command.live.lattice import parcels
 from kurs.command.live.stops import has_every_state, stops_of
 from kurs.labs import view
 from kurs.labs.lab import Lab
-from kurs.labs.settings import label_of
+from kurs.labs.settings import label_of, options_of
 from kurs.words import _, said
 
 STYLE = Path(__file__).with_name("labs.css").read_text("utf-8")
@@ -35,7 +35,7 @@ class Live:
             "loading": _("Loading…"),
             "lost": _("The pictures could not be loaded. Move a control to try again."),
         }
-        given = json.dumps([self.labs, sentences]).replace("<", r"\u003c")
+        given = json.dumps([self.labs, sentences], default=str).replace("<", r"\u003c")
         return f"{{\nconst [LABS, SENTENCES] = {given};\n{_SCRIPT}}}\n" if self.labs else ""
 
     def add(self, lab: Lab, given: Mapping[str, Sequence[Any]], notebook: str) -> str:
@@ -46,13 +46,13 @@ class Live:
             return f"<aside>{questions.in_a_notebook(note, notebook)}</aside>{still}"
         stops, every_state, first = stops_of(lab, given), has_every_state(lab), lab.settings
         notes = [lab.finish()]
-        states = [state for _name, state in lab.controls["state"].options] if every_state else []
+        states = [state for _name, state in options_of(lab.controls.get("state")) if every_state]
         form, picture = (
             Form(lab, stops | {"state": states} if states else stops),
             lab.picture.html(),
         )
         notes += [form.note] if form.lacking else []
-        if "state" in stops and len(stops["state"]) < len(lab.controls["state"].options):
+        if "state" in stops and len(stops["state"]) < len(options_of(lab.controls["state"])):
             notes.append(_("On this page, only some of the states can be picked."))
         known: dict[str, Any] = {
             "controls": {k: [label_of(lab.controls[k], v) for v in stops[k]] for k in stops},

@@ -11,7 +11,7 @@ from typing import Any
 
 from kurs.labs.ahead import parcel
 from kurs.labs.lab import Lab
-from kurs.labs.settings import label_of
+from kurs.labs.settings import label_of, options_of
 from kurs.plots import web
 
 FOLDER = "pictures"
@@ -44,7 +44,7 @@ class _Parcel:
         if lab.error:
             point["error"] = lab.error
             return
-        states = lab.controls["state"].options if every_state else ()
+        states = options_of(lab.controls["state"]) if every_state else ()
         point["states"] = self.number(json.dumps(states, ensure_ascii=False))
         frame, *panels = lab.view.pieces
         variants = [
