@@ -194,6 +194,29 @@ def test_a_notebook_is_run_only_if_asked_only_as_far_as_needed_and_not_for_a_kep
     assert "as saved" in (tmp_path / "live/a.html").read_text("utf-8")
 
 
+HABITS = """%matplotlib inline
+%config InlineBackend.figure_format = "retina"
+%load_ext autoreload
+%autoreload 2
+import asyncio, ipywidgets, matplotlib.pyplot as plt
+from IPython.display import clear_output
+from kurs.labs import controls, lab
+await asyncio.sleep(0)
+!echo noise
+plt.plot([1, 2])
+plt.show()
+display("first", display_id=True).update("second")
+clear_output(wait=True)
+ipywidgets.interact(lambda n: n, n=(0, 3))
+lab.Lab("Hers", lambda n: [], {"n": controls.slider("N", 0, 0, 1)})"""
+
+
+def test_a_notebook_with_the_usual_habits_runs_as_in_jupyter(tmp_path):
+    saved_with_a_lab(tmp_path, HABITS)
+    assert export(tmp_path, tmp_path / "out", "--live") == (0, "")
+    assert 'type="range"' in (tmp_path / "out/a.html").read_text("utf-8")
+
+
 @pytest.mark.slow
 @pytest.mark.parametrize(
     ("source", "said"),

@@ -61,6 +61,11 @@ class _Collector(DisplayFormatter):
         return {}, {}
 
 
+class _Shell(InteractiveShell):
+    def enable_gui(self, gui: str | None = None) -> None:
+        """`%matplotlib` asks for an event loop, and no window needs one."""
+
+
 def _stops_in(metadata: Any) -> Any:
     """A notebook's keys are sorted when it is saved, so a built lesson lists their order."""
     stops = metadata.get("stops", {})
@@ -89,10 +94,7 @@ def _run(job: Job) -> Live:
     os.chdir(job.path.parent)
     sys.path.append("")
     words.use(job.language)
-    live, shell = (
-        Live(),
-        InteractiveShell.instance(config=Config({"HistoryManager": {"enabled": False}})),
-    )
+    live, shell = Live(), _Shell.instance(config=Config({"HistoryManager": {"enabled": False}}))
     shell.display_formatter = collector = _Collector()
     for number, cell in enumerate(job.cells):
         if cell.cell_type == "code":
