@@ -24,7 +24,8 @@ _REWORDED = {
     r"\\dots(?=\s*(?:[-+=]|\\times))": r"\\cdots",
     ":=": r"\\coloneq ",
     r"\\sim(?![a-zA-Z])": r"\\thicksim",
-    r"\\text(?=\{[^}]*(?<!\\)\$)": r"\\hbox",
+    r"\\(text|textrm|textnormal|mbox)(?=\{[^}]*(?<!\\)\$)": r"\\hbox",
+    r"\\(begin|end)\{align\}": r"\\\1{align*}",
     r"\\(begin|end)\{(aligned|eqnarray\*?)\}": r"\\\1{split}",
     r"\\(begin|end)\{(gathered|gather\*?|multline\*?)\}": r"\\\1{displaylines}",
     r"\\(begin|end)\{equation\*?\}|\\label\{[^}]*\}|(?<=\\\\)\[[\d.]+\w\w\]": "",
@@ -56,6 +57,8 @@ def _mend_symbol(node: Element, in_script: bool) -> None:
     text = unescape(node.text or "")
     if node.get("minsize") and (code := convert_symbol(text)):  # as in \big\{
         text = chr(int(code, 16))
+    if node.tag == "mtext" and re.search(r"(?<!\\)\$", text):
+        raise ValueError(text)
     text = re.sub(r"\\([%$&#_])", r"\1", text)
     if "\\" in text[:-1] or (node.tag == "mi" and node.text in ("&", "\\")):
         raise ValueError(text)

@@ -31,6 +31,10 @@ def drawn(tex):
         (r"\begin{equation} a \label{first} \end{equation}", "math", "a"),
         (r"\begin{cases} 1 & \text{if $a$} \\ 0 & \text{5\%} \end{cases}", "mtd + mtd mi", "a"),
         (r"\text{5\%}", "mtext", "5%"),
+        (r"\text{\$5}", "mtext", "$5"),
+        (r"\textrm{if $a$}", "mi", "a"),
+        (r"\mbox{if $a$}", "mi", "a"),
+        (r"\begin{align} a &= b \\ &= c \end{align}", "math", "a=b=c"),
         (r"\hat Q", "mover[accent]", "Qˆ"),
         (r"\overline{AB} + 1", "[style*=border-top]", "AB"),
         (r"\boxed{x} + 1", "[style*=border]", "x"),
@@ -66,6 +70,10 @@ def test_unknown_or_broken_tex_is_found_in_prose_and_on_a_card(tex):
     for html in fragments.markdown(f"${tex}$"), markup.paragraph(f"$${tex}$$", with_code=True):
         assert unknown_in(html) == [tex]
         assert BeautifulSoup(html, "html.parser").text.strip() == tex
+
+
+def test_dollars_that_would_be_shown_raw_are_found():
+    assert unknown_in(formula(r"\textbf{if $a$}", wide=True)) == [r"\textbf{if $a$}"]
 
 
 def test_tex_that_is_quoted_as_code_is_no_fault():
