@@ -35,4 +35,4 @@ def neighbours(control: Any, place: Any, reach: int, heading: int = 0) -> Iterat
         # Sums of steps leave dust, such as 1e-17 for 0.
         near = float(f"{round(place / step + steps, 6) * step:.13g}")
         if low <= near <= high:
-            yield type(place)(near)
+            yield near if ends_of(control) else type(place)(near)

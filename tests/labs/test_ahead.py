@@ -205,6 +205,11 @@ def test_it_leaves_a_crowded_server_alone_for_longer_and_longer(monkeypatch):
     assert [after(30, 0.03), after(3, 0)] == [2, 14]
 
 
+def test_a_decimal_slider_has_neighbours_where_the_browser_sends_a_whole_number():
+    held = ask(two_sliders(settings={"b": 0}), hand=1, at=[3, 0])
+    assert {b for a, b in held if a == 3} == {n / 10 for n in range(-10, 11)}
+
+
 def test_a_setting_that_fails_is_left_for_the_lab_to_report():
     lab = two_sliders(lambda a, b: 1 / (a - 4))
     held = ask(lab, hand=0)
