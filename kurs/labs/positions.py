@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping
 from typing import Any
 
 from kurs.labs.settings import ends_of, options_of, value_of
+from kurs.labs.typed import stepped
 
 Position = tuple[Any, ...]
 TURNING = 5  # a step against the hand's heading counts as so many
@@ -32,7 +33,5 @@ def neighbours(control: Any, place: Any, reach: int, heading: int = 0) -> Iterat
         return
     ways = [steps for distance in range(1, reach + 1) for steps in (distance, -distance)]
     for steps in sorted(ways, key=lambda n: abs(n) * (TURNING if n * heading < 0 else 1)):
-        # Sums of steps leave dust, such as 1e-17 for 0.
-        near = float(f"{round(place / step + steps, 6) * step:.13g}")
-        if low <= near <= high:
+        if low <= (near := stepped(place, steps, step)) <= high:
             yield near if ends_of(control) else type(place)(near)

@@ -5,7 +5,7 @@ from typing import Any
 
 from kurs.base import checks
 from kurs.labs.state_picker import StatePicker
-from kurs.labs.typed import DecimalSlider
+from kurs.labs.typed import DecimalSlider, without_dust
 from kurs.words import _
 
 
@@ -27,11 +27,6 @@ def number_at(control: Any, place: float) -> Any:
     """A log slider's track has the exponents."""
     number = control.base**place if hasattr(control, "base") else place
     return round(number) if isinstance(control.max, int) else float(number)
-
-
-def without_dust(value: Any) -> Any:
-    """The browser sends 0.1 as 0.09999999999999999."""
-    return float(f"{value:.13g}") if isinstance(value, float) else value
 
 
 def accepted(name: str, control: Any, value: Any) -> Any:

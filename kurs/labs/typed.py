@@ -11,6 +11,16 @@ from kurs.language.numerals import read_number
 from kurs.words import _
 
 
+def without_dust(value: Any) -> Any:
+    """The browser sends 0.1 as 0.09999999999999999."""
+    return float(f"{value:.13g}") if isinstance(value, float) else value
+
+
+def stepped(start: float, steps: float, step: float) -> float:
+    """A plain sum of steps leaves dust, such as 1e-17 for 0."""
+    return without_dust(float(round(start / step + steps, 6) * step))
+
+
 class Typed(widgets.DOMWidget):
     """Answers each of the browser's requests with a note, which is empty if all went as asked."""
 
@@ -37,9 +47,7 @@ class TypedNumber(Typed):
 
     def offered(self) -> Sequence[float]:
         count = round((self.max - self.min) / self.step)
-        # Sums of steps leave dust, such as 1e-17 for 0.
-        steps = (round(self.min / self.step + n, 6) for n in range(count + 1))
-        return [type(self.value)(f"{n * self.step:.13g}") for n in steps]
+        return [type(self.value)(stepped(self.min, n, self.step)) for n in range(count + 1)]
 
     def nearest(self, number: float) -> float:
         offered = self.offered()

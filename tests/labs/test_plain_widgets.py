@@ -19,6 +19,7 @@ KINDS = {
     "mapping": (lambda: widgets.Select(options={"one": 1, "two": 2}), 2, [1, 2]),
     "lists": (lambda: widgets.RadioButtons(options=[("a", [1]), ("b", [2])]), [2], [[1], [2]]),
     "tenths": (lambda: widgets.SelectionSlider(options=TENTHS, index=2), 0.1, TENTHS),
+    "numpy": (lambda: widgets.Dropdown(options=np.arange(2)), 1, [0, 1]),
     "toggle": (widgets.ToggleButton, True, [False, True]),
     "log": (lambda: widgets.FloatLogSlider(0.1, min=-3, max=0, step=1), 1, [0.001, 0.01, 0.1, 1]),
     "uneven": (lambda: widgets.IntSlider(min=0, max=11, step=3), 3, [0, 3, 6, 9, 11]),
@@ -70,7 +71,8 @@ def test_on_a_page_it_works_or_is_named_as_needing_python(make, other, stops, na
         assert (found[0], found[-1]) == pytest.approx(stops)
     else:
         assert found == stops
-    html = Live().add(lab, {}, "")
+    html = (live := Live()).add(lab, {}, "")
+    assert all(file in live.script() for file in live.files)
     assert (f"use them in the notebook: {name}." in html) == (stops is None)
     assert (f'name="{name}"' in html) == (stops is not None)
     assert "only some of the states" not in html

@@ -8,8 +8,8 @@ import numpy as np
 
 from kurs.base import checks
 from kurs.labs.lab import Lab
-from kurs.labs.settings import accepted, ends_of, number_at, options_of, without_dust
-from kurs.labs.typed import Counter
+from kurs.labs.settings import accepted, ends_of, number_at, options_of
+from kurs.labs.typed import Counter, stepped, without_dust
 
 USUAL_PICTURES, MOST_PICTURES = 600, 20_000
 FEWEST_STOPS, MOST_STOPS, COUNTED = 2, 21, 3
@@ -36,8 +36,7 @@ def _spread(control: Any, count: int) -> list[Any]:
     step = control.step or (high - low) / 100 or 1
     shares, places = zip((0, low), *getattr(control, "stops", ()), (1, high), strict=True)
     steps = ((np.interp(np.linspace(0, 1, count), shares, places) - low) / step).round(6).round()
-    near = np.minimum(low + steps * step, high)
-    near[abs(near) < step / 1e6] = 0  # sums of steps leave dust, such as 1e-17
+    near = np.clip([stepped(low, n, step) for n in steps], low, high)
     return [without_dust(number_at(control, place)) for place in near]
 
 
