@@ -149,6 +149,25 @@ def test_a_picked_state_is_outlined_as_a_row_or_a_column(browser, out):
 
 
 @pytest.mark.slow
+@pytest.mark.parametrize("by", ["keys", "a click"])
+def test_a_state_picked_before_the_pictures_arrive_is_kept(browser, out, by):
+    with browser.new_page() as page:
+        held = []
+        page.route("**/pictures/*", lambda route: held.append(route))
+        page.goto((out / "tables.html").as_uri(), wait_until="domcontentloaded")
+        shown = page.locator(".live-lab").first
+        expect(shown.get_by_role("status")).to_contain_text("Loading")
+        if by == "keys":
+            shown.locator("[name=state]").press("Home")
+        else:
+            shown.locator(".k-tile-map").first.click(position={"x": 3, "y": 3})
+        for route in held:
+            route.continue_()
+        (lab := lab_of(TABLES[0])).set(state=0)
+        wait_until_it_shows(shown, lab.view.html)
+
+
+@pytest.mark.slow
 def test_pictures_are_fetched_when_near_and_their_loss_is_told(browser, out, tmp_path, dashboard):
     shutil.copy(out / "dashboard.html", tmp_path)
     with browser.new_page() as page:

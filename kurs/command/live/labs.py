@@ -56,7 +56,7 @@ class Live:
             notes.append(_("On this page, only some of the states can be picked."))
         known: dict[str, Any] = {
             "controls": {k: [label_of(lab.controls[k], v) for v in stops[k]] for k in stops},
-            "states": stops.get("state", []),
+            "states": states or stops.get("state", []),
             "state": first["state"] if every_state else None,
             "files": [],
         }
