@@ -9,16 +9,24 @@ export const RIGHT_TO_LEFT = new RegExp(`[${LETTERS}]`);
 // Code, a formula, a gap, a printed array or an escape.
 const WHOLE = raw`\x60[^\x60\n]+\x60|\$[^$\n]+\$|\{[^{}\n]*\}|\[[-+.,\de ]+\](?!\()|\\.`;
 const BREAK = raw`[${LETTERS}\n|·«»“”]|[.:;!?](?![^\s*)])`;
-const STRETCH = new RegExp(`(?:${WHOLE}|(?!${BREAK}).)+`, "gu");
+const WORD = raw`\p{L}\p{N}_`;
+// Such as (a | b), or a pair that is typed with an Arabic comma.
+const BRACKETED = raw`\((?:[^()${LETTERS}\n]|(?<=\d)،(?= ?[-−]?\d))*\)|(?<=[${WORD}])\|(?=[${WORD}])`;
+// A sign that touches a right-to-left word joins it to its neighbour, as in 0.9*WORD.
+const JOINING = raw`(?<=[${LETTERS}])(?:[*/=^]+|[<>]=?(?=[\d.−-]))|(?:[*/=^+]{1,2}|(?<=\d)[<>]=?)(?=[\u0621-\u064a\u05d0-\u05ea])`;
+const STRETCH = new RegExp(`${JOINING}|((?:${WHOLE}|${BRACKETED}|(?!${BREAK}|${JOINING}).)+)`, "gu");
 const BRACKETS = new RegExp(raw`${WHOLE}|[()\[\]]`, "gu");
 const OPERATOR = / [=+−×*/±<>≤≥≈⇒] /;
 // Side by side with no operator, as in "SARSA 20.5", two things are two parts of the sentence.
-const WORD = raw`\p{L}\p{N}_`;
 const NEIGHBOURS = new RegExp(
   raw`${WHOLE}|(?<=[${WORD})}%\x60$*]) (?=[\d({−+\x60$])|(?<=[\d)}%\x60$]) (?=[${WORD}])|(?<=\]) (?=\[)`,
   "gu",
 );
-const CORE = new RegExp(raw`^([\s,=+−×/±←→–—…]*\s|,|)(.*?)(?:[\s,–—…-]|(?<![${WORD}])[=+−×/±←→])*$`, "su");
+// A sign that stands free at either end belongs to the sentence.
+const CORE = new RegExp(
+  raw`^([\s,=+−×/±←→–—…*<>≤≥≈÷^!-]*\s|,|)(.*?)(?:[\s,–—…-]|(?<![${WORD}])[=+−×/±←→]|\s(?:\*\*?|[<>≤≥≈÷^!])|(?<=[-=])>)*$`,
+  "su",
+);
 // Python lists a lone {gap} here too, since it is filled before anyone sees it.
 const SAFE = new RegExp(raw`^(?:\d[\d.\u202f]*|[^${WORD}]*)$`, "u");
 // A terminal's colour, which must not be cut, and what has its marks already.
@@ -50,11 +58,11 @@ function spacesBetweenNeighbours(text) {
 }
 
 /** Such as −0.5, V(0,0), 5 ± 0.3, {mean:.2f} or Run All. */
-function formulas(line, start) {
+export function formulas(line, start) {
   const blanked = line.replace(LEFT_ALONE, (found) => "\n".repeat(found.length));
   if (blanked !== line) return formulas(blanked, start); // marks may lie within marks
   return [...line.matchAll(STRETCH)]
-    .flatMap(({ 0: text, index }) => cut({ text, from: start + index }, loneBrackets(text)))
+    .flatMap(({ 1: text = "", index }) => cut({ text, from: start + index }, loneBrackets(text)))
     .flatMap((piece) => cut(piece, spacesBetweenNeighbours(piece.text)))
     .flatMap(({ text, from }) => {
       const [, before, core] = CORE.exec(text);
@@ -92,18 +100,37 @@ export function printed(text) {
   });
 }
 
-/** Set apart the stretches of highlighted code with elements, so that a copy holds no marks. */
+export function textsIn(element) {
+  const walker = document.createTreeWalker(element, NodeFilter.SHOW_TEXT);
+  const texts = [];
+  while (walker.nextNode()) texts.push(walker.currentNode);
+  return texts;
+}
+
+/** Set apart a stretch of an element's text with an element, so that a copy holds no marks. */
+export function setApart(element, { from, to, dir }) {
+  const range = new Range();
+  let at = 0;
+  for (const text of textsIn(element)) {
+    if (at <= from) range.setStart(text, Math.min(from - at, text.length));
+    if (at < to) range.setEnd(text, Math.min(to - at, text.length));
+    at += text.length;
+  }
+  const apart = Object.assign(document.createElement("bdi"), { dir });
+  const [first, last] = [range.startContainer.parentElement, range.endContainer.parentElement];
+  apart.append(range.extractContents());
+  range.insertNode(apart);
+  // What was taken whole, such as a link, leaves an empty copy behind.
+  for (let each of [first, last]) {
+    while (each?.parentElement && !each.textContent && !each.children.length) {
+      const parent = each.parentElement;
+      each.remove();
+      each = parent;
+    }
+  }
+}
+
 export function orderListing(listing) {
   if (!RIGHT_TO_LEFT.test(listing.textContent)) return;
-  for (const { from, to, dir } of stretchesOfCode(listing.textContent)) {
-    const range = new Range();
-    const texts = document.createTreeWalker(listing, NodeFilter.SHOW_TEXT);
-    for (let at = 0, text; at < to && (text = texts.nextNode()); at += text.length) {
-      if (at <= from) range.setStart(text, Math.min(from - at, text.length));
-      range.setEnd(text, Math.min(to - at, text.length));
-    }
-    const apart = Object.assign(document.createElement("bdi"), { dir });
-    apart.append(range.extractContents());
-    range.insertNode(apart);
-  }
+  for (const stretch of stretchesOfCode(listing.textContent)) setApart(listing, stretch);
 }

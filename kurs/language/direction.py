@@ -21,8 +21,17 @@ _WHOLE = (
 )
 _MARKUP = r"\$\$[^$]+\$\$|\]\([^)]*\)|</?[a-z][^>]*>|^[ >]*(?:#+|[-*>]|\d+\.) "
 _BREAK = rf"[{_LETTERS}\n|·«»“”]|[.:;!?](?![^\s*)])"
+# Such as (a | b), or a pair that is typed with an Arabic comma.
+_BRACKETED = rf"\((?:[^(){_LETTERS}\n]|(?<=\d)،(?= ?[-−]?\d))*\)|(?<=\w)\|(?=\w)"
+# A sign that touches a right-to-left word joins it to its neighbour, as in 0.9*WORD.
+_JOINING = (
+    rf"(?<=[{_LETTERS}])(?:[*/=^]+|[<>]=?(?=[\d.−-]))"
+    rf"|(?:[*/=^+]{{1,2}}|(?<=\d)[<>]=?)(?=[\u0621-\u064a\u05d0-\u05ea])"
+)
 _STRETCH = {
-    False: re.compile(rf"(?P<stretch>(?:{_WHOLE}|(?!{_BREAK}).)+)"),
+    False: re.compile(
+        rf"{_JOINING}|(?P<stretch>(?:{_WHOLE}|{_BRACKETED}|(?!{_BREAK}|{_JOINING}).)+)"
+    ),
     True: re.compile(rf"{_MARKUP}|(?P<stretch>(?:{_WHOLE}|(?!{_BREAK}|{_MARKUP}).)+)", re.M),
 }
 _PAIRED = {False: re.compile(rf"{_WHOLE}|([][()])"), True: re.compile(rf"{_WHOLE}|([][()]|\*+)")}
@@ -31,7 +40,12 @@ _OPERATOR = re.compile(" [=+−×*/±<>≤≥≈⇒] ")
 _NEIGHBOURS = re.compile(
     rf"{_WHOLE}|(?<=[\w)}}%`$*]) (?=[\d({{−+`$])|(?<=[\d)}}%`$]) (?=\w)|(?<=\]) (?=\[)"
 )
-_CORE = re.compile(r"([\s,=+−×/±←→–—…]*\s|,|)(.*?)((?:[\s,–—…-]|(?<!\w)[=+−×/±←→])*)", re.S)
+# A sign that stands free at either end belongs to the sentence.
+_CORE = re.compile(
+    r"([\s,=+−×/±←→–—…*<>≤≥≈÷^!-]*\s|,|)(.*?)"
+    r"((?:[\s,–—…-]|(?<!\w)[=+−×/±←→]|\s(?:\*\*?|[<>≤≥≈÷^!])|(?<=[-=])>)*)",
+    re.S,
+)
 _APART = "[\u2066-\u2068].*?\u2069"
 _WORDS_IN_CODE = re.compile(
     r"(?P<quotes>\"{3}|'{3})(?P<long>(?s:\\.|[^\\])*?)(?P=quotes)"
