@@ -1,6 +1,7 @@
 // A notebook whose metadata says that it runs from right to left. No other notebook is touched.
 
-import { orderListing, printed, RIGHT_TO_LEFT, stretchesOfCode } from "./direction-text.js";
+import { layoutOfSource, orderedHtml } from "./direction-prose.js";
+import { orderListing, printed, stretchesOfCode } from "./direction-text.js";
 import { aroundDrawing, beforeAChangeIsDrawn } from "./private.js";
 import { isRightToLeft } from "./words.js";
 
@@ -18,6 +19,20 @@ function redraw(rendermime, mimeType, guarded, render) {
   rendermime.addFactory({ ...factory, mimeTypes: [mimeType], createRenderer }, rendermime.getRank(mimeType));
 }
 
+// Before MathJax has the text, which must not move under it.
+function orderMarkdown(rendermime, guarded) {
+  const factory = rendermime.getFactory("text/markdown");
+  if (!factory) return;
+  function createRenderer({ markdownParser: parser, ...options }) {
+    async function render(source) {
+      const html = await parser.render(source);
+      return guarded(orderedHtml)(html) ?? html;
+    }
+    return factory.createRenderer({ ...options, markdownParser: parser && { __proto__: parser, render } });
+  }
+  rendermime.addFactory({ ...factory, createRenderer }, rendermime.getRank("text/markdown"));
+}
+
 // What is saved stays as the kernel sent it.
 function orderOutputs(rendermime, guarded) {
   for (const type of PRINTED) {
@@ -29,26 +44,34 @@ function orderOutputs(rendermime, guarded) {
   }
   redraw(rendermime, "text/markdown", guarded, async (draw, model, node) => {
     await draw(model);
-    node.querySelectorAll("pre > code:not(:has(bdi))").forEach(orderListing);
+    node.querySelectorAll("code:not(:has(bdi))").forEach(orderListing);
   });
 }
 
 // CodeMirror is told of each direction, so that the caret and the selection follow the screen.
-function editorExtensions({ Decoration, Direction, EditorView }) {
-  function stretches({ doc }) {
-    const marks = stretchesOfCode(doc.toString()).map(({ from, to, dir }) =>
-      Decoration.mark({ tagName: "bdi", attributes: { dir }, bidiIsolate: Direction[dir.toUpperCase()] }).range(from, to),
-    );
-    return Decoration.set(marks, true);
+function editorExtensions({ Decoration, Direction, EditorView }, { Prec }) {
+  const decorated = (ranges) => (state) => Decoration.set(ranges(state.doc.toString(), state.doc), true);
+  function isolating(stretchesOf) {
+    const apart = ({ from, to, dir }) =>
+      Decoration.mark({ tagName: "bdi", attributes: { dir }, bidiIsolate: Direction[dir.toUpperCase()] }).range(from, to);
+    const ranges = decorated((text) => stretchesOf(text).map(apart));
+    return [EditorView.outerDecorations, EditorView.bidiIsolatedRanges].map((each) => each.compute(["doc"], ranges));
   }
-  function lines({ doc }) {
-    const all = Array.from({ length: doc.lines }, (_, index) => doc.line(index + 1));
-    const turned = Decoration.line({ attributes: { dir: "rtl" } });
-    return Decoration.set(all.filter(({ text }) => RIGHT_TO_LEFT.test(text)).map(({ from }) => turned.range(from)));
+  // CodeMirror would draw each of a lesson's marks as a red dot.
+  function linesAndMarks(text, doc) {
+    const { turned, marks } = layoutOfSource(text);
+    return [
+      ...turned.map((at) => Decoration.line({ attributes: { dir: "rtl" } }).range(doc.lineAt(at).from)),
+      ...marks.map((at) => Decoration.replace({}).range(at, at + 1)),
+    ];
   }
   return {
-    code: [EditorView.outerDecorations, EditorView.bidiIsolatedRanges].map((each) => each.compute(["doc"], stretches)),
-    markdown: [EditorView.perLineTextDirection.of(true), EditorView.decorations.compute(["doc"], lines)],
+    code: isolating(stretchesOfCode),
+    markdown: [
+      EditorView.perLineTextDirection.of(true),
+      Prec.highest(EditorView.decorations.compute(["doc"], decorated(linesAndMarks))),
+      isolating((text) => layoutOfSource(text).stretches),
+    ],
   };
 }
 
@@ -65,13 +88,14 @@ function orderEditors(notebook, extensions, guarded) {
 }
 
 export default async (library, guarded) => {
-  const extensions = editorExtensions(await library("@codemirror/view"));
+  const extensions = editorExtensions(await library("@codemirror/view"), await library("@codemirror/state"));
 
   function createNew(panel) {
     const { content: notebook, model } = panel;
     function turn() {
       if (!isRightToLeft(model) || notebook.hasClass("kurs-right-to-left")) return;
       notebook.addClass("kurs-right-to-left");
+      orderMarkdown(notebook.rendermime, guarded);
       orderOutputs(notebook.rendermime, guarded);
       orderEditors(notebook, extensions, guarded);
     }

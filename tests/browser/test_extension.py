@@ -125,7 +125,7 @@ def test_with_no_notebook_module_it_is_set_out_and_saved_and_says_so_in_its_word
         hers = {"kurs cannot present slides in this JupyterLab.": "<b>لا شرائح</b>"}
         open_document(page, server, specimen(server, words=hers), kernel=False)
         expect(notice(page)).to_contain_text("<b>لا شرائح</b>")
-        expect(page.get_by_role("heading", name="نص")).to_have_css("unicode-bidi", "plaintext")
+        expect(page.get_by_role("heading", name="نص")).to_have_css("direction", "rtl")
         assert VIEW in saved_after_an_edit(page, server)
 
 
