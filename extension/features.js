@@ -4,7 +4,7 @@ import { notices, report } from "./notices.js";
 import { sharedModule } from "./private.js";
 
 // The file of each exports `(library, guarded) => plugin`.
-const FEATURES = ["slides", "stills", "direction"];
+const FEATURES = ["slides", "stills", "direction", "phone"];
 
 async function pluginOf(feature, library) {
   const failed = (error) => report(feature, error);

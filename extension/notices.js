@@ -16,6 +16,7 @@ function write() {
     slides: _("kurs cannot present slides in this JupyterLab."),
     stills: _("kurs cannot save pictures of labs and exercises in this JupyterLab. Notebooks are still saved."),
     direction: _("kurs cannot set out right-to-left text in this JupyterLab."),
+    phone: _("kurs cannot fit lessons to a phone in this JupyterLab."),
   };
   notice.replaceChildren();
   for (const [feature, why] of failures) {
