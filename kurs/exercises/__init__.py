@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 from kurs import contents
 from kurs.base.tracebacks import briefly
 from kurs.exercises.kinds import Asked, Code, Exercise, Number, Prediction
-from kurs.words import _, listed
+from kurs.words import _, listed, said
 
 if TYPE_CHECKING:
     from kurs.exercises.card import Card
@@ -72,7 +72,8 @@ def _find(name: str | Exercise, code: bool) -> tuple[str, Exercise]:
             name.require_sound()
         asked = repr(name) if isinstance(name, Code) else name.question
         own = f"own-{sha256(asked.encode()).hexdigest()[:12]}"
-        met.note(own, name.reference.__name__ if isinstance(name, Code) else asked)
+        opening = met.first_words(name.reference.__name__ if isinstance(name, Code) else asked)
+        met.note(own, said(name.title) or opening)
         return own, name
     known = _of_the_course()
     names = [key for key, exercise in known.items() if isinstance(exercise, Code) == code]

@@ -2,6 +2,7 @@
 
 Mark an exercise's words with `N_`. They are translated when shown, and the English stays the id of
 an option or a mistake in every language. Put code between backticks, and a formula in `$…$`.
+A `title` is plain text for the progress table, where it is read before the question is answered.
 """
 
 import inspect
@@ -51,9 +52,11 @@ class Prediction(Asked):
     options: Mapping[str, str]
     outcome: Callable[[], tuple[int, str]]
     hints: Sequence[str] = ()
+    title: str = field(default="", kw_only=True)
 
     def __post_init__(self) -> None:
         checks.instance("question", self.question, str)
+        checks.instance("title", self.title, str)
         _require_sentences("options", self.options, Mapping)
         _require_sentences("hints", self.hints, Sequence)
         if not callable(self.outcome):
@@ -83,9 +86,11 @@ class Number(Asked):
     mistakes: Mapping[str, float] = field(default_factory=dict)
     hints: Sequence[str] = ()
     digits: int = 2
+    title: str = field(default="", kw_only=True)
 
     def __post_init__(self) -> None:
         checks.instance("question", self.question, str)
+        checks.instance("title", self.title, str)
         checks.number("answer", self.answer)
         checks.whole("digits", self.digits, 0, 12)
         _require_sentences("mistakes", self.mistakes, Mapping)
@@ -137,8 +142,10 @@ class Code(FunctionJudge):
     hints: Sequence[str] = ()
     generate: trials.Generator | None = field(default=None, kw_only=True)
     tolerance: float = field(default=1e-8, kw_only=True)
+    title: str = field(default="", kw_only=True)
 
     def __post_init__(self) -> None:
+        checks.instance("title", self.title, str)
         if not callable(self.reference):
             raise TypeError("reference must be a function: its name, with no brackets after it")
         if not all(isinstance(case, tuple) for case in self.cases):

@@ -18,7 +18,11 @@ FOLDER = "met"
 _latest: dict[str, tuple[str, dict[str, str]]] = {}  # each cell's last run, and what it has asked
 
 
-def note(name: str, question: str) -> None:
+def first_words(question: str) -> str:
+    return shorten(FORMULA.sub("…", question), 30, placeholder="…")
+
+
+def note(name: str, title: str) -> None:
     request = getattr(notebook_shell(), "parent_header", {})
     notebook = Path(os.environ.get("JPY_SESSION_NAME", "")).stem
     cell = _key(notebook, request.get("metadata", {}).get("cellId") or name)
@@ -26,7 +30,7 @@ def note(name: str, question: str) -> None:
     if cell not in _latest or _latest[cell][0] != run:
         _latest[cell] = run, {}
     asked = _latest[cell][1]
-    asked[name] = shorten(FORMULA.sub("…", question), 30, placeholder="…")
+    asked[name] = title
     record = answers.Record(f"{FOLDER}/{cell}")
     record.save(attempt={"notebook": notebook, "questions": dict(asked)})
 
@@ -49,7 +53,7 @@ def _was_deleted(record: answers.Record) -> bool:
 
 
 def questions() -> dict[str, tuple[str, str]]:
-    """The notebook and the first words of each, by the name that its answer is saved under."""
+    """The notebook and the title of each, by the name that its answer is saved under."""
     cells = {path.stem for each in answers.folders() for path in each.glob(f"{FOLDER}/*.json")}
     found = {}
     for cell in cells:

@@ -8,8 +8,23 @@ from kurs import contents
 from kurs.base.tables import Table
 from kurs.exercises import met
 from kurs.exercises.kinds import Code, Exercise, Prediction
-from kurs.words import _, ngettext
+from kurs.words import _, ngettext, said
 from kurs.work import answers
+
+# A phone has no room for a lesson's titles side by side.
+STYLE = """<style>
+.kurs-progress.kurs-progress table :is(th, td) { text-align: start; max-width: none; }
+@media (max-width: 760px) {
+  .kurs-progress.kurs-progress table { width: 100%; }
+  .kurs-progress.kurs-progress table td { display: block; padding-block: 2px; }
+  .kurs-progress td:first-child { font-weight: bold; }
+  .kurs-progress.kurs-progress table :is(thead, td:empty, td:has(> :empty)) { display: none; }
+}</style>"""
+
+
+class Progress(Table):
+    def _repr_html_(self) -> str:
+        return f'{STYLE}<div class="kurs-progress">{super()._repr_html_()}</div>'
 
 
 class Kept(NamedTuple):
@@ -28,6 +43,11 @@ def kept_as(name: str) -> Kept | None:
         if lesson.has("work") and (kept := lesson.module("work").KEPT.get(name.partition("-")[0])):
             return kept
     return None
+
+
+def known_as(name: str, exercise: Exercise) -> str:
+    """A lesson's exercise by its lesson's number and its title, or else by its id."""
+    return f"{name.partition('-')[0]} “{said(exercise.title)}”" if exercise.title else name
 
 
 def fits(answer: answers.Answer, exercise: Exercise) -> bool:
@@ -56,7 +76,10 @@ def headway(
 
 def standing(exercises: Mapping[str, Exercise]) -> tuple[Table, list[str]]:
     """A row for each lesson or notebook with questions, and what is wrong with any saved file."""
-    places = {name: name.split("-", 1) for name in exercises}
+    places = {}
+    for name, exercise in exercises.items():
+        lesson, key = name.split("-", 1)
+        places[name] = [lesson, said(exercise.title) or key]
     numbers = {lesson.name: lesson.number for lesson in contents.LESSONS}
     for name, (notebook, title) in met.questions().items():
         places[name] = [numbers.get(notebook, notebook), title]
@@ -67,7 +90,7 @@ def standing(exercises: Mapping[str, Exercise]) -> tuple[Table, list[str]]:
         answer = (record := answers.Record(name)).load()
         is_done = answer.done and (name not in exercises or fits(answer, exercises[name]))
         mark = "✓" if is_done else "○" if answer == answers.Answer() else "◐"
-        lessons[lesson].append(f"{title}\xa0{mark}")
+        lessons[lesson].append(f"{mark}\xa0{title}")
         done += is_done
         troubles.append(record.trouble)
 
@@ -78,5 +101,5 @@ def standing(exercises: Mapping[str, Exercise]) -> tuple[Table, list[str]]:
         done, all=len(places),
     )  # fmt: skip
     title = " ".join([count, _("✓ is done, ◐ is begun and ○ is to do.")])
-    table = Table([_("lesson"), *range(1, most + 1)], rows, title)
+    table = Progress([_("lesson"), *range(1, most + 1)], rows, title)
     return table, [*filter(None, troubles), *answers.damaged_files()]

@@ -60,6 +60,7 @@ EXERCISES: dict[str, Exercise] = {
             N_("Two subscribers make 9 states."),
         ],
         digits=0,
+        title=N_("Counting states"),
     ),
     "return": Number(
         N_("An episode pays −2, then 7, then 7. The discount is 0.9. What is its return?"),
@@ -70,6 +71,7 @@ EXERCISES: dict[str, Exercise] = {
             N_("The weights are 1, 0.9 and 0.9 × 0.9."),
             N_("Multiply each reward by its weight, then add."),
         ],
+        title=N_("A short episode's return"),
     ),
     "code": Code(
         discounted_return,
@@ -80,6 +82,7 @@ EXERCISES: dict[str, Exercise] = {
             N_("The weight is `discount**period`."),
         ],
         generate=inputs,
+        title=N_("Coding the return"),
     ),
     "predict": Prediction(
         N_("The discount falls from 0.9 to 0.5. What does the hand rule's mean return become?"),
@@ -95,6 +98,7 @@ EXERCISES: dict[str, Exercise] = {
         },
         short_sighted,
         [N_("Write down the first four weights for each discount."), N_("Compare their sums.")],
+        title=N_("A lower discount"),
     ),
     "endless": Number(
         N_(
@@ -117,5 +121,6 @@ EXERCISES: dict[str, Exercise] = {
             N_("Call the return G. What is the return from period 2, seen from period 2?"),
             N_("Write G as the first two rewards and a discounted G. Then solve for G."),
         ],
+        title=N_("Rewards for ever"),
     ),
 }

@@ -67,6 +67,7 @@ EXERCISES: dict[str, Exercise] = {
             N_("For each class: `state = 3 * state + delay_class`."),
         ],
         generate=inputs,
+        title=N_("Numbering the states"),
     ),
     "cells": Number(
         N_("With six subscribers and delay classes only, how many cells does the table have?"),
@@ -79,6 +80,7 @@ EXERCISES: dict[str, Exercise] = {
         },
         [N_("A cell is a state together with an action."), N_("There are 3⁶ states.")],
         digits=0,
+        title=N_("Counting cells"),
     ),
     "predict": Prediction(
         N_(
@@ -99,6 +101,7 @@ EXERCISES: dict[str, Exercise] = {
             N_("Which waits belong to class 2?"),
             N_("How long does the hand rule leave anyone in class 2?"),
         ],
+        title=N_("Exploration and pay"),
     ),
     "pay": Number(
         N_(
@@ -122,6 +125,7 @@ EXERCISES: dict[str, Exercise] = {
             N_("Condition 0 has chance 0.55 × 0.55. Condition 2 has 0.45 × 0.45."),
             N_("The rest is 1."),
         ],
+        title=N_("A visit's mean pay"),
     ),
     "mix": Number(
         N_(
@@ -143,5 +147,6 @@ EXERCISES: dict[str, Exercise] = {
             N_("After a visit, the next comes at wait 0 with chance 1/2. And at wait 1?"),
             N_("Waits 0, 1 and 2 come in the ratio 4 to 2 to 1."),
         ],
+        title=N_("Visits by a coin"),
     ),
 }

@@ -69,6 +69,7 @@ EXERCISES: dict[str, Exercise] = {
             N_("That is the best reward. The cell holds the mean."): max(PAID),
         },
         [N_("Add up all ten rewards."), N_("Divide by ten.")],
+        title=N_("A cell's mean reward"),
     ),
     "predict": Prediction(
         N_(
@@ -84,6 +85,7 @@ EXERCISES: dict[str, Exercise] = {
         },
         without_exploration,
         [N_("Each state then has one tried action."), N_("Some of the rule's visits lose money.")],
+        title=N_("Only the rule's moves"),
     ),
     "waiting": Number(
         N_(
@@ -99,6 +101,7 @@ EXERCISES: dict[str, Exercise] = {
             N_("That is the later visit's worth. Subtract the visit now."): 0.9 * LATER,
         },
         [N_("A reward one period ahead has weight 0.9."), N_("Subtract what the visit pays now.")],
+        title=N_("Now or later"),
     ),
     "luck": Number(
         N_(
@@ -126,6 +129,7 @@ EXERCISES: dict[str, Exercise] = {
             N_("List the nine pairs of rewards. Which have a sum above 0?"),
             N_("A pair's chance is the product of its two chances."),
         ],
+        title=N_("Two samples"),
     ),
     "code": Code(
         best_tried,
@@ -161,5 +165,6 @@ EXERCISES: dict[str, Exercise] = {
             N_("`max` takes a `key=` function."),
         ],
         generate=inputs,
+        title=N_("The best action tried"),
     ),
 }

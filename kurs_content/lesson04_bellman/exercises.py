@@ -74,6 +74,7 @@ EXERCISES: dict[str, Exercise] = {
             N_("Then V(0,2) = −0.04 + 0.9 × V(1,2)."),
         ],
         digits=3,
+        title=N_("A discounted value"),
     ),
     "code": Code(
         backup,
@@ -92,6 +93,7 @@ EXERCISES: dict[str, Exercise] = {
         },
         [N_("Deal with the terminal case first."), N_("Otherwise add the discounted next value.")],
         generate=inputs,
+        title=N_("Coding a backup"),
     ),
     "predict": Prediction(
         N_(
@@ -112,6 +114,7 @@ EXERCISES: dict[str, Exercise] = {
             N_("V(0,0) is 1 minus 0.1 for each move."),
             N_("Guess how many random moves reach the goal."),
         ],
+        title=N_("Moving at random"),
     ),
     "mixture": Number(
         N_(
@@ -127,6 +130,7 @@ EXERCISES: dict[str, Exercise] = {
             N_("That is the Q of the likeliest action. V mixes them all."): ROW[0],
         },
         [N_("V is the policy's average of Q."), N_("Multiply each Q by its chance, then add.")],
+        title=N_("From Q to V"),
     ),
     "coin": Number(
         N_(
@@ -150,5 +154,6 @@ EXERCISES: dict[str, Exercise] = {
             N_("V(1,2) is on both sides. Solve for it."),
         ],
         digits=3,
+        title=N_("A coin beside the goal"),
     ),
 }

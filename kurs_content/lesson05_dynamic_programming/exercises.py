@@ -87,6 +87,7 @@ EXERCISES: dict[str, Exercise] = {
             N_("Return the largest of those sums."),
         ],
         generate=inputs,
+        title=N_("A state's best value"),
     ),
     "bound": Number(
         N_(
@@ -105,6 +106,7 @@ EXERCISES: dict[str, Exercise] = {
             N_("Each change is at most 0.8 times the one before."),
             "`0.8 + 0.8² + … = 0.8 / (1 − 0.8)`",
         ],
+        title=N_("How far from the best"),
     ),
     "predict": Prediction(
         N_(
@@ -125,6 +127,7 @@ EXERCISES: dict[str, Exercise] = {
             N_("Where is the goal?"),
             N_("A new value helps only the squares that come later in the sweep."),
         ],
+        title=N_("Working in place"),
     ),
     "slip": Number(
         N_(
@@ -143,6 +146,7 @@ EXERCISES: dict[str, Exercise] = {
             N_("First find the mean value of the square where you land."),
             N_("Discount it and add the reward."),
         ],
+        title=N_("A slippery move"),
     ),
     "far": Number(
         N_(
@@ -162,5 +166,6 @@ EXERCISES: dict[str, Exercise] = {
             N_("The first move's reward has weight 1. Write each path's return with γ in it."),
             N_("Set the two returns equal, and divide both by γ."),
         ],
+        title=N_("A near goal and a far one"),
     ),
 }

@@ -60,6 +60,7 @@ EXERCISES: dict[str, Exercise] = {
             N_("That is the sum of the two returns. Take their mean."): FIRST + SECOND,
         },
         [N_("Find the return from each of A's two visits to the end."), N_("Average the two.")],
+        title=N_("The every-visit estimate"),
     ),
     "code": Code(
         first_visit_returns,
@@ -86,6 +87,7 @@ EXERCISES: dict[str, Exercise] = {
             N_("Store it under the state each time."),
         ],
         generate=inputs,
+        title=N_("First-visit returns"),
     ),
     "error": Number(
         N_("144 returns have a spread of 6. What is the standard error of their mean?"),
@@ -97,6 +99,7 @@ EXERCISES: dict[str, Exercise] = {
             N_("That is two standard errors: the reach of the 95% interval."): 2 * 6 / 144**0.5,
         },
         [N_("The standard error is the spread divided by something."), N_("That something is √n.")],
+        title=N_("A standard error"),
     ),
     "predict": Prediction(
         N_(
@@ -116,6 +119,7 @@ EXERCISES: dict[str, Exercise] = {
             N_("A return here is at most 0.84, with no lower limit."),
             N_("What if all five walks are short?"),
         ],
+        title=N_("Only five episodes"),
     ),
     "more": Number(
         N_(
@@ -134,5 +138,6 @@ EXERCISES: dict[str, Exercise] = {
             N_("So √n must grow by that factor."),
         ],
         digits=0,
+        title=N_("A narrower interval"),
     ),
 }

@@ -77,6 +77,7 @@ EXERCISES: dict[str, Exercise] = {
             N_("The target is the reward plus γ times V(s′)."),
             N_("Move a tenth of the way from 10 to it."),
         ],
+        title=N_("One TD update"),
     ),
     "code": Code(
         td_update,
@@ -87,6 +88,7 @@ EXERCISES: dict[str, Exercise] = {
             N_("Then move towards it."),
         ],
         generate=inputs,
+        title=N_("Coding TD"),
     ),
     "predict": Prediction(
         N_(
@@ -104,6 +106,7 @@ EXERCISES: dict[str, Exercise] = {
         },
         under_random_moves,
         [N_("Whose rewards are in the trace now?"), N_("Find that policy on the ladder.")],
+        title=N_("Full exploration"),
     ),
     "terminal": Number(
         N_(
@@ -118,6 +121,7 @@ EXERCISES: dict[str, Exercise] = {
             N_("That is the bare target. Move half of the way to it."): 0.96,
         },
         [N_("What can follow the end of an episode?"), N_("The target is the reward alone.")],
+        title=N_("A move into the goal"),
     ),
     "settle": Number(
         N_(
@@ -138,5 +142,6 @@ EXERCISES: dict[str, Exercise] = {
             N_("Work out two or three sweeps by hand. Where is V heading?"),
             N_("Once it has settled, the two updates of a sweep bring V back to where it began."),
         ],
+        title=N_("After many sweeps"),
     ),
 }

@@ -97,6 +97,7 @@ EXERCISES: dict[str, Exercise] = {
             N_("The target uses the largest value of the next row."),
             N_("Move a tenth of the way to it."),
         ],
+        title=N_("One Q-learning update"),
     ),
     "code": Code(
         q_update,
@@ -119,6 +120,7 @@ EXERCISES: dict[str, Exercise] = {
             "`target = reward + discount * max(q[next_state])`",
         ],
         generate=inputs,
+        title=N_("Coding Q-learning"),
     ),
     "predict": Prediction(
         N_(
@@ -137,6 +139,7 @@ EXERCISES: dict[str, Exercise] = {
             N_("Which cell wins in a state that the trace has seen?"),
             N_("And in a state that it has not?"),
         ],
+        title=N_("A lower initial value"),
     ),
     "loop": Number(
         N_(
@@ -152,6 +155,7 @@ EXERCISES: dict[str, Exercise] = {
             N_("The first 7 is not discounted."): 0.9 * 7 / (1 - 0.9),
         },
         [N_("The cell stops moving when it equals its target."), N_("Solve Q = 7 + 0.9 × Q.")],
+        title=N_("Back to the same state"),
     ),
     "luck": Number(
         N_(
@@ -174,5 +178,6 @@ EXERCISES: dict[str, Exercise] = {
             N_("There are eight rows, all equally likely."),
             N_("In how many of them is the largest cell −1?"),
         ],
+        title=N_("A row's largest cell"),
     ),
 }

@@ -66,6 +66,7 @@ EXERCISES: dict[str, Exercise] = {
             N_("Does a sweep visit the world?"),
         ],
         digits=0,
+        title=N_("Sweeps and samples"),
     ),
     "empty": Number(
         N_("A table of 1,458 cells has 600 filled and 380 thin. How many are empty?"),
@@ -83,6 +84,7 @@ EXERCISES: dict[str, Exercise] = {
             N_("Every cell is either filled or empty."),
         ],
         digits=0,
+        title=N_("Counting empty cells"),
     ),
     "code": Code(
         count_cells,
@@ -114,6 +116,7 @@ EXERCISES: dict[str, Exercise] = {
             N_("Do you need `sweeps` at all?"),
         ],
         generate=inputs,
+        title=N_("Coding coverage"),
     ),
     "predict": Prediction(
         N_(
@@ -134,6 +137,7 @@ EXERCISES: dict[str, Exercise] = {
             N_("With α = 1, an update replaces the cell with its target."),
             N_("How many samples then count?"),
         ],
+        title=N_("A larger step size"),
     ),
     "untried": Number(
         N_(
@@ -157,6 +161,7 @@ EXERCISES: dict[str, Exercise] = {
             N_("At one meeting, what is the chance that this action is taken?"),
             N_("The meetings draw independently, so their chances multiply."),
         ],
+        title=N_("An action never tried"),
     ),
     "held": Number(
         N_(
@@ -179,5 +184,6 @@ EXERCISES: dict[str, Exercise] = {
             N_("The target is 7 + 0.9 × Q, so it rises as Q does."),
             N_("Repeat `q += 0.1 * (7 + 0.9 * q - q)` forty times. Then try 400."),
         ],
+        title=N_("One sample, many sweeps"),
     ),
 }

@@ -56,6 +56,7 @@ EXERCISES: dict[str, Exercise] = {
             N_("Only the features that are on move: 8 of the 24."): 24 * 0.02 * 10,
         },
         [N_("Each weight whose feature is on moves by α × error."), N_("The value is their sum.")],
+        title=N_("One update with features"),
     ),
     "predict": Prediction(
         N_(
@@ -79,6 +80,7 @@ EXERCISES: dict[str, Exercise] = {
             N_("Are the 9,000 samples spread evenly over the cells?"),
             N_("What did one lucky thin cell do in lesson 09?"),
         ],
+        title=N_("A smaller company"),
     ),
     "weights": Number(
         N_(
@@ -95,6 +97,7 @@ EXERCISES: dict[str, Exercise] = {
         },
         [N_("There are 12 × 3 features."), N_("Each action has a weight for each feature.")],
         digits=0,
+        title=N_("Counting weights"),
     ),
     "shared": Number(
         N_(
@@ -114,6 +117,7 @@ EXERCISES: dict[str, Exercise] = {
             N_("In those, each subscriber is in one of its two other classes."),
         ],
         digits=0,
+        title=N_("How far an update reaches"),
     ),
     "code": Code(
         linear_value,
@@ -137,5 +141,6 @@ EXERCISES: dict[str, Exercise] = {
             N_("For subscriber i it is row `3 * i + classes[i]`."),
         ],
         generate=inputs,
+        title=N_("Coding a linear value"),
     ),
 }

@@ -78,6 +78,7 @@ EXERCISES: dict[str, Exercise] = {
             N_("Where does the greedy learner's regret come from?"),
             N_("It is on a middling arm, and one reward is bad. What does it do next?"),
         ],
+        title=N_("Only the last reward"),
     ),
     "regret": Number(
         N_(
@@ -103,6 +104,7 @@ EXERCISES: dict[str, Exercise] = {
             N_("How many of the pulls are random, on average?"),
             N_("Work out each arm's shortfall. A random pull costs their mean."),
         ],
+        title=N_("Adding up regret"),
     ),
     "optimism": Number(
         N_(
@@ -122,6 +124,7 @@ EXERCISES: dict[str, Exercise] = {
             N_("Each pull multiplies the gap by 0.9. When is it first below 1?"),
         ],
         digits=0,
+        title=N_("How long optimism lasts"),
     ),
     "code": Code(
         chances,
@@ -152,5 +155,6 @@ EXERCISES: dict[str, Exercise] = {
             N_("The arms whose value equals `max(values)` share the rest."),
         ],
         generate=inputs,
+        title=N_("Each arm's chance"),
     ),
 }

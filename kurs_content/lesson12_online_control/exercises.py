@@ -107,6 +107,7 @@ AGENT = Agent(
         "taken, at every step. Use the next row's largest value, not that of a next action, as "
         "SARSA does."
     ),
+    title=N_("Your own agent"),
 )
 
 EXERCISES: dict[str, Exercise] = {
@@ -136,6 +137,7 @@ EXERCISES: dict[str, Exercise] = {
             N_("The two best actions share the greedy choice, and each gets a quarter of ε too."),
             N_("Their chances are 0.45 each. The other two have 0.05 each."),
         ],
+        title=N_("An Expected SARSA update"),
     ),
     "predict": Prediction(
         N_(
@@ -159,6 +161,7 @@ EXERCISES: dict[str, Exercise] = {
             N_("At step size 1, what does a cell hold after an update?"),
             N_("Repeat one step with the same table. Whose target can come out differently?"),
         ],
+        title=N_("Step size on the cliff"),
     ),
     "double": Number(
         N_(
@@ -186,6 +189,7 @@ EXERCISES: dict[str, Exercise] = {
             N_("Which next action looks best to the first table?"),
             N_("Read that action's value in the second table."),
         ],
+        title=N_("An update with two tables"),
     ),
     "agent": AGENT,
 }

@@ -85,6 +85,7 @@ EXERCISES: dict[str, Exercise] = {
             N_("Early on, most of the error comes from the initial values. And later?"),
             N_("Which of the two targets varies more from one visit to the next?"),
         ],
+        title=N_("Short and long targets"),
     ),
     "cut": Number(
         N_(
@@ -117,6 +118,7 @@ EXERCISES: dict[str, Exercise] = {
             N_("There are only two rewards to use. What stands in for the rest?"),
             N_("The target is 7 + γ × (−2) + γ² × the cell of the action picked."),
         ],
+        title=N_("An episode cut off"),
     ),
     "reach": Number(
         N_(
@@ -137,6 +139,7 @@ EXERCISES: dict[str, Exercise] = {
             N_("In the second, which targets end on one of those states?"),
         ],
         digits=0,
+        title=N_("Down a corridor"),
     ),
     "code": Code(
         blend,
@@ -169,5 +172,6 @@ EXERCISES: dict[str, Exercise] = {
             "`target = seen + discount ** (k + 1) * values[k]`",
         ],
         generate=inputs,
+        title=N_("Blending targets"),
     ),
 }

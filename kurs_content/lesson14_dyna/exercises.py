@@ -102,6 +102,7 @@ EXERCISES: dict[str, Exercise] = {
             N_("Which moves does each agent still try after its second episode?"),
             N_("Does Q-learning need to follow a route in order to learn its value?"),
         ],
+        title=N_("Planner and wanderer"),
     ),
     "reach": Number(
         N_(
@@ -122,6 +123,7 @@ EXERCISES: dict[str, Exercise] = {
             N_("Each planning step draws one of the 100 cells, whatever was drawn before."),
             N_("Find the chance that all 50 draws miss."),
         ],
+        title=N_("What planning picks"),
     ),
     "bonus": Number(
         N_(
@@ -141,6 +143,7 @@ EXERCISES: dict[str, Exercise] = {
         },
         [N_("The target is 0 + κ√τ + 0.95 × 0.6."), N_("Set it equal to 0.62, and solve for τ.")],
         digits=0,
+        title=N_("Waiting for the bonus"),
     ),
     "last": Number(
         N_(
@@ -160,6 +163,7 @@ EXERCISES: dict[str, Exercise] = {
             N_("How many of the 1,000 samples does the model keep?"),
             N_("List the pairs of last rewards that put A2 ahead, and add their chances."),
         ],
+        title=N_("The last-outcome model"),
     ),
     "code": Code(
         mean_target,
@@ -200,5 +204,6 @@ EXERCISES: dict[str, Exercise] = {
             "`reward if ended else reward + discount * max(q[next_state])`",
         ],
         generate=inputs,
+        title=N_("Coding a mean target"),
     ),
 }

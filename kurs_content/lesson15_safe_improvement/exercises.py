@@ -88,6 +88,7 @@ EXERCISES: dict[str, Exercise] = {
         },
         [N_("How many logs are 5% of 100?"), N_("Write down the lowest five scores.")],
         digits=1,
+        title=N_("The worst logs"),
     ),
     "code": Code(
         tried_update,
@@ -127,6 +128,7 @@ EXERCISES: dict[str, Exercise] = {
             N_("`q[next_state][counts[next_state] > 0]` holds the tried cells. It may be empty."),
         ],
         generate=inputs,
+        title=N_("Only actions tried"),
     ),
     "predict": Prediction(
         N_(
@@ -147,6 +149,7 @@ EXERCISES: dict[str, Exercise] = {
             N_("What led the greedy policy astray on the cliff?"),
             N_("How many steps does a random walk take, and where does it go?"),
         ],
+        title=N_("A random log of the cliff"),
     ),
     "charge": Number(
         N_(
@@ -167,6 +170,7 @@ EXERCISES: dict[str, Exercise] = {
             N_("What does each cell pay at strength 1?"),
             N_("The difference between the two charges must use up the lead."),
         ],
+        title=N_("How much pessimism"),
     ),
     "hand": Number(
         N_(
@@ -186,5 +190,6 @@ EXERCISES: dict[str, Exercise] = {
             N_("Which actions have enough samples to lead? Which of those leads?"),
             N_("For each other action, ask whether it is rare, and then whether it is beaten."),
         ],
+        title=N_("One hand-over"),
     ),
 }

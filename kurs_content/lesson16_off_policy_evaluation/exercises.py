@@ -87,6 +87,7 @@ EXERCISES: dict[str, Exercise] = {
             N_("In which state do the rule and the new policy agree?"),
             N_("Half the episodes start high, and a search keeps it so with chance 0.8."),
         ],
+        title=N_("A log with no exploration"),
     ),
     "decision": Number(
         N_(
@@ -115,6 +116,7 @@ EXERCISES: dict[str, Exercise] = {
             N_("The two ratios are 0.75 / 0.5 and 0.2 / 0.8."),
             N_("Each reward is weighted by the product of the ratios up to its own step."),
         ],
+        title=N_("Weights per decision"),
     ),
     "effective": Number(
         N_(
@@ -135,6 +137,7 @@ EXERCISES: dict[str, Exercise] = {
             N_("Work out the sum of the weights, and the sum of their squares."),
             N_("One episode holds most of the weight, so expect a small number."),
         ],
+        title=N_("Counting effective episodes"),
     ),
     "robust": Number(
         N_(
@@ -161,6 +164,7 @@ EXERCISES: dict[str, Exercise] = {
             N_("Start from the model's value of the state, and add a weighted error."),
             N_("Nothing follows the step, so its target is just the reward."),
         ],
+        title=N_("A doubly robust estimate"),
     ),
     "code": Code(
         weighted_return,
@@ -196,5 +200,6 @@ EXERCISES: dict[str, Exercise] = {
             "`total += discount**t * np.dot(weights, paid) / sum(weights)`",
         ],
         generate=inputs,
+        title=N_("The weighted estimator"),
     ),
 }

@@ -75,6 +75,7 @@ EXERCISES: dict[str, Exercise] = {
             N_("Work out the reward when 0, 1 and 2 items are sold."),
             N_("If one is sold, it brings in 10, and the other costs 1 to store."),
         ],
+        title=N_("A day in the shop"),
     ),
     "predict": Prediction(
         N_(
@@ -96,6 +97,7 @@ EXERCISES: dict[str, Exercise] = {
             N_("How far can two days' rewards differ, for the same stock and the same order?"),
             N_("At step size 0.1, how much is left of a sample after 30 more updates?"),
         ],
+        title=N_("Two tables for the shop"),
     ),
     "knew": Number(
         N_(
@@ -117,6 +119,7 @@ EXERCISES: dict[str, Exercise] = {
             N_("Weight each kind of day by how often it comes."),
         ],
         digits=1,
+        title=N_("Market days"),
     ),
     "months": Number(
         N_(
@@ -135,6 +138,7 @@ EXERCISES: dict[str, Exercise] = {
             N_("The interval must be a third as wide. Both halves grow alike."),
         ],
         digits=0,
+        title=N_("How many months"),
     ),
     "code": Code(
         on_its_way,
@@ -164,5 +168,6 @@ EXERCISES: dict[str, Exercise] = {
             "`i > 0 and rows[i - 1][0] == month`",
         ],
         generate=inputs,
+        title=N_("Orders on their way"),
     ),
 }

@@ -73,8 +73,8 @@ def test_her_own_questions_with_formulas_are_live_cards_and_count(tab, server):
             cell.sharedModel.setSource(cell.sharedModel.getSource().replace("What is", "Find"));
         }""")
         command(page, "notebook:run-all-cells")
-        table = show_cell(page, "progress()").locator("tr", has_text="own")
-        expect(table).to_contain_text(re.compile(r"own\s*A visit costs.*✓\s*Find …\?\s○\s*$"))
+        table = show_cell(page, "progress()").locator("tr", has_text=re.compile("^own"))
+        expect(table).to_contain_text(re.compile(r"own\s*✓\sA visit costs.*○\sFind …\?\s*$"))
         expect(show_cell(page, "A visit costs").locator(".kurs-card")).to_contain_text("Right.")
 
         page.evaluate(
@@ -82,8 +82,8 @@ def test_her_own_questions_with_formulas_are_live_cards_and_count(tab, server):
         )
         command(page, "docmanager:save")
         command(page, "notebook:run-all-cells")
-        table = show_cell(page, "progress()").locator("tr", has_text="own")
-        expect(table).to_contain_text(re.compile(r"own\s*A visit costs.*✓\s*$"))
+        table = show_cell(page, "progress()").locator("tr", has_text=re.compile("^own"))
+        expect(table).to_contain_text(re.compile(r"own\s*✓\sA visit costs[^○]*$"))
 
 
 def test_each_kind_of_card_on_a_phone_from_right_to_left(tab, server, tmp_path):

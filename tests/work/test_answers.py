@@ -82,7 +82,7 @@ def test_progress_counts_commitments_and_right_answers():
     answer("90-predict", wrong), answer("90-return", "1"), answer("91-update", "11,5")
     exercises.check("90-code", RIGHT_CODE)
     assert f"done 3 of {len(SPECIMENS)}" in progress()
-    assert "90 states ○ return ◐ code ✓ predict ✓ 91 update ✓" in " ".join(progress().split())
+    assert "90 ○ states ◐ return ✓ code ✓ predict 91 ✓ update" in " ".join(progress().split())
     exercises.check("90-code", lambda rewards, discount: 0)
     assert f"done 2 of {len(SPECIMENS)}" in progress()
 
@@ -123,11 +123,11 @@ def test_a_question_in_a_cell_counts_once_she_has_met_it(student, tmp_path, monk
     exercises.ask(weight), exercises.ask(total)
     running(monkeypatch, "b", "second")
     exercises.check(SPECIMENS["90-code"], RIGHT_CODE)
-    row = "extra And the sum? ○ What is …? ○ discounted_return ✓"
+    row = "extra ○ And the sum? ○ What is …? ✓ discounted_return"
     assert "done 1 of 8" in progress() and row in " ".join(progress().split())
     running(monkeypatch, "a", "after its question was reworded")
     answer(weight, "0.25"), answer(replace(total, question="Their sum?"), "3")
-    assert "done 2 of 8" in progress() and "Their sum? ◐" in progress()
+    assert "done 2 of 8" in progress() and "◐ Their sum?" in progress()
     packed = archive.pack(student)
     move_to(tmp_path / "elsewhere", monkeypatch)
     assert "done 2 of 8" in brought_back(packed)
