@@ -12,7 +12,7 @@ import traitlets
 from kurs.exercises import markup
 from kurs.exercises.card import framed
 from kurs.exercises.kinds import Exercise
-from kurs.exercises.standing import headway, kept_as, standing
+from kurs.exercises.standing import headway, kept_as, known_as, standing
 from kurs.labs.stills import Bundle, Still
 from kurs.words import _, listed, ngettext, said
 from kurs.work import answers, archive, merging
@@ -79,7 +79,9 @@ class ProgressCard:
             name, folder = path.stem, path.parents[1]
             if kept := kept_as(name):
                 name = said(kept.title)
-            elif name not in self._exercises:
+            elif name in self._exercises:
+                name = known_as(name, self._exercises[name])
+            else:
                 question = answers.Record(name, folder).load().attempt.get("question")
                 name = f"“{question}”" if question else name
             return name if folder == answers.notebook_folder() else f"{name} ({_place(folder)})"

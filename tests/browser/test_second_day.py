@@ -171,7 +171,8 @@ def test_finished_work_wins_over_a_stray_click_in_a_lesson_that_is_running(
         with page.expect_file_chooser() as chooser:
             press(card, "Bring my work back")
         chooser.value.set_files(taken)
-        expect(card).to_contain_text("is back: 01-predict, 01-return, your moves in lesson 01.")
+        back = "01 “A lower discount”, 01 “A short episode's return”"
+        expect(card).to_contain_text(f"is back: {back}, your moves in lesson 01.")
         go_to(page, "01-returns")
         page.get_by_role("tab", name="00-start").locator(".lm-TabBar-tabCloseIcon").click()
         her_work_is_live(page)

@@ -67,7 +67,8 @@ def tuesday(download, tmp_path, monkeypatch):
 
 
 def test_a_fresh_course_becomes_the_folder_that_she_left(monday, download, tuesday):
-    assert bring_back(download) == "This work is back: 01-code, 01-return. 2 files are back."
+    back = "01 “Coding the return”, 01 “A short episode's return”"
+    assert bring_back(download) == f"This work is back: {back}. 2 files are back."
     assert contents(tuesday) == contents(monday) and "done 2 of" in progress()
     assert "here already" in bring_back(download) and contents(tuesday) == contents(monday)
 
@@ -85,7 +86,7 @@ def test_work_done_since_is_never_overwritten(monday, download, tuesday):
     before = contents(tuesday)
     said = bring_back(download)
     assert contents(tuesday).items() >= before.items() and "{9.97}" in again("01-return")
-    assert "so it stays: 01-return." in said
+    assert "so it stays: 01 “A short episode's return”." in said
     for name, kept in [
         ("01-returns.ipynb", "01-returns.brought-back.ipynb"),
         ("my-answers/01-return.json", "my-answers/earlier/01-return.json"),
@@ -168,6 +169,8 @@ def test_the_work_that_is_further_on_wins_and_is_named(
     first, second = (further, stray) if in_the_file else (stray, further)
     said, folder = meeting(lambda _: give(first), lambda _: give(second))
     assert shown() == further
+    if name in exercises.EXERCISES:
+        name = f"01 “{exercises.EXERCISES[name].title}”"
     assert f"{'is back' if in_the_file else 'it stays'}: {name}." in said and "0 files" not in said
     (copy,) = folder.glob("my-answers/earlier/*")
     assert copy.name in said and json.dumps(stray) in copy.read_text()
@@ -181,7 +184,7 @@ def test_so_it_does_in_another_editions_folder(meeting, monkeypatch):
         move_to(folder, monkeypatch)
 
     said, folder = meeting(partial(answering, "9,97"), partial(answering, "5"))
-    assert "is back: 01-return (tr)." in said and "{}" in again("01-return")
+    assert "is back: 01 “A short episode's return” (tr)." in said and "{}" in again("01-return")
     move_to(folder / "tr", monkeypatch)
     assert "{9,97}" in again("01-return")
 
