@@ -9,8 +9,11 @@ import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import partial, wraps
-from types import FrameType
+from types import CodeType, FrameType
 from typing import Any
+from unittest.mock import patch
+
+from numba.core.dispatcher import Dispatcher
 
 from kurs import contents
 from kurs.base.tracebacks import PACKAGE
@@ -22,6 +25,7 @@ OPEN = [
     "__init__", "measures/recording", *map(str, PACKAGE.glob("logs/*.py")),
 ]  # fmt: skip
 _OPEN_FILES = tuple(str(PACKAGE / part) for part in OPEN)
+_RUN = Dispatcher.__call__
 
 
 class Borrowed(BaseException):
@@ -35,14 +39,25 @@ def alone(function: Callable[..., Any]) -> Callable[..., Any]:
     def guarded(*arguments: Any) -> Any:
         borrowed = []
 
-        def watch(frame: FrameType, event: str, _value: Any) -> None:
-            if event == "call" and _is_borrowed(frame):
-                borrowed.append(frame.f_code.co_name)
+        def refuse_if_borrowed(code: CodeType, caller: FrameType | None) -> None:
+            if _is_borrowed(code, caller):
+                borrowed.append(code.co_name)
                 raise Borrowed(borrowed[0])
+
+        def watch(frame: FrameType, event: str, _value: Any) -> None:
+            if event == "call":
+                refuse_if_borrowed(frame.f_code, frame.f_back)
+
+        def run_compiled(loop: Any, /, *given: Any, **options: Any) -> Any:
+            """From Python 3.12, no profiler hears of a call to machine code."""
+            if sys.getprofile() is not watch:
+                return _RUN(loop, *given, **options)
+            refuse_if_borrowed(loop.py_func.__code__, sys._getframe(1))
+            return _lent(_RUN, loop, *given, **options)
 
         handed = [partial(_lent, each) if callable(each) else each for each in arguments]
         try:
-            with _profiled(watch):
+            with patch.object(Dispatcher, "__call__", run_compiled), _profiled(watch):
                 return function(*handed)
         finally:
             if borrowed:  # even if she caught it
@@ -51,12 +66,13 @@ def alone(function: Callable[..., Any]) -> Callable[..., Any]:
     return guarded
 
 
-def _is_borrowed(frame: FrameType) -> bool:
+def _is_borrowed(code: CodeType, caller: FrameType | None) -> bool:
     """An open part may call what it needs, as a world has its arguments checked."""
-    file = frame.f_code.co_filename
+    file = code.co_filename
     if not file.startswith(OURS) or file.startswith(_OPEN_FILES) or file == __file__:
         return False
-    caller = frame.f_back
+    if code.co_name == "__annotate__":  # Python 3.14 calls it to read a function's annotations
+        return False
     while caller and _is_pythons(caller):  # such as a cached property, or a context manager
         caller = caller.f_back
     calling = caller.f_code.co_filename if caller else ""
@@ -67,7 +83,7 @@ def _is_pythons(frame: FrameType) -> bool:
     return str(frame.f_globals.get("__name__")).partition(".")[0] in sys.stdlib_module_names
 
 
-def _lent(function: Callable[..., Any], *arguments: Any, **options: Any) -> Any:
+def _lent(function: Callable[..., Any], /, *arguments: Any, **options: Any) -> Any:
     with _profiled(None):
         return function(*arguments, **options)
 
