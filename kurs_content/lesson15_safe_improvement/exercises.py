@@ -23,7 +23,7 @@ def _cliff() -> kurs.MDP:
 @lru_cache(DATA_SETS)  # random walks are long, and a student may ask again
 def _from_random_walks(seed: int) -> tuple[bool, int]:
     log = kurs.collect(cliff := _cliff(), cliff.layout.random_policy, episodes=50, seed=seed)
-    return np.isfinite(route_lengths(cliff, kurs.q_learning(log))), kurs.coverage(log).empty
+    return bool(route_lengths(cliff, kurs.q_learning(log)) < np.inf), kurs.coverage(log).empty
 
 
 def random_walks() -> tuple[int, str]:

@@ -36,7 +36,7 @@ def weighted_return(
         weights = weights * [episode[t] for episode in ratios]
         if weights.sum() > 0:
             paid = [episode[t] for episode in rewards]
-            total += discount**t * (weights @ paid) / weights.sum()
+            total += discount**t * float(weights @ paid) / weights.sum()
     return total
 
 

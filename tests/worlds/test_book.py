@@ -27,10 +27,10 @@ def test_figure_2_2(exploration, reward, best):
 
 
 def test_the_noise_is_normal():
-    from scipy.stats import kstest
+    from scipy.stats import kstest, norm
 
     rewards = kurs.learn_online(kurs.Bandit([3], noise=2), "bandit").returns.ravel()
-    assert kstest(rewards, "norm", (3, 2)).pvalue > 0.01
+    assert kstest(rewards, norm(3, 2).cdf).pvalue > 0.01
 
 
 @pytest.mark.parametrize(
