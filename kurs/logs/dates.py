@@ -91,4 +91,4 @@ def counted(moments: np.ndarray, inside: np.ndarray) -> np.ndarray:
         return moments.view(np.int64)
     # A weekday that the log never has, such as a shop's Sunday, is skipped. Day 0 was a Thursday.
     weekdays = np.bincount((days.view(np.int64) + 3) % 7, minlength=7)
-    return np.busday_count(days.min(), days, weekmask=weekdays > 0)
+    return np.busday_count(days.min(), days, weekmask=(weekdays > 0).tolist())
