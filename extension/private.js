@@ -40,6 +40,15 @@ export function aroundDrawing(renderer, render) {
   wrap(renderer, "renderer.renderModel", render);
 }
 
+/** `listener(renderer, mimeType)` hears of each new one. The widgets' factory is replaced at will. */
+export function onEachRenderer(rendermime, listener) {
+  wrap(rendermime, "rendermime.createRenderer", (create, mimeType) => {
+    const renderer = create(mimeType);
+    listener(renderer, mimeType);
+    return renderer;
+  });
+}
+
 /** At each change to a notebook. `metadataChanged` would come after the saved outputs are drawn. */
 export function beforeAChangeIsDrawn({ model, disposed }, listener) {
   const { ydoc } = model.sharedModel;

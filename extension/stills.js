@@ -2,7 +2,8 @@
 // exercises are saved as still outputs, which kurs/labs/stills.py makes, and come alive again only
 // if their kernel still has them. Other widgets are left alone.
 
-import { aroundSaving, changeWhatIsSaved } from "./private.js";
+import { aroundDrawing, aroundSaving, changeWhatIsSaved, onEachRenderer } from "./private.js";
+import { wordsOf } from "./words.js";
 
 const VIEW = "application/vnd.jupyter.widget-view+json";
 const PATIENCE = { idle: 5000, busy: 1000 }; // ms that a save waits for the newest pictures
@@ -97,6 +98,25 @@ function watch({ context, model, sessionContext }, KernelMessage, guarded) {
   return askForStills;
 }
 
+// The browser may fail to get a widget that the kernel has, and then says only "model not found".
+function standInForLostWidgets({ content: { rendermime }, model }, guarded) {
+  async function standIn(renderer, output) {
+    if (!output.metadata.kurs_still || renderer.widgets.length || !renderer.hasClass("jupyter-widgets")) return;
+    const { [VIEW]: _view, ...data } = output.data;
+    const still = rendermime.createRenderer(rendermime.preferredMimeType(data, output.trusted ? "any" : "ensure"));
+    const _ = wordsOf(model);
+    const textContent = _("This has lost touch with Python. Run its cell again.");
+    renderer.node.replaceChildren();
+    renderer.addWidget(still);
+    renderer.node.prepend(Object.assign(document.createElement("p"), { textContent, dir: "auto" }));
+    await still.renderModel(output);
+  }
+  onEachRenderer(rendermime, guarded((renderer, mimeType) => {
+    if (mimeType !== VIEW) return;
+    aroundDrawing(renderer, (draw, output) => draw(output).then(() => guarded(standIn)(renderer, output)));
+  }));
+}
+
 // The download must hold what is on screen, and work that is brought back must reach the screen.
 function forTheStartPage(open) {
   const saved = new WeakMap();
@@ -127,6 +147,7 @@ export default async (library, guarded) => {
     activate(_app, notebooks) {
       const open = new Map(); // two views of one notebook share a context
       notebooks.widgetAdded.connect(guarded(async (_, panel) => {
+        guarded(standInForLostWidgets)(panel, guarded);
         await panel.context.ready;
         if (open.has(panel.context)) return;
         open.set(panel.context, watch(panel, KernelMessage, guarded));

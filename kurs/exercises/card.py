@@ -40,8 +40,9 @@ STYLE = f"""<style>
 
 
 def framed(*rows: Any) -> Any:
-    style = widgets.HTML(STYLE, layout={"display": "none"})
-    box = widgets.VBox([style, Keys(), *rows]).add_class("kurs-card")
+    # In a hidden box, since a card works without anywidget, and should show no error of it.
+    unseen = widgets.Box([widgets.HTML(STYLE), Keys()], layout={"display": "none"})
+    box = widgets.VBox([unseen, *rows]).add_class("kurs-card")
     return box.add_class("kurs-rtl") if right_to_left() else box
 
 

@@ -10,6 +10,7 @@ function render({ model, el }) {
   const [download, bringBack] = model.get("labels").map((textContent) =>
     element("button", { textContent, className: "jupyter-widgets jupyter-button widget-button", style: "width: auto" }),
   );
+  el.classList.add("kurs-loaded");
   el.append(download, bringBack, picker);
 
   download.onclick = async () => {

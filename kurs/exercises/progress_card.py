@@ -13,6 +13,7 @@ from kurs.exercises import markup
 from kurs.exercises.card import framed
 from kurs.exercises.kinds import Exercise
 from kurs.exercises.standing import headway, kept_as, known_as, standing
+from kurs.labs.stand_in import StandIn
 from kurs.labs.stills import Bundle, Still
 from kurs.words import _, listed, ngettext, said
 from kurs.work import answers, archive, merging
@@ -33,7 +34,7 @@ class ProgressCard:
         self.transfer = Transfer(labels=[_("Download my work"), _("Bring my work back")])
         self.transfer.on_msg(lambda _widget, asked, buffers: self._serve(asked, buffers))
         self.table.add_class("jp-RenderedHTMLCommon")  # a table's look in a notebook
-        self.widget = framed(self.transfer, self.message, self.table)
+        self.widget = framed(self.transfer, StandIn(), self.message, self.table)
         self._still = Still(self.widget, self._as_left)
         self._count()
 

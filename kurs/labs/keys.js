@@ -67,7 +67,7 @@ function onTrack(event) {
   const track = boxOf(event.target) && event.target.closest(".slider-container");
   if (!track) return;
   event.preventDefault();
-  track.querySelector(".noUi-handle").focus({ preventScroll: true });
+  track.querySelector("[tabindex]")?.focus({ preventScroll: true });
 }
 
 // JupyterLab would cancel a text box's own undo, once Ctrl+Z has been passed to the page's body.

@@ -19,7 +19,8 @@ from kurs.labs import saving
 from kurs.labs.ahead import Ahead
 from kurs.labs.positions import Position, position_of
 from kurs.labs.settings import accepted, options_of, value_of
-from kurs.labs.stills import Bundle, Still
+from kurs.labs.stand_in import StandIn
+from kurs.labs.stills import Bundle, Still, members
 from kurs.labs.view import View
 from kurs.plots.panels import Part
 from kurs.plots.picture import FORMATS, Picture
@@ -79,14 +80,15 @@ class Lab:
         ]
         lines[-1].append(tools := make.group(*self.buttons.values()).add_class("kurs-tools"))
         self.off_the_page = [tools]  # widgets that a page has no use for
-        self.widget = widgets.VBox([*map(widgets.HBox, lines), self.view]).add_class("kurs-lab")
+        self.rows, self._stand_in = [*map(widgets.HBox, lines)], StandIn()
+        self.widget = widgets.VBox([*self.rows, self.view, self._stand_in]).add_class("kurs-lab")
         self._still = Still(self.widget, self._as_left)
         if words.right_to_left():
             self.widget.add_class("kurs-rtl")
         if prompt:
             # Saving waits its turn: matplotlib's settings are shared with a running cell.
             savers = [self.buttons[kind] for kind in FORMATS]
-            self.view.answer_promptly([m for m in _members(self.widget) if m not in savers])
+            self.view.answer_promptly([m for m in members(self.widget) if m not in savers])
         self.view.draws_ahead = prompt
         self.view.follow(list(self.controls.values()))
 
@@ -145,6 +147,10 @@ class Lab:
     def _answer(self, request: dict[str, Any]) -> None:
         if "state" in request:
             self._pick(request["state"])
+        elif "towards" in request:
+            if isinstance(picker := self.controls.get("state"), make.StatePicker):
+                picker.walk(**request)
+            self.view.send({"walked": True})  # after the redraw that it caused
         elif "at" in request and self.prompt and self.view.position:
             self.ahead.start(**request)
         else:
@@ -214,7 +220,9 @@ class Lab:
             return self._bundle
 
     def _repr_mimebundle_(self, **_options: Any) -> Bundle:
-        return self._still.with_widget()
+        data, metadata = self._still.with_widget()
+        self._stand_in.show(data.get("image/png", ""), self.error or words.said(self.name))
+        return data, metadata
 
 
 def _outside_a_cell(action: Callable[[], None]) -> Callable[..., None]:
@@ -225,8 +233,3 @@ def _outside_a_cell(action: Callable[[], None]) -> Callable[..., None]:
             action()
 
     return answer
-
-
-def _members(widget: Any) -> list[Any]:
-    children = getattr(widget, "children", None)
-    return [widget] if children is None else [m for child in children for m in _members(child)]

@@ -62,12 +62,6 @@ class StatePicker(Typed, widgets.SelectionSlider):
             self.options = self._named(range(layout.n_states))
             self.value = first
 
-    def answer(self, request: dict[str, Any]) -> str:
-        if "towards" not in request:
-            return super().answer(request)
-        self.walk(request["towards"], request["tiles"])
-        return ""
-
     def take(self, text: str) -> str:
         try:
             state = read_state(self.states, text)

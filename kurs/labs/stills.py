@@ -3,7 +3,10 @@
 from collections.abc import Callable
 from typing import Any
 
+from anywidget import AnyWidget
+
 Bundle = tuple[dict[str, Any], dict[str, Any]]
+VIEW = "application/vnd.jupyter.widget-view+json"
 MARK = {"kurs_still": True}  # in an output's metadata: it reads well without its widget
 
 
@@ -13,8 +16,13 @@ def when_work_comes_back(widget: Any, restore: Callable[[], None]) -> None:
 
 
 def output_of(widget: Any) -> dict[str, Any]:
-    """The data of an output that shows a widget. ipywidgets has no public name for it."""
-    return widget._repr_mimebundle_()
+    """The data of an output that shows a widget, as ipywidgets' message protocol gives it."""
+    return {VIEW: {"model_id": widget.model_id, "version_major": 2, "version_minor": 0}}
+
+
+def members(widget: Any) -> list[Any]:
+    children = getattr(widget, "children", None)
+    return [widget] if children is None else [m for child in children for m in members(child)]
 
 
 class Still:
@@ -38,4 +46,7 @@ class Still:
 
     def with_widget(self) -> Bundle:
         data, metadata = self._marked()
-        return output_of(self._widget) | data, metadata
+        # Colab draws an anywidget only if the output has the metadata that anywidget gives it.
+        inner = next(each for each in members(self._widget) if isinstance(each, AnyWidget))
+        own: Any = inner._repr_mimebundle_()
+        return output_of(self._widget) | data, own[1] | metadata

@@ -1,8 +1,13 @@
 // The kernel writes all the HTML. This shows the picture that fits the controls.
 // view.py puts the other scripts of this folder before it.
 
+// anywidget does not promise this. Without it, the kernel draws each move, and the boxes read as usual.
+const reachesControls = (model) => Boolean(model.widget_manager?.get_model);
+
 function initialize(model, ahead) {
   keepKeys();
+  // Colab gives each output a frame that is as tall as the output, so that cannot set its size.
+  if (window !== top) document.documentElement.style.setProperty("--kurs-window", `${0.8 * screen.height}px`);
   const join = async () => {
     // On a subshell, JupyterLab's messages do not queue behind a running cell.
     for (const id of model.get("prompt_ids")) {
@@ -11,6 +16,7 @@ function initialize(model, ahead) {
     }
     await ahead.follow(model.get("control_ids"));
   };
+  if (!reachesControls(model)) return;
   model.on("change:control_ids", join);
   join();
 }
@@ -18,7 +24,7 @@ function initialize(model, ahead) {
 function render(model, el, ahead) {
   const [stage, message, note] = [1, 2, 3].map(() => document.createElement("div"));
   const removed = new AbortController();
-  el.classList.add("kurs-stage");
+  el.classList.add("kurs-stage", "kurs-loaded");
   message.className = "kurs-message";
   note.className = "kurs-note";
   note.dir = "auto";
@@ -56,10 +62,13 @@ function render(model, el, ahead) {
       control.on("msg:custom", (answer) => resolve((note.textContent = answer.note)), note);
       control.send(request);
     });
-  const walk = async (towards, tiles) => {
-    const picker = el.closest(".kurs-lab")?.querySelector(".kurs-state");
-    if (picker) await ask(await controlOf(model, picker), { towards, tiles });
-  };
+  const walks = [];
+  model.on("msg:custom", ({ walked }) => walked && walks.splice(0).forEach((done) => done()));
+  const walk = (towards, tiles) =>
+    new Promise((done) => {
+      walks.push(done);
+      model.send({ towards, tiles });
+    });
   pickStates(stage, (state) => model.send({ state }), walk);
 
   // Having a size is the first sign of being in the page.
@@ -67,6 +76,7 @@ function render(model, el, ahead) {
     const lab = el.closest(".kurs-lab");
     if (!lab) return;
     arrival.disconnect();
+    if (!reachesControls(model)) return;
     takeTyping(lab, model, ask, removed.signal);
     ahead.watch(lab, removed.signal);
     for (const slider of lab.querySelectorAll(".noUi-target")) if (idOf(slider)) stretch(model, slider);

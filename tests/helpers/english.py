@@ -3,8 +3,8 @@
 import re
 from html import unescape
 
-from kurs.labs.lab import _members
 from kurs.labs.saving import captioned
+from kurs.labs.stills import members
 
 # Notation, file kinds, and the names that a user gave.
 NOT_ENGLISH = {"max", "PNG", "SVG", "PDF", "high", "low", "search", "wait", "recharge"}
@@ -23,7 +23,7 @@ def written(lab):
 def all_words(lab):
     """What is written, what a screen reader says, and what is on the controls."""
     spoken = [unescape(label) for label in re.findall('aria-label="([^"]*)"', lab.view.html)]
-    for control in _members(lab.widget)[:-1]:
+    for control in [member for row in lab.rows for member in members(row)]:
         spoken += [control.description, *(label for label, _ in getattr(control, "options", ()))]
         spoken += [control.value] if "Label" in type(control).__name__ else []
     return " ".join([written(lab), repr(captioned(lab)).partition("\n\n")[0], *spoken])

@@ -1,4 +1,4 @@
-"""The private names that subshells.py, stills.py and settings.py of kurs/labs/ lean on."""
+"""The private names that subshells.py and settings.py of kurs/labs/ lean on."""
 
 from inspect import getsource, signature
 
@@ -8,7 +8,6 @@ from ipykernel.kernelbase import Kernel
 
 from kurs.labs import controls
 from kurs.labs.lab import Lab
-from kurs.labs.stills import output_of
 
 
 def test_ipykernel_still_asks_a_comms_reply_subshell_for():
@@ -24,10 +23,3 @@ def test_a_prompt_labs_reply_subshell_for_gives_the_browsers_choice():
 
 def test_ipywidgets_still_keeps_labels_and_values_in_options_full():
     assert widgets.Dropdown(options=[1, 2])._options_full == (("1", 1), ("2", 2))
-
-
-def test_ipywidgets_still_gives_a_view_by_repr_mimebundle():
-    button = controls.button("Go", print)
-    assert (
-        output_of(button)["application/vnd.jupyter.widget-view+json"]["model_id"] == button.model_id
-    )

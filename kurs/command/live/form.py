@@ -44,7 +44,7 @@ class Form:
     def __init__(self, lab: Lab, stops: Mapping[str, Sequence[Any]]) -> None:
         self._lab, self._stops, self.lacking = lab, stops, list[str]()
         self._names = {control: name for name, control in lab.controls.items()}
-        rows = ["".join(self._members(row)) for row in lab.widget.children[:-1]]
+        rows = ["".join(self._members(row)) for row in lab.rows]
         reset = escape(_("Reset"))
         rows[-1] += f'<button type="reset">{reset}</button>'
         self.html = "".join(f"<div>{row}</div>" for row in rows)

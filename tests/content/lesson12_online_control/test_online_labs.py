@@ -7,7 +7,7 @@ import pytest
 
 import kurs
 from kurs import book, labs
-from kurs.labs.lab import _members
+from kurs.labs.stills import members
 from tests.helpers.every_lab import assert_names_the_number_in_the_box
 from tests.helpers.seen import number, seen
 from tests.helpers.worked import anywhere, checked_in
@@ -26,7 +26,7 @@ def cards(view, title):
 
 
 def press(lab, label):
-    (button,) = [m for m in _members(lab.widget) if getattr(m, "description", "") == label]
+    (button,) = [m for m in members(lab.widget) if getattr(m, "description", "") == label]
     button.click()
     return re.search(r"Episode \d+, step [\d,]+ of [\d,]+", seen(lab).text)[0]
 
