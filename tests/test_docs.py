@@ -15,7 +15,9 @@ from kurs.exercises import EXERCISES, Code
 from kurs.homework import sheets
 from kurs.work import lessons
 from kurs.worlds.examples import SHOP_RULE, inventory
+from tests.helpers import marking
 from tests.helpers.course import EXAMPLE_LOG, FIRST_SHEET, LESSONS, ROOT, TRANSLATIONS
+from tests.helpers.her_repository import empty_clone
 from tests.helpers.marking import Course
 from tests.helpers.seen import seen
 
@@ -65,7 +67,7 @@ LINES = dict.fromkeys("".join(text for kind, text in BLOCKS if kind == "sh").spl
 
 @pytest.mark.parametrize(
     "line",
-    [needing(x, x, pytest.mark.slow) if x.startswith("nbgrader") else needing(x, x) for x in LINES],
+    [needing(x, x, *[pytest.mark.slow] * bool(re.search("^nbgrader|--sheets", x))) for x in LINES],
 )
 def test_shell_examples(line, tmp_path, monkeypatch):
     program, *words = shlex.split(line, comments=True)
@@ -83,6 +85,10 @@ def test_shell_examples(line, tmp_path, monkeypatch):
         (tmp_path / "course/class.csv").write_text(class_list, "utf-8")
         assert "ERROR" not in Course(tmp_path / "course").run(program, *words)
         return
+    if words[0] == "colab":
+        empty_clone(tmp_path)
+        if "--sheets" in words:
+            marking.set_up(tmp_path / words[-1])
     assert program == "kurs" and main.main(words) == 0
     made = {"html": "index.html", "homework": "nbgrader_config.py"}.get(words[0], LESSONS[0].name)
     assert (tmp_path / words[1] / made).is_file()

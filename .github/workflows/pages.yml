@@ -20,9 +20,12 @@ jobs:
         with:
           python-version: "3.12"
       - run: pip install -r requirements.txt .
-      - run: kurs html "$RUNNER_TEMP/pages" --notebooks "$NOTEBOOKS"
+      - run: |
+          if [ -f colab/00-start.ipynb ]; then notebooks=$COLAB; else notebooks=$BINDER; fi
+          kurs html "$RUNNER_TEMP/pages" --notebooks "$notebooks"
         env:
-          NOTEBOOKS: https://mybinder.org/v2/gh/${{ github.repository }}/${{ github.sha }}?urlpath=lab/tree/lessons
+          BINDER: https://mybinder.org/v2/gh/${{ github.repository }}/${{ github.sha }}?urlpath=lab/tree/lessons
+          COLAB: https://colab.research.google.com/github/${{ github.repository }}/blob/${{ github.ref_name }}/colab
       - uses: actions/upload-pages-artifact@v5
         with:
           path: ${{ runner.temp }}/pages

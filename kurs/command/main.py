@@ -1,4 +1,4 @@
-"""Copy the lessons, open them in JupyterLab, write them as web pages, or make homework sheets."""
+"""Copy or open the lessons, write them as web pages or for Colab, or make homework sheets."""
 
 import argparse
 import re
@@ -73,6 +73,12 @@ def parser() -> argparse.ArgumentParser:
     labs.add_argument("--still", dest="live", action="store_false", default=None, help=about)
     about = "run the notebooks' code to make the labs live, which takes minutes; default otherwise"
     labs.add_argument("--live", action="store_true", default=None, help=about)
+
+    colab = command("colab", "write notebooks that open in Colab, to a folder of your clone")
+    about = "the address of your public copy of the course on GitHub"
+    colab.add_argument("--repository", required=True, metavar="URL", help=about)
+    about = "a homework course's folder, whose released sheets are to be public too"
+    colab.add_argument("--sheets", metavar="FOLDER", help=about)
 
     about = "write an nbgrader course, with sheets that have numbers of their own"
     homework = command("homework", about)
@@ -156,6 +162,18 @@ def _write_pages(folder: Path, source: str | None, address: str | None, live: bo
         print(f"kurs: {warning}", file=sys.stderr)
 
 
+def _write_for_colab(folder: Path, address: str, sheets: str | None) -> None:
+    from kurs.command.colab import write_for_colab
+    from kurs.command.repository import place_in
+
+    place, course = place_in(address, folder), Path(expanduser(sheets)) if sheets else None
+    _report(folder, *write_for_colab(folder, place, course))
+    _say(_("Commit that folder, and push it to {branch}. Then hand out:", branch=place.branch))
+    print(f"    {place.address_of(place_of(words.present().code) + START)}")
+    _say(_("For web pages that link there, add this to kurs html:"))
+    print(f"    --notebooks {place.address_of()}")
+
+
 def _write_homework(folder: Path, with_written: bool) -> None:
     from kurs.homework.course import CONFIG, SEED, write_course
 
@@ -207,6 +225,8 @@ def _run(options: argparse.Namespace, folder: Path, top: str) -> int:
         if options.command == "html":
             live = options.source is None if options.live is None else options.live
             _write_pages(folder, options.source, options.notebooks, live)
+        elif options.command == "colab":
+            _write_for_colab(folder, options.repository, options.sheets)
         elif options.command == "homework":
             _write_homework(folder, options.written)
         else:

@@ -52,7 +52,8 @@ class Picture:
         from kurs.plots.paper.canvas import outline_marked_text
 
         content = BytesIO()
-        with rc_context({"svg.fonttype": "none", "savefig.bbox": "standard"}):
+        letters = "none" if kind == "svg" else "path"  # shaping.py reads it for any kind of file
+        with rc_context({"svg.fonttype": letters, "savefig.bbox": "standard"}):
             figure = self.figure()
             if kind == "pdf":
                 outline_marked_text(figure)

@@ -13,6 +13,7 @@ from playwright.sync_api import expect
 
 from tests.helpers import marking, student
 from tests.helpers.course import FIRST_SHEET, IN_ALL_EDITIONS, LESSONS, ROOT
+from tests.helpers.her_repository import commit_the_course
 from tests.helpers.marking import Course
 from tests.helpers.prose import title
 from tools.browser import IDLE, command, jupyter
@@ -29,15 +30,7 @@ def succeed(*words, cwd):
 
 @pytest.fixture(scope="module")
 def repo(tmp_path_factory):
-    repo = tmp_path_factory.mktemp("repo")
-    for name in "kurs", "kurs_content", "lessons", "extension":
-        shutil.copytree(ROOT / name, repo / name, ignore=shutil.ignore_patterns("__pycache__"))
-    for name in "pyproject.toml", "README.md", "LICENSE", ".gitignore":
-        shutil.copy(ROOT / name, repo)
-    author = "-c", "user.name=test", "-c", "user.email=test@localhost"
-    for words in ["init"], ["add", "."], [*author, "commit", "-m", "Course"]:
-        succeed("git", *words, cwd=repo)
-    return repo
+    return commit_the_course(tmp_path_factory.mktemp("repo"))
 
 
 def install(programs, pins, source):
