@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from kurs.base import checks
-from kurs.base.compiled import Index, compiled
+from kurs.base.compiled import Index, compilable, compiled
 
 SEED = 20260218
 DATA_SETS = 500  # their seeds are SEED, SEED + 2, SEED + 4, …
@@ -14,7 +14,7 @@ EXPLORING, CHOOSING = -1, -2  # a seed's streams, beside those of episodes 0, 1,
 FIRST_RUN = 2**30  # the streams of online runs follow, far beyond any episode's
 
 
-@compiled
+@compilable
 def _mixed(x: np.uint64) -> np.uint64:
     """SplitMix64's scrambler: no two inputs give one output, and near inputs give far outputs."""
     x = (x ^ (x >> np.uint64(30))) * np.uint64(0xBF58476D1CE4E5B9)
@@ -22,7 +22,12 @@ def _mixed(x: np.uint64) -> np.uint64:
     return x ^ (x >> np.uint64(31))
 
 
-@compiled
+@compilable
+def wide_stream_start(seed: int, use: int) -> np.int64:
+    return np.int64(_mixed(np.uint64(seed << 31 | use - CHOOSING)))
+
+
+@compilable
 def stream_start(seed: int, use: int) -> tuple[int, int]:
     """The stream of an episode's number, of EXPLORING or of CHOOSING: its place, and its width.
 
@@ -31,7 +36,7 @@ def stream_start(seed: int, use: int) -> tuple[int, int]:
     """
     data_set = SEED <= seed < SEED + 2 * DATA_SETS and seed % 2 == SEED % 2
     if not data_set or (use == CHOOSING and seed != SEED) or use >= FIRST_RUN:
-        return int(np.int64(_mixed(np.uint64(seed << 31 | use - CHOOSING)))), 64
+        return int(wide_stream_start(seed, use)), 64
     x = seed + (11 if use == EXPLORING else 7 if use == CHOOSING else 1000 * use) & LOW_32_BITS
     x = ((x ^ (x >> 16)) * 2246822507) & LOW_32_BITS
     x = ((x ^ (x >> 13)) * 3266489909) & LOW_32_BITS
@@ -39,7 +44,8 @@ def stream_start(seed: int, use: int) -> tuple[int, int]:
 
 
 def new_stream(seed: int, use: int) -> np.ndarray:
-    return np.array(stream_start(seed, use))
+    with np.errstate(over="ignore"):  # the scrambler's products wrap round
+        return np.array(stream_start(seed, use))
 
 
 @compiled

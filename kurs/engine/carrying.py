@@ -14,30 +14,38 @@ def visits(
     `chain` is the discounted chance of each next state. It stops once `negligible` is left.
     """
     links = Index(chain.indptr), Index(chain.indices), chain.data
-    return _carry(links, start.copy(), horizon, negligible)
+    total, turns = np.zeros(len(start)), np.array([start, start])
+    return total, _carry(links, turns, total, horizon, negligible)
 
 
 @compiled
 def _carry(
-    links: tuple, here: np.ndarray, horizon: int, negligible: float
-) -> tuple[np.ndarray, float]:
+    links: tuple, turns: np.ndarray, total: np.ndarray, horizon: int, negligible: float
+) -> float:
     first, next_state, weight = links
-    total, there, left = np.zeros(len(here)), np.empty(len(here)), 1.0
+    left = 1.0
     for to_go in range(horizon - 1, -1, -1):
-        there.fill(0)
+        here, there = turns[to_go % 2], turns[1 - to_go % 2]
+        there[:] = 0
         for state, chance in enumerate(here):
             if chance > 0:
                 total[state] += chance
                 for k in range(first[state], first[state + 1]):
                     there[next_state[k]] += chance * weight[k]
-        before, left = left, there.sum()
+        before, left = left, 0.0
+        for chance in there:
+            left += chance
         if left <= negligible:
             break
-        if _in_proportion(here, there, left / before):  # so every later step shrinks alike
-            later = (left / before) ** np.arange(to_go + 1.0)
-            return total + there * later[:-1].sum(), left * later[-1]
-        here, there = there, here
-    return total, left
+        ratio = left / before
+        if _in_proportion(here, there, ratio):  # so every later step shrinks alike
+            later = 0.0
+            for step in range(to_go):
+                later += ratio ** (step + 0.0)
+            for state in range(len(here)):
+                total[state] += there[state] * later
+            return left * ratio ** (to_go + 0.0)
+    return left
 
 
 @compiled

@@ -96,7 +96,9 @@ def collect(
     sure = chances.argmax(axis=1) if np.count_nonzero(chances) == len(chances) else np.empty(0, int)
     streams = new_stream(seed, EXPLORING), new_stream(seed, CHOOSING)
     overall = world.layout.exploring(chances, exploration)
-    behaviour = Behaviour(chances, sure, world.layout.allowed, exploration, overall, *streams)
+    # With the types that the online learners use, the two share their compiled helpers.
+    chances, allowed = checks.read_only(chances.view()), world.layout.allowed.copy()
+    behaviour = Behaviour(chances, sure, allowed, exploration, overall, *streams)
     log = Log.of_size(min(episodes * world.horizon, checks.MAX_STEPS + 1))
     starts, simulator = np.empty(episodes, np.int64), world.simulator()
     probabilities = np.empty(len(log.states))

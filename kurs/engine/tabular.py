@@ -28,8 +28,8 @@ def td_values(
     step_size, sweeps = checks.step_size(step_size), checks.sweeps(sweeps, 2 * len(trace))
     require_finite_values(trace, best=False)
     v = np.where(trace.end_states, 0, checks.number("initial", initial))
-    loop = with_update(td_curves, td_update, update)
-    curves = loop(v, trace.steps, trace.start_states, step_size, sweeps)
+    curves = np.zeros(sweeps + 1), np.zeros(sweeps + 1)
+    with_update(td_curves, td_update, update)(v, trace.steps, trace.start_states, step_size, curves)
     return StateValues(trace.layout, v, trace.counts.sum(axis=1), *curves)
 
 

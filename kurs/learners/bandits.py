@@ -24,7 +24,10 @@ def upper_confidence(agent: Agent, state: int) -> int:
     if with_chance(agent.exploration, agent.stream):
         chosen = draw_allowed(agent.allowed[state], agent.stream)
     else:
-        reach = agent.method.bonus * np.sqrt(np.log(1 + pulls.sum()))
+        so_far = 0
+        for action in range(len(values)):
+            so_far += pulls[action]
+        reach = agent.method.bonus * np.sqrt(np.log(1 + so_far))
         for action in range(len(values)):
             if pulls[action]:
                 hopes[action] = values[action] + reach / np.sqrt(pulls[action])

@@ -3,7 +3,7 @@
 import numpy as np
 
 from kurs.base import checks
-from kurs.base.compiled import compiled
+from kurs.base.compiled import compilable, compiled
 from kurs.base.results import MeanRewards
 from kurs.worlds.trace import Trace
 
@@ -17,7 +17,7 @@ def mean_rewards(trace: Trace) -> MeanRewards:
     return MeanRewards(trace.layout, means, trace.counts)
 
 
-@compiled
+@compilable
 def largest(row: np.ndarray) -> float:
     """The same as max(row). A short row is read without a loop, which is quicker."""
     n = len(row)

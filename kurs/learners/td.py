@@ -28,13 +28,17 @@ def td_sweeps(v: np.ndarray, steps: tuple, step_size: float, sweeps: int) -> flo
 
 @compiled
 def td_curves(
-    v: np.ndarray, steps: tuple, start_states: np.ndarray, step_size: float, sweeps: int
-) -> tuple[np.ndarray, np.ndarray]:
-    """Sweep, and note the mean start value and the largest update after each sweep."""
-    start_values, largest_updates = np.zeros(sweeps + 1), np.zeros(sweeps + 1)
-    start_values[0] = v[start_states].mean()
-    for sweep in range(1, sweeps + 1):
-        largest_update = td_sweeps(v, steps, step_size, 1)
-        largest_updates[sweep] = largest_update if np.isfinite(v.sum()) else np.inf
-        start_values[sweep] = v[start_states].mean()
-    return start_values, largest_updates
+    v: np.ndarray, steps: tuple, start_states: np.ndarray, step_size: float, curves: tuple
+) -> None:
+    """Note the mean start value and the largest update, at first and after each sweep."""
+    start_values, largest_updates = curves
+    for sweep in range(len(start_values)):
+        if sweep:
+            largest_update, total = td_sweeps(v, steps, step_size, 1), 0.0
+            for state in range(len(v)):
+                total += v[state]
+            largest_updates[sweep] = largest_update if abs(total) < np.inf else np.inf
+        total = 0.0
+        for k in range(len(start_states)):
+            total += v[start_states[k]]
+        start_values[sweep] = total / len(start_states)

@@ -63,14 +63,10 @@ def _start_slots(world: FieldVisits) -> np.ndarray:
     return np.column_stack([conditions.reshape(len(waits), -1), np.ones(len(waits))]) / len(waits)
 
 
-@compiled
 def _spans(policy: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """For each state, the shortest range of actions that holds all those with a chance."""
-    first, last = np.zeros((2, len(policy)), np.uint32)
-    for state, action in np.ndindex(policy.shape):
-        if policy[state, action] > 0:
-            first[state], last[state] = first[state] if last[state] else action, action + 1
-    return first, last
+    used = policy > 0
+    return Index(used.argmax(axis=1)), Index(used.shape[1] - used[:, ::-1].argmax(axis=1))
 
 
 @compiled
@@ -91,21 +87,21 @@ def _carry(
     pay: np.ndarray,
     weights: np.ndarray,
     settled: float,
-) -> tuple[np.ndarray, np.ndarray]:
-    """Only combinations that can occur have a slot.
+    arrays: tuple,
+) -> None:
+    """Add up `met` and `earned`. Only combinations that can occur have a slot.
 
     For each subscriber, a slot holds the part of its chance in which the condition is 0, and in
     which it is 1. Last comes the whole chance.
     """
-    first, last = _spans(policy)
-    combinations, n, width = len(graph.state), len(wear), slots.shape[1]
-    met, earned = np.zeros(combinations), np.zeros(policy.shape)
-    room, names = np.empty((2, combinations, width)), np.empty((2, combinations), np.uint32)
-    slot_of, led_by = np.full(combinations, -1, np.int32), np.empty(combinations, np.uint32)
-
+    first, last, met, earned, room, names, slot_of, led_by = arrays
+    n, width = len(wear), slots.shape[1]
     live, count, calm, last_gain = graph.starts, len(slots), 0, 0.0
     for period in range(len(weights)):
-        weight = weights[period] if calm < CAP else weights[period:].sum()
+        weight = weights[period]
+        if calm == CAP:
+            for later in range(period + 1, len(weights)):
+                weight += weights[later]
         next_slots, next_live, next_count, gain = room[period % 2], names[period % 2], 0, 0.0
         for slot in range(count):
             here, chance = live[slot], slots[slot, -1]
@@ -137,7 +133,6 @@ def _carry(
             _age(next_slots[slot], led_by[slot], wear)
             slot_of[next_live[slot]] = -1
         slots, live, count = next_slots, next_live, next_count
-    return met, earned
 
 
 def expected_totals(
@@ -159,4 +154,10 @@ def expected_totals(
             )
         )
     weights = discount ** np.arange(periods)
-    return _carry(graph, _start_slots(world), chances, world.wear, world.pay, weights, settled)
+    slots, size = _start_slots(world), len(graph.state)
+    met, earned = np.zeros(size), np.zeros(chances.shape)
+    room, names = np.empty((2, size, slots.shape[1])), np.empty((2, size), Index)
+    slot_of, led_by = np.full(size, -1, np.int32), np.empty(size, Index)
+    arrays = *_spans(chances), met, earned, room, names, slot_of, led_by
+    _carry(graph, slots, chances, world.wear, world.pay, weights, settled, arrays)
+    return met, earned

@@ -4,7 +4,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from kurs.base.compiled import compilable
+from kurs.base.compiled import Index, compilable
 from kurs.base.draws import (
     draw,
     draw_allowed,
@@ -62,13 +62,13 @@ def play(simulator: Any, behaviour: Behaviour, horizon: int, seed: int, out: tup
     for episode in range(len(starts)):
         starts[episode] = t
         stream[0], stream[1] = stream_start(seed, episode)
-        state = reset(simulator, 0, episode, stream)
+        state = Index(reset(simulator, 0, episode, stream))
         for _turn in range(min(horizon, len(log.states) - t)):
-            action = _choose(behaviour, state)
+            action = Index(_choose(behaviour, state))
             reward, next_state, ended = step(simulator, state, action, stream)
             record(log, t, state, action, reward, next_state, ended)
             probabilities[t] = behaviour.overall[state, action]
-            state, t = next_state, t + 1
+            state, t = Index(next_state), t + 1
             if ended:
                 break
     return t

@@ -109,9 +109,11 @@ class Outcomes(NamedTuple):
     certain: bool  # whether each state and action has one outcome, and no noise
 
     def reset(self, run: int, episode: int, stream: np.ndarray) -> int:
-        u = draw(stream)
-        place = np.searchsorted(self.start_totals, u, "right") if len(self.starts) > 1 else 0
-        return self.starts[place]
+        u, low, high = draw(stream), 0, len(self.starts) - 1
+        while low < high:  # np.searchsorted would be slow to compile
+            middle = (low + high) >> 1
+            low, high = (low, middle) if u < self.start_totals[middle] else (middle + 1, high)
+        return self.starts[low]
 
     def step(self, state: int, action: int, stream: np.ndarray) -> Step:
         model, pair = self.model, Index(state * self.noise.shape[1] + action)

@@ -1,12 +1,10 @@
 """The online loops that this lesson compiles."""
 
 import kurs
-from kurs.learners.q import largest
 
 
 def warm() -> None:
     kurs.learn_online(kurs.book.shortcut_maze(), "dyna_q", episodes=1, runs=1)
     for world in kurs.book.dyna_maze(), kurs.FieldVisits():
         for method in "q_learning", "dyna_q":
-            runs = kurs.learn_online(world, method, episodes=1, runs=1)
-    largest(runs.values[0, 0])  # a row that is read-only is another type
+            kurs.learn_online(world, method, episodes=1, runs=1)

@@ -92,7 +92,7 @@ def _solve(
     order = np.argsort(place)
     chain, totals = chain[order][:, order], np.column_stack([sums[:, :2], stopping])[order]
     first, next_state = chain.indptr.astype(np.int64), chain.indices.astype(np.int64)
-    if not _eliminate(first, next_state, chain.data, totals):
+    if not (np.abs(_eliminate(first, next_state, chain.data, totals)) < 1 / SMALLEST_CHANCE).all():
         raise ValueError(_("Episodes under this policy last too long for any float to count them."))
     return totals[place, 0], totals[place, 1]
 
@@ -100,11 +100,11 @@ def _solve(
 @compiled
 def _eliminate(
     first: np.ndarray, next_state: np.ndarray, chance: np.ndarray, totals: np.ndarray
-) -> bool:
+) -> np.ndarray:
     """Gaussian elimination that never subtracts, after Grassmann, Taksar and Heyman.
 
     Each state's equation is rewritten to name later states only. `totals` comes in as columns of
-    rewards, with `stopping` last, and goes out as values. Returns whether floats were enough.
+    rewards, with `stopping` last, and goes out as values. If floats fall short, one is infinite.
     """
     onward, onward_chances = [next_state[:0]], [chance[:0]]  # state s has entry s + 1
     row, met = np.zeros(len(totals)), np.full(len(totals), -1)
@@ -131,7 +131,8 @@ def _eliminate(
         targets = np.array(later)
         leaving = totals[state, -1] + row[targets].sum()
         if leaving < SMALLEST_CHANCE:
-            return False
+            totals[state, 0] = np.inf
+            return totals
         totals[state] /= leaving
         onward.append(targets)
         onward_chances.append(row[targets] / leaving)
@@ -139,4 +140,4 @@ def _eliminate(
         for k, target in enumerate(onward[state + 1]):
             for column in range(totals.shape[1]):
                 totals[state, column] += onward_chances[state + 1][k] * totals[target, column]
-    return bool((np.abs(totals) < 1 / SMALLEST_CHANCE).all())
+    return totals

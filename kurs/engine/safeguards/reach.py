@@ -4,6 +4,8 @@
 masks, [state, action]. A Markov chain is the case of one action. `going` stores no zeros.
 """
 
+from typing import Any
+
 import numpy as np
 from scipy.sparse import csc_array, csr_array
 from scipy.sparse.csgraph import connected_components
@@ -23,23 +25,30 @@ def _steps(going: csr_array, allowed: np.ndarray) -> tuple[np.ndarray, np.ndarra
     return row[used], row[used] // allowed.shape[1], going.indices[used]
 
 
+def _queue(first_in_line: Any) -> tuple[np.ndarray, int]:
+    """Room for every state, with those of the mask at its head, and how many they are."""
+    return np.argsort(~first_in_line, kind="stable"), int(first_in_line.sum())
+
+
 @compiled
 def _search_back(
-    distance: np.ndarray, allowed: np.ndarray, first: np.ndarray, rows: np.ndarray
+    distance: np.ndarray, allowed: np.ndarray, into: tuple, queue: np.ndarray, queued: int
 ) -> None:
-    queue = [state for state in range(len(distance)) if distance[state] == 0]
-    for reached in queue:  # it grows as it is read
+    (first, rows), done = into, 0
+    while done < queued:
+        reached, done = queue[done], done + 1
         for k in range(first[reached], first[reached + 1]):
             state, action = divmod(rows[k], allowed.shape[1])
             if distance[state] == np.inf and allowed[state, action]:
                 distance[state] = distance[reached] + 1
-                queue.append(state)
+                queue[queued], queued = state, queued + 1
 
 
 def distances(going: csr_array, allowed: np.ndarray, targets: np.ndarray) -> np.ndarray:
     """The fewest allowed steps, with luck, from each state to one that has a target action."""
-    distance = np.where(targets.any(axis=1), 0, np.inf)
-    _search_back(distance, np.array(allowed, order="C"), *links(going.tocsc()))
+    there = targets.any(axis=1)
+    distance = np.where(there, 0, np.inf)
+    _search_back(distance, np.array(allowed, order="C"), links(going.tocsc()), *_queue(there))
     return distance
 
 
@@ -61,23 +70,27 @@ def heading_for(going: csr_array, allowed: np.ndarray, targets: np.ndarray) -> n
 
 
 @compiled
-def _strike_out(actions: np.ndarray, first: np.ndarray, rows: np.ndarray) -> None:
-    dead_ends = [state for state in range(len(actions)) if not actions[state].any()]
-    while dead_ends:
-        dead_end = dead_ends.pop()
-        for row in rows[first[dead_end] : first[dead_end + 1]]:
-            state, action = divmod(row, actions.shape[1])
+def _strike_out(
+    actions: np.ndarray, left: np.ndarray, into: tuple, dead_ends: np.ndarray, queued: int
+) -> None:
+    (first, rows), done = into, 0
+    while done < queued:
+        dead_end, done = dead_ends[done], done + 1
+        for k in range(first[dead_end], first[dead_end + 1]):
+            state, action = divmod(rows[k], actions.shape[1])
             if actions[state, action]:
                 actions[state, action] = False
-                if not actions[state].any():
-                    dead_ends.append(state)
+                left[state] -= 1
+                if left[state] == 0:
+                    dead_ends[queued], queued = state, queued + 1
 
 
 def _without_dead_ends(going: csr_array, allowed: np.ndarray) -> np.ndarray:
     """Strike out every action that may lead to a state with no action left."""
     kept = np.array(allowed, order="C")
-    if kept.any() and not kept.any(axis=1).all():
-        _strike_out(kept, *links(going.tocsc()))
+    left = kept.sum(axis=1)
+    if left.any() and not left.all():
+        _strike_out(kept, left, links(going.tocsc()), *_queue(left == 0))
     return kept
 
 

@@ -68,14 +68,12 @@ def _update(q: np.ndarray, best: np.ndarray, step: tuple, step_size: float) -> f
 
 
 @compiled
-def _sweeps(
-    q: np.ndarray, best: np.ndarray, log: _Pooled, step_size: float, sweeps: int
-) -> tuple[np.ndarray, np.ndarray]:
-    """`best` has each row's largest cell. Gives each sweep's start value and largest update."""
+def _sweeps(q: np.ndarray, best: np.ndarray, log: _Pooled, step_size: float, curves: tuple) -> None:
+    """`best` has each row's largest cell. Notes each sweep's start value and largest update."""
     states, actions, first, shares, rewards, next_states, discounts, starts, unseen, fixed = log
-    start_values, largest_updates = np.zeros(sweeps + 1), np.zeros(sweeps + 1)
+    start_values, largest_updates = curves
     start_values[0] = worst = best[states[0]]
-    for sweep in range(1, sweeps + 1):
+    for sweep in range(1, len(start_values)):
         # An unseen state is worth as little as the worst. Undiscounted, that could loop for ever.
         for s in unseen:
             q[s] = best[s] = worst if np.isnan(fixed) else fixed
@@ -94,7 +92,6 @@ def _sweeps(
         if largest_updates[sweep] < SETTLED * size:
             start_values[sweep:] = start_values[sweep]
             break
-    return start_values, largest_updates
 
 
 def _learn(
@@ -105,7 +102,8 @@ def _learn(
     tried = (trace.counts if best else trace.counts.sum(axis=1, keepdims=True)) > 0
     q = np.where(tried, float(initial), -np.inf)
     q[~tried.any(axis=1)] = 0  # after a terminal step, 0 × -inf would be NaN
-    curves = with_update(_sweeps, _update, update)(q, q.max(axis=1), log, step_size, sweeps)
+    curves = np.zeros(sweeps + 1), np.zeros(sweeps + 1)
+    with_update(_sweeps, _update, update)(q, q.max(axis=1), log, step_size, curves)
     return np.where(tried, q, -np.inf), curves
 
 

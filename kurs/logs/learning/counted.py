@@ -115,8 +115,9 @@ class Counted:
         """
         tables = np.zeros((max(1, min(keep, MAX_KEPT // self.counts.size)), *self.counts.shape))
         rewards = self.rewards if rewards is None else rewards
+        out = tables, np.zeros(len(rewards) + 1)
         made = _back_up(
-            self.links, rewards, chances, self.visits > 0, wary, self._steps(horizon), tables
+            self.links, rewards, chances, self.visits > 0, wary, self._steps(horizon), out
         )
         return tables[:made]
 
@@ -151,12 +152,12 @@ _model_of = remembered(Counted)
 
 @compiled
 def _back_up(
-    links: Any, rewards: Any, chances: Any, known: Any, wary: bool, horizon: int, tables: Any
+    links: Any, rewards: Any, chances: Any, known: Any, wary: bool, horizon: int, out: Any
 ) -> int:
     """Fill the tables by expectation backups, and give the number filled."""
     first, next_state, weight = links
     n_states, n_actions = rewards.shape
-    values, made, settled = np.zeros(n_states + 1), 0, False
+    (tables, values), made, settled = out, 0, False
     for sweep in range(horizon):
         made = min(made + 1, len(tables))
         q = tables[made - 1]
