@@ -7,8 +7,8 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from kurs.base import checks
-from kurs.base.compiled import Index, blank_like, compilable, specialised
-from kurs.base.draws import FIRST_RUN, stream_start
+from kurs.base.compiled import ByAddress, Index, compilable, on_the_stack, overwrite, specialised
+from kurs.base.draws import FIRST_RUN, wide_stream_start
 from kurs.learners.acting import TALLY, Agent, Env, Memory, Method
 from kurs.worlds.collect import Log
 from kurs.worlds.world import World
@@ -43,71 +43,82 @@ def one_episode(env: Env, agent: Agent) -> None:
 
 
 @compilable
-def _copy(table: np.ndarray, to: np.ndarray) -> None:
-    for state in range(table.shape[0]):
-        for action in range(table.shape[1]):
-            to[state, action] = table[state, action]
+def _has_four_actions(agent: Agent, books: Books) -> None:
+    """As on a map. Told this, the compiler unrolls each loop over a row."""
+    assert books.values.shape[2] == books.counts.shape[2] == 4
+    assert agent.allowed.shape[1] == agent.pair.shape[2] == 4
 
 
 @compilable
-def _begin_run(env: Env, agent: Agent, schedule: Schedule) -> None:
-    use = FIRST_RUN + 2 * env.tally.run
-    env.stream[0] = stream_start(schedule.seed, use)[0]
-    agent.stream[0] = stream_start(schedule.seed, use + 1)[0]
-    env.tally.steps = env.tally.remembered = 0
-    for table in agent.q, agent.pair[0], agent.pair[1]:
-        _copy(schedule.initial, table)
-    agent.updates[:] = agent.notes[:] = 0
+def _begin_run(agent: Agent, tally: Any, schedule: Schedule) -> None:
+    tally.steps = tally.remembered = 0
+    tally.streams[0, 0] = wide_stream_start(schedule.seed, FIRST_RUN + 2 * tally.run)
+    tally.streams[1, 0] = wide_stream_start(schedule.seed, FIRST_RUN + 2 * tally.run + 1)
+    overwrite(agent.pair[0], schedule.initial)
+    overwrite(agent.pair[1], schedule.initial)
+    overwrite(agent.updates, 0)
+    overwrite(agent.notes, 0)
 
 
 @compilable
-def _copy_tally(tally: Any, to: Any) -> None:
-    """All that lasts from one episode to the next. A run's streams have 64 bits."""
-    to.run, to.episode, to.steps = tally.run, tally.episode, tally.steps
-    to.remembered = tally.remembered
-    for stream in range(2):
-        to.streams[stream, 0], to.streams[stream, 1] = tally.streams[stream, 0], 64
+def _take_up_run(env: Any, agent: Any, tally: Any, schedule: Schedule, books: Books) -> bool:
+    """Point both at the next run to play, if there is one. Its streams have 64 bits."""
+    if tally.episode == len(schedule.explorations):
+        tally.run, tally.episode = tally.run + 1, 0
+    tally.row = tally.run - tally.first_run
+    if tally.row == len(books.returns) or tally.to_take <= 0:
+        return False
+    env.tally, env.stream, env.counts = tally, tally.streams[0], books.counts[tally.row]
+    agent.stream, agent.q = tally.streams[1], books.values[tally.row]
+    env.stream[1] = agent.stream[1] = 64
+    if tally.episode == 0:
+        _begin_run(agent, tally, schedule)
+    return True
 
 
-def _go_on(env: Env, agent: Agent, schedule: Schedule, books: Books, first: int, steps: int) -> int:
-    """Play whole episodes from where the tally stands, for about that many steps. Says how many.
+@compilable
+def _take_up_episode(agent: Any, tally: Any, schedule: Schedule) -> bool:
+    if tally.episode == len(schedule.explorations) or tally.to_take <= 0:
+        return False
+    agent.exploration = schedule.explorations[Index(tally.episode)]
+    agent.step_size = schedule.step_sizes[Index(tally.episode)]
+    tally.steps_before = tally.steps
+    return True
 
-    The books begin at run number `first`.
+
+@compilable
+def _write_up(tally: Any, schedule: Schedule, books: Books) -> None:
+    row, episode, length = tally.row, Index(tally.episode), tally.steps - tally.steps_before
+    books.returns[row, episode], books.lengths[row, episode] = tally.earned, length
+    books.first_actions[row, episode] = tally.first_action
+    tally.episode, tally.to_take = tally.episode + 1, tally.to_take - length
+    snapshot = schedule.snapshots[Index(tally.episode)]
+    if snapshot >= 0:
+        overwrite(books.snapshots[row, snapshot], books.values[row])
+
+
+@compilable
+def _keep(tally: Any, kept: Any) -> None:
+    """All that lasts from one episode to the next."""
+    kept.run, kept.episode, kept.steps = tally.run, tally.episode, tally.steps
+    kept.remembered, kept.to_take = tally.remembered, tally.to_take
+    kept.streams[0, 0], kept.streams[1, 0] = tally.streams[0, 0], tally.streams[1, 0]
+
+
+def _go_on(env: Env, agent: Agent, schedule: Schedule, books: Books) -> None:
+    """Play whole episodes from where the tally stands, until it has no more steps `to_take`.
+
+    This is compiled for each method, and its helpers only once.
     """
-    if four_actions:  # as on a map. Told this, the compiler unrolls each loop over a row.
-        assert books.values.shape[2] == books.counts.shape[2] == 4
-        assert agent.allowed.shape[1] == agent.pair.shape[2] == 4
-    tally, taken = blank_like(env.tally), 0
-    _copy_tally(env.tally, tally)
-    while tally.run - first < len(books.returns) and taken < steps:
-        row = Index(tally.run - first)
-        here = Env(
-            env.simulator, tally.streams[0], env.discount, env.horizon, env.most_steps, tally,
-            books.counts[row], env.log,
-        )  # fmt: skip
-        while tally.episode < len(schedule.explorations) and taken < steps:
-            episode = Index(tally.episode)
-            learner = Agent(
-                books.values[row], agent.allowed, schedule.explorations[episode],
-                schedule.step_sizes[episode], tally.streams[1], agent.method, agent.memory,
-                agent.pair, agent.updates, agent.notes, agent.last_best,
-            )  # fmt: skip
-            if episode == 0:
-                _begin_run(here, learner, schedule)
-            before = tally.steps
-            one_episode(here, learner)
-            books.returns[row, episode] = tally.earned
-            books.lengths[row, episode] = tally.steps - before
-            books.first_actions[row, episode] = tally.first_action
-            taken += tally.steps - before
-            tally.episode += 1
-            snapshot = schedule.snapshots[Index(tally.episode)]
-            if snapshot >= 0:
-                _copy(learner.q, books.snapshots[row, snapshot])
-        if tally.episode == len(schedule.explorations):
-            tally.run, tally.episode = tally.run + 1, 0
-    _copy_tally(tally, env.tally)
-    return taken
+    kept, env, agent = env.tally, on_the_stack(env), on_the_stack(agent)
+    tally, schedule, books = on_the_stack(kept), on_the_stack(schedule), on_the_stack(books)
+    if four_actions:
+        _has_four_actions(agent, books)
+    while _take_up_run(env, agent, tally, schedule, books):
+        while _take_up_episode(agent, tally, schedule):
+            one_episode(env, agent)
+            _write_up(tally, schedule, books)
+    _keep(tally, kept)
 
 
 @dataclass(frozen=True, eq=False)
@@ -152,12 +163,12 @@ class Experiment:
             returns=np.zeros((rows, self.episodes)),
             lengths=np.zeros((rows, self.episodes), np.int32),
             first_actions=np.zeros((rows, self.episodes), np.int32),
-            values=np.zeros((rows, *initial.shape)),
+            values=np.tile(initial, (rows, 1, 1)),
             counts=np.zeros((rows, *world.layout.allowed.shape), np.int64),
             snapshots=np.tile(initial, (rows, self.snapshots, 1, 1)),
         )
         tally = np.zeros(1, TALLY).view(np.recarray)[0]
-        tally.run = runs.start
+        tally.run = tally.first_run = runs.start
         env = Env(
             world.simulator(), tally.streams[0], world.discount, world.horizon, most_steps, tally,
             books.counts[0], log or Log.of_size(0),
@@ -172,7 +183,10 @@ class Experiment:
         kind, four = env.simulator.__class__, initial.shape[1] == 4
         go_on = specialised(_go_on, kind, one_episode=self.learn, four_actions=four)
         taken, steps = 0, max(1, READS_AT_A_TIME // self.reads_per_step)
+        given = [ByAddress(each) for each in (env, agent, self.schedule, books)]
         while tally.run < runs.stop:
-            taken += go_on(env, agent, self.schedule, books, runs.start, steps)
+            tally.to_take = steps
+            go_on(*given)
+            taken += steps - int(tally.to_take)
             watch(float(tally.run - runs.start + tally.episode / self.episodes) / rows, taken)
         return Books(*map(checks.read_only, books))

@@ -162,7 +162,7 @@ def _schedule(
         raise ValueError(_("snapshots must be numbers of episodes that rise"))
     places = np.full(episodes + 1, -1)
     places[after] = range(len(after))
-    return Schedule(explorations, step_sizes, places, table, check_seed(seed))
+    return Schedule(explorations, step_sizes, places, np.ascontiguousarray(table), check_seed(seed))
 
 
 def _play(experiment: Experiment, runs: Any, progress: Any) -> OnlineRuns:

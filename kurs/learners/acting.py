@@ -14,6 +14,8 @@ AVERAGE = 0.0  # as a step size, it stands for 1/n
 TALLY = np.dtype(
     [(name, np.int64) for name in ("run", "episode", "steps", "left", "first_action", "remembered")]
     + [("earned", float), ("weight", float), ("streams", np.int64, (2, 2))]
+    + [("first_run", np.int64), ("steps_before", np.int64), ("to_take", np.int64), ("row", Index)],
+    align=True,
 )
 
 

@@ -3,7 +3,6 @@
 from typing import Any
 
 import numpy as np
-from numba import njit
 
 from kurs.base.compiled import Index, compiled
 from kurs.base.packing import WIDTH, Packed
@@ -25,7 +24,7 @@ def sweep(old: np.ndarray, new: np.ndarray, model: Packed, discount: float) -> f
     return largest_change
 
 
-@njit(inline="always")  # as a call, it would make a sweep twenty times as slow
+@compiled
 def mean_next_value(model: Packed, state: int, action: int, values: np.ndarray) -> float:
     """The sum of chance × value over the next states. An outcome that ends the episode adds 0."""
     block = model.blocks[Index(state * model.reward.shape[1] + action)]
