@@ -27,6 +27,7 @@ from numba.core.environment import lookup_environment
 from numba.core.targetconfig import ConfigStack
 from numba.core.typing.templates import AttributeTemplate
 
+from kurs.base.waiting import saying_it_compiles
 from kurs.words import _
 
 Function = TypeVar("Function", bound=Callable[..., Any])
@@ -214,7 +215,8 @@ class _Compiler(Compiler):
             codegen._library_class = _Library
             codegen.set_env = lambda name, to: has_machine_code(name) and set_env(name, to)
             gc.disable()  # it would search the whole heap again and again
-            return super().compile_extra(function)
+            with saying_it_compiles():
+                return super().compile_extra(function)
         finally:
             del codegen._library_class, codegen.set_env  # other people's code is compiled as usual
             if collecting:

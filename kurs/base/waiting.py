@@ -1,10 +1,10 @@
-"""After a long wait, say how far the work is, and how to stop it."""
+"""Say why there is a wait, how far the work is, and how to stop it."""
 
 import sys
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from contextvars import copy_context
-from threading import Timer
+from threading import RLock, Timer, current_thread, main_thread
 from time import monotonic
 from typing import Any
 
@@ -85,3 +85,60 @@ def showing_progress(tell: Callable[[float], Any] | None) -> Iterator[Callable[[
     finally:
         if shown:
             write("")
+
+
+class _Compiling:
+    """One thread compiles at a time, and any other that needs new code waits for it."""
+
+    lock, now = RLock(), False
+    hearers: list[Callable[[bool], None]] = []
+    notice: tuple[Any, Any] = None, None  # the last cell that was told, and the place under it
+
+    @classmethod
+    def turn(cls, now: bool) -> None:
+        with cls.lock:
+            cls.now = now
+            for hear in cls.hearers:
+                hear(now)
+
+
+def compiling_text() -> str:
+    return _("Compiling… This is needed only the first time.")
+
+
+@contextmanager
+def hearing_of_compiling(hear: Callable[[bool], None]) -> Iterator[None]:
+    """Meanwhile, `hear` is told whether kurs is compiling, on any thread, as that changes."""
+    with _Compiling.lock:
+        _Compiling.hearers.append(hear)
+    try:
+        with _Compiling.lock:
+            if _Compiling.now:
+                hear(True)
+        yield
+    finally:
+        with _Compiling.lock:
+            _Compiling.hearers.remove(hear)
+
+
+def _under_the_cell(compiling: bool) -> None:
+    from IPython.display import DisplayHandle
+
+    cell, data = notebook_shell().kernel.get_parent()["header"], {"text/plain": compiling_text()}
+    if _Compiling.notice[0] == cell:
+        _Compiling.notice[1].update(data if compiling else {}, raw=True)
+    elif compiling:
+        _Compiling.notice = cell, DisplayHandle()
+        _Compiling.notice[1].display(data, raw=True)
+
+
+@contextmanager
+def saying_it_compiles() -> Iterator[None]:
+    """To a person's running cell, and to all who are hearing of it."""
+    in_a_cell = current_thread() is main_thread() and _in_a_watched_cell()
+    with hearing_of_compiling(_under_the_cell) if in_a_cell else nullcontext():
+        try:
+            _Compiling.turn(True)
+            yield
+        finally:
+            _Compiling.turn(False)
