@@ -7,7 +7,7 @@ from importlib import import_module
 import joblib
 
 from kurs import Table
-from tools.warm import warm
+from kurs.command.warm import warm
 
 PARTS = (
     "computing", "online", "peer", "planning", "functions", "reading", "labs", "redrawing",

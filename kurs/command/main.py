@@ -198,16 +198,19 @@ def _write_homework(folder: Path, with_written: bool) -> None:
 def _open_lab(folder: Path, start: str, port: int, browser: bool) -> None:
     from jupyterlab.labapp import LabApp
 
-    LabApp.launch_instance(
-        [
-            f"--ServerApp.root_dir={folder.resolve()}",
-            f"--LabApp.default_url=/lab/tree/{start}",
-            "--ServerApp.ip=127.0.0.1",
-            f"--ServerApp.port={port}",
-            "--allow-root",  # a container often has no other user; the token still applies
-            *([] if browser else ["--no-browser"]),
-        ]
-    )
+    from kurs.command import warm
+
+    with warm.in_the_background():
+        LabApp.launch_instance(
+            [
+                f"--ServerApp.root_dir={folder.resolve()}",
+                f"--LabApp.default_url=/lab/tree/{start}",
+                "--ServerApp.ip=127.0.0.1",
+                f"--ServerApp.port={port}",
+                "--allow-root",  # a container often has no other user; the token still applies
+                *([] if browser else ["--no-browser"]),
+            ]
+        )
 
 
 def _language_in(folder: Path, command: str) -> str | None:

@@ -1,13 +1,22 @@
-"""Fill Numba's cache with every loop that the lessons use: `python -m tools.warm`.
+"""Fill Numba's cache with every loop that the lessons use: `python -m kurs.command.warm`.
 
 Each pair of a kind of world and an online method is a loop of its own, and has another for four
 actions. A lesson calls the pairs that it uses in `warm()`, in its folder's warm.py.
 """
 
+import os
+import subprocess
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from threading import Thread
+
 import kurs
 from kurs import contents
 from kurs.logs.learning.batch import batch_q
 from kurs.worlds.examples import SLIPPERY_MAP, SMALL_MAP
+
+TIED = "--until-input-ends"
 
 
 def warm() -> None:
@@ -40,5 +49,31 @@ def warm() -> None:
             lesson.module("warm").warm()
 
 
+@contextmanager
+def in_the_background() -> Iterator[subprocess.Popen]:
+    """Warm in a silent process that gives way to all others, and ends when this one does."""
+    with subprocess.Popen(
+        [sys.executable, "-P", "-m", __name__, TIED],  # -P: her own files shadow no module
+        stdin=subprocess.PIPE,
+        stdout=subprocess.DEVNULL,
+        stderr=subprocess.DEVNULL,
+        creationflags=getattr(subprocess, "IDLE_PRIORITY_CLASS", 0),  # on Windows
+    ) as warmer:
+        with suppress(AttributeError, OSError):
+            os.setpriority(os.PRIO_PROCESS, warmer.pid, 19)
+        try:
+            yield warmer
+        finally:
+            warmer.kill()
+
+
+def _end_with_the_input() -> None:
+    """The system closes the pipe even if the process that holds it is killed."""
+    os.read(0, 1)
+    os._exit(0)
+
+
 if __name__ == "__main__":
+    if TIED in sys.argv:
+        Thread(target=_end_with_the_input, daemon=True).start()
     warm()
