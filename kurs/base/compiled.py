@@ -22,7 +22,7 @@ from numba import extending, types
 from numba._dispatcher import compute_fingerprint
 from numba.core import cgutils
 from numba.core.codegen import JITCodeLibrary
-from numba.core.compiler import Compiler
+from numba.core.compiler import Compiler, Flags
 from numba.core.environment import lookup_environment
 from numba.core.targetconfig import ConfigStack
 from numba.core.typing.templates import AttributeTemplate
@@ -194,6 +194,12 @@ class _Library(JITCodeLibrary):
         return super().serialize_using_object_code()
 
 
+class _Flags(Flags):
+    """Part of the key of every helper, and slow to compare by value."""
+
+    __eq__, __hash__ = object.__eq__, object.__hash__
+
+
 class _Compiler(Compiler):
     """Numba's own, without the work that our loops do not need. It runs under Numba's lock."""
 
@@ -202,7 +208,7 @@ class _Compiler(Compiler):
         if not flags.nrt:
             steps.passes = [each for each in steps.passes if each[0].name() not in _FOR_ARRAYS]
         # A helper is compiled again for each caller whose flags differ, so all show it the same.
-        steps.run = ConfigStack().enter(_FLAGS.setdefault(flags.nrt, flags.copy()))(steps.run)
+        steps.run = ConfigStack().enter(_FLAGS.setdefault(flags.nrt, _Flags(flags)))(steps.run)
         return [steps]
 
     def compile_extra(self, function: Any) -> Any:

@@ -10,7 +10,7 @@ import numpy as np
 from scipy.sparse import csc_array, csr_array
 from scipy.sparse.csgraph import connected_components
 
-from kurs.base.compiled import compiled
+from kurs.base.compiled import Index, compiled
 
 
 def entry_rows(going: csr_array) -> np.ndarray:
@@ -34,11 +34,11 @@ def _queue(first_in_line: Any) -> tuple[np.ndarray, int]:
 def _search_back(
     distance: np.ndarray, allowed: np.ndarray, into: tuple, queue: np.ndarray, queued: int
 ) -> None:
-    (first, rows), done = into, 0
+    (first, rows), width, done = into, Index(allowed.shape[1]), 0
     while done < queued:
         reached, done = queue[done], done + 1
         for k in range(first[reached], first[reached + 1]):
-            state, action = divmod(rows[k], allowed.shape[1])
+            state, action = rows[k] // width, rows[k] % width
             if distance[state] == np.inf and allowed[state, action]:
                 distance[state] = distance[reached] + 1
                 queue[queued], queued = state, queued + 1
@@ -73,11 +73,11 @@ def heading_for(going: csr_array, allowed: np.ndarray, targets: np.ndarray) -> n
 def _strike_out(
     actions: np.ndarray, left: np.ndarray, into: tuple, dead_ends: np.ndarray, queued: int
 ) -> None:
-    (first, rows), done = into, 0
+    (first, rows), width, done = into, Index(actions.shape[1]), 0
     while done < queued:
         dead_end, done = dead_ends[done], done + 1
         for k in range(first[dead_end], first[dead_end + 1]):
-            state, action = divmod(rows[k], actions.shape[1])
+            state, action = rows[k] // width, rows[k] % width
             if actions[state, action]:
                 actions[state, action] = False
                 left[state] -= 1
