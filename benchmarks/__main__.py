@@ -11,7 +11,7 @@ from kurs.command.warm import warm
 
 PARTS = (
     "computing", "online", "peer", "planning", "functions", "reading", "labs", "redrawing",
-    "distance", "pages", "kernels", "classroom", "marking",
+    "distance", "pages", "kernels", "first_run", "classroom", "marking",
 )  # fmt: skip
 COLUMNS = "", "kurs", "baseline", "ratio", "target", ""
 
