@@ -10,6 +10,7 @@ from typing import Any
 import anywidget
 import traitlets
 
+from kurs.base.waiting import compiling_text, hearing_of_compiling
 from kurs.labs import keys, subshells
 from kurs.labs.positions import Position
 from kurs.plots import web
@@ -85,18 +86,28 @@ class View(anywidget.AnyWidget):
         The next `show` takes that away.
         """
         turn = Lock()
+        texts = _("Saving…") if saving else _("Working…"), compiling_text()
+
+        def say(compiling: bool) -> None:
+            with self.hold_sync():
+                self.tell(texts[compiling])
+                self.stale |= not saving
 
         def say_so() -> None:
             with turn:
                 if not timer.finished.is_set():
-                    with self.hold_sync():
-                        self.tell(_("Saving…") if saving else _("Working…"))
-                        self.stale |= not saving
+                    say(False)
+
+        def hear(compiling: bool) -> None:
+            with turn:
+                timer.cancel()
+                say(compiling)
 
         timer = Timer(PATIENCE, say_so)
         timer.start()
         try:
-            yield
+            with hearing_of_compiling(hear):
+                yield
         finally:
             with turn:
                 timer.cancel()
