@@ -2,10 +2,23 @@ import pytest
 from playwright.sync_api import expect, sync_playwright
 
 import kurs
+from tests.helpers import page_errors
 from tools.browser import find_chromium, jupyter, launch_chromium, load_empty, new_page
 from tools.firefox import find_firefox, launch_firefox
 
 expect.set_options(timeout=60_000)
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_call(item):
+    with page_errors.refused(item):
+        return (yield)
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_teardown(item):
+    with page_errors.refused(item):
+        return (yield)
 
 
 @pytest.fixture(scope="session")
@@ -30,7 +43,7 @@ def browser(playwright):
     """The worker's Chromium. Close the pages that you open."""
     if not find_chromium():
         pytest.skip("no Chromium on PATH or in KURS_CHROMIUM")
-    with launch_chromium(playwright, "--disable-gpu") as launched:
+    with launch_chromium(playwright, "--disable-gpu") as launched, page_errors.watched(launched):
         yield launched
 
 
@@ -38,7 +51,7 @@ def browser(playwright):
 def firefox(playwright):
     if not find_firefox():
         pytest.skip("no Firefox on PATH or in KURS_FIREFOX")
-    with launch_firefox(playwright) as launched:
+    with launch_firefox(playwright) as launched, page_errors.watched(launched):
         yield launched
 
 

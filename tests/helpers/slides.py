@@ -1,5 +1,7 @@
 """Presenting in real JupyterLab."""
 
+from contextlib import contextmanager
+
 import nbformat
 import pytest
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
@@ -48,6 +50,25 @@ def write(server, name, cells, **metadata):
     kernel = {"kernelspec": {"name": "python3", "display_name": "Python 3"}}
     nbformat.write(new_notebook(cells=cells, metadata=kernel | metadata), server.folder / name)
     return name
+
+
+@contextmanager
+def drawing_only_cells_in_view(page):
+    """For notebooks that are opened meanwhile. Beneath slides, they would double the work.
+
+    JupyterLab throws if the mode changes in a notebook that is open.
+    """
+    use = """windowingMode => {
+        const factory = window.jupyterapp.docRegistry.getWidgetFactory('Notebook');
+        const before = factory.notebookConfig;
+        factory.notebookConfig = {...before, windowingMode};
+        return before.windowingMode;
+    }"""
+    before = page.evaluate(use, "full")
+    try:
+        yield
+    finally:
+        page.evaluate(use, before)
 
 
 def lab_cells():
