@@ -23,6 +23,10 @@ function controlWants(control, key) {
   return control.matches("select, :read-write") || key === " " || key.length > 1;
 }
 
+/** Whether the key enters what was typed. In a box of many lines, it only starts the next. */
+export const endsTyping = ({ key, target, isComposing }) =>
+  key === "Enter" && !isComposing && target.matches(":read-write:not(textarea)");
+
 /** `tabbed` says that Tab led to the focused control. One that the mouse touched gets no keys. */
 export function actionFor(event, tabbed) {
   const { key, target } = event;

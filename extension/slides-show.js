@@ -1,6 +1,6 @@
 // The slides, laid over JupyterLab. The notebook lies inert beneath, so nothing here can edit it.
 
-import { actionFor } from "./slides-keys.js";
+import { actionFor, endsTyping } from "./slides-keys.js";
 import { isRightToLeft, wordsOf } from "./words.js";
 
 const button = (action, path) =>
@@ -19,6 +19,7 @@ export class Show {
   #views = new Map();
   #listening = new AbortController();
   #tabbed = false;
+  #entered = false;
   #filledScreen = false;
 
   /** `draw(cell, parent)` puts a cell's view in the page. `onLeave` gets the step that was up. */
@@ -38,9 +39,12 @@ export class Show {
     // In the capture phase, because labs and cards keep their keys to themselves.
     const options = { capture: true, signal: this.#listening.signal };
     window.addEventListener("keydown", (event) => this.#onKey(event), options);
+    // Not before the key is up, by when the box has had all that it listens for.
+    window.addEventListener("keyup", () => this.#entered && this.takeKeyboard(), options);
     window.addEventListener("pointerdown", () => (this.#tabbed = false), options);
     window.addEventListener("resize", () => this.#scale(), options);
     this.node.addEventListener("click", (event) => this.#onClick(event), options);
+    this.node.addEventListener("change", (event) => this.#onChange(event), options);
     this.#scale();
     this.#go(at);
     this.takeKeyboard();
@@ -85,7 +89,7 @@ export class Show {
   }
 
   takeKeyboard() {
-    this.#tabbed = false;
+    this.#tabbed = this.#entered = false;
     this.face.focus({ preventScroll: true });
   }
 
@@ -158,6 +162,7 @@ export class Show {
   #onKey(event) {
     if (document.querySelector(".jp-Dialog")) return;
     if (event.key === "Tab") this.#tabbed = true;
+    this.#entered = endsTyping(event);
     const onControl = event.target !== this.face && this.node.contains(event.target);
     const action = actionFor(event, this.#tabbed && onControl);
     if (!action) return;
@@ -167,6 +172,11 @@ export class Show {
     this.takeKeyboard();
     if (this.#isBlank && action !== "leave") this.blank();
     else this[action]();
+  }
+
+  // A click on a counter's arrow enters a value too. A box that is being left has no focus.
+  #onChange({ target }) {
+    if (!this.#tabbed && target.matches("[type=number]:focus")) this.takeKeyboard();
   }
 
   #onClick({ target }) {
