@@ -70,9 +70,30 @@ function takeTyping(lab, model, ask, signal) {
   });
 }
 
+// A slide has a second copy of each slider. One that follows the other would answer with its own
+// rounding of the value, and so on without end. So while one copy moves the control, no other may.
+const led = new WeakSet();
+function moveByOneCopyAtATime(control) {
+  if (led.has(control)) return;
+  led.add(control);
+  const { set } = control;
+  let moving = false;
+  control.set = (...given) => {
+    if (!given[2]?.updated_view) return set.apply(control, given);
+    if (moving) return control;
+    moving = true;
+    try {
+      return set.apply(control, given);
+    } finally {
+      moving = false;
+    }
+  };
+}
+
 // Give some values more of the track. The slider's value, and so its messages, are as before.
 async function stretch(model, slider) {
   const control = await controlOf(model, slider);
+  moveByOneCopyAtATime(control);
   const [stops, step] = [control.get("stops"), control.get("step")];
   if (!stops?.length) return;
   const range = { min: [control.get("min"), step], max: [control.get("max")] };

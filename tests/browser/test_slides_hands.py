@@ -8,7 +8,7 @@ from playwright.sync_api import expect
 from tests.helpers.live import workbench
 from tests.helpers.screens import box_of
 from tests.helpers.slides import cell, code, on_slide, present, press, slides
-from tools.browser import command, load_empty, new_page
+from tools.browser import command, handle, load_empty, new_page
 
 pytestmark = pytest.mark.needs(
     "01-returns", "05-dynamic-programming", "07-temporal-difference", "12-online-control"
@@ -50,6 +50,21 @@ def turn_to(page, name):
     press(page, "End", *["PageUp"] * ORDER[::-1].index(name))
     on_slide(page, name).locator(".k-head, .kurs-card button").first.wait_for()
     return on_slide(page, name)
+
+
+@pytest.mark.parametrize("name", ["bias", "odd"])
+def test_a_slider_follows_a_drag_along_its_whole_track(page, name):
+    """The notebook beneath has a second copy of it."""
+    lab = turn_to(page, name)
+    knob, seen = handle(lab, "Step size"), []
+    track = knob.locator("xpath=ancestor::*[contains(@class, 'noUi-base')]").bounding_box()
+    knob.hover()
+    page.mouse.down()
+    for place in range(-1, 42):
+        page.mouse.move(track["x"] + track["width"] * place / 40, track["y"])
+        seen.append(float(box_of(lab, "Step size").inner_text()))
+    page.mouse.up()
+    assert seen == sorted(seen) and seen[0] <= 0.01 and seen[-1] == 1 and len(set(seen)) > 9
 
 
 def clicker_works(page, name):
