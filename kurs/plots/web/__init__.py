@@ -34,7 +34,8 @@ def _body(panel: Panel) -> str:
 
 def _entry(key: Key) -> str:
     blank = ' class="k-blank"' if key.sign == "□" and key.colour == INK else ""
-    sign = f'<i aria-hidden="true"{blank} style="color:{key.colour}">{key.sign}</i>'
+    kind = ' class="k-swatch"' if key.sign == "■" else blank
+    sign = f'<i aria-hidden="true"{kind} style="color:{key.colour}">{key.sign}</i>'
     return f'<span class="k-key">{sign} {boxes.plain(key.text)}</span>'
 
 
