@@ -207,9 +207,16 @@ def opened(
             command(tab, "notebook:run-all-cells")
         yield tab
     finally:
-        tab.evaluate("""() => {
+        # JupyterLab throws if a notebook is closed as it comes to the front, or as its kernel
+        # starts. One that is asking for a kernel never gets ready.
+        tab.evaluate("""async () => {
             const {shell} = window.jupyterapp;
-            for (const panel of [...shell.widgets('main')]) if (panel.context) panel.dispose();
+            for (const panel of [...shell.widgets('main')].filter(panel => panel.context)) {
+                const patience = new Promise(resolve => setTimeout(resolve, 30_000));
+                await Promise.race([panel.sessionContext?.ready, patience]);
+                panel.dispose();
+                await new Promise(requestAnimationFrame);
+            }
             shell.collapseLeft();
         }""")
         tab.set_viewport_size(SCREEN)
