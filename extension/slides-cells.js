@@ -3,6 +3,8 @@
 import { orderListing } from "./direction-text.js";
 import { isRightToLeft, wordsOf } from "./words.js";
 
+const FOLDED = "hide-input"; // the tag that kurs/work/folds.py names
+
 export default async (library, languages) => {
   const [{ Panel, Widget }, { SimplifiedOutputArea }, { MimeModel }, { AttachmentsResolver }] =
     await Promise.all(
@@ -17,13 +19,16 @@ export default async (library, languages) => {
     prose.renderModel(new MimeModel({ data: { "text/markdown": model.sharedModel.source } }));
   }
 
-  function code(model, rightToLeft) {
-    const view = new Widget({ node: document.createElement("pre") });
-    view.addClass("kurs-slides-code");
+  function code(model, notebook) {
+    const listing = Object.assign(document.createElement("pre"), { className: "kurs-slides-code" });
     languages
-      .highlight(model.sharedModel.source, languages.findByMIME(model.mimeType), view.node)
-      .then(() => rightToLeft && orderListing(view.node));
-    return view;
+      .highlight(model.sharedModel.source, languages.findByMIME(model.mimeType), listing)
+      .then(() => isRightToLeft(notebook) && orderListing(listing));
+    if (!model.getMetadata("tags")?.includes?.(FOLDED)) return new Widget({ node: listing });
+    const _ = wordsOf(notebook);
+    const fold = Object.assign(document.createElement("details"), { className: "kurs-slides-fold" });
+    fold.append(Object.assign(document.createElement("summary"), { textContent: _("Code") }), listing);
+    return new Widget({ node: fold });
   }
 
   function markWhileRunning(view, model, _) {
@@ -43,7 +48,7 @@ export default async (library, languages) => {
       addProse(view, model, rendermime);
       return view;
     }
-    if (!inputHidden) view.addWidget(code(model, isRightToLeft(notebook)));
+    if (!inputHidden) view.addWidget(code(model, notebook));
     if (!outputHidden) {
       const { maxNumberOutputs } = outputArea;
       view.addWidget(new SimplifiedOutputArea({ model: model.outputs, rendermime, maxNumberOutputs }));

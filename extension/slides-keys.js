@@ -4,10 +4,10 @@ const ACTIONS = {
   PageDown: "next", ArrowRight: "next", ArrowDown: "next", " ": "next",
   PageUp: "previous", ArrowLeft: "previous", ArrowUp: "previous",
   Home: "first", End: "last", b: "blank", B: "blank", ".": "blank",
-  f: "toggleFullScreen", F5: "fillScreen", Escape: "leave",
+  c: "toggleCode", f: "toggleFullScreen", F5: "fillScreen", Escape: "leave",
 };
 // A clicker sends a key's position, which is another letter in an Arabic or Turkish layout.
-const BY_POSITION = { KeyB: "blank", Period: "blank" };
+const BY_POSITION = { KeyB: "blank", Period: "blank", KeyC: "toggleCode" };
 const ALWAYS_OURS = ["PageDown", "PageUp", "F5"];
 const PRESSED = "button, a, summary, [type=checkbox]";
 

@@ -1,5 +1,6 @@
 // The slides, laid over JupyterLab. The notebook lies inert beneath, so nothing here can edit it.
 
+import { fitResults } from "./slides-fit.js";
 import { actionFor, endsTyping } from "./slides-keys.js";
 import { isRightToLeft, wordsOf } from "./words.js";
 
@@ -18,6 +19,8 @@ const SLACK = 12; // px of overflow that are not worth a press
 export class Show {
   #views = new Map();
   #listening = new AbortController();
+  // Results arrive, formulas are set and folds open. To resize in this frame would be an error.
+  #growth = new ResizeObserver(() => requestAnimationFrame(() => this.#fit()));
   #tabbed = false;
   #entered = false;
   #filledScreen = false;
@@ -76,6 +79,12 @@ export class Show {
     this.node.classList.toggle("kurs-slides-blank");
   }
 
+  toggleCode() {
+    const folds = [...this.face.querySelectorAll(".kurs-slides-shown > .kurs-slides-fold")];
+    const open = folds.some((fold) => !fold.open);
+    for (const fold of folds) fold.open = open;
+  }
+
   fillScreen() {
     if (document.fullscreenElement || !document.fullscreenEnabled) return;
     this.#filledScreen = true;
@@ -95,6 +104,7 @@ export class Show {
 
   leave() {
     this.#listening.abort();
+    this.#growth.disconnect();
     if (this.#filledScreen && document.fullscreenElement) document.exitFullscreen();
     this.#views.forEach((view) => view.dispose());
     this.node.remove();
@@ -144,10 +154,24 @@ export class Show {
         this.#views.get(cell)?.toggleClass("kurs-slides-shown", shown);
       }
     });
+    this.#growth.disconnect();
+    for (const node of [this.face, ...this.#cellsOfSlide.flatMap((cell) => [...cell.children])]) {
+      this.#growth.observe(node);
+    }
+    this.#fit();
     this.face.scrollTop = this.#topOfStep();
     const _ = wordsOf(this.model);
     const place = _("Slide {slide} of {slides}", { slide, slides: this.steps.at(-1).slide });
     this.node.querySelector(":scope > nav span").textContent = place;
+  }
+
+  get #cellsOfSlide() {
+    const steps = this.steps.filter(({ slide }) => slide === this.steps[this.at].slide);
+    return steps.flatMap(({ cells }) => cells.map((cell) => this.#views.get(cell).node));
+  }
+
+  #fit() {
+    if (this.node.isConnected) fitResults(this.face, this.#cellsOfSlide);
   }
 
   #topOfStep() {

@@ -2,6 +2,7 @@
 
 A heading starts a slide. Any other cell is a fragment, unless it is marked `slide=true`.
 Two blank lines part one cell of prose from the next.
+Code that is marked `fold=true` is folded away on slides and pages.
 
 A lab's fence may give the values that its controls offer on a page: `stops={"sweeps": [1, 40]}`.
 The last control varies fastest as they are drawn, so those that make new data should come first.
@@ -19,6 +20,7 @@ from nbformat import NotebookNode
 from kurs import contents, words
 from kurs.contents import ENGLISH, Unit
 from kurs.language import texts
+from kurs.work.folds import FOLDED
 from kurs.work.lessons import built_from, fingerprint, place_of
 from tools import navigation
 from tools.listing import shown
@@ -65,13 +67,16 @@ def _read(lesson: Unit) -> NotebookNode:
     for cell in cells:
         marks = dict(cell.metadata)
         stops = marks.pop("stops", {})
-        if marks not in ({}, {"slide": True}) or not _are_stops(stops):
+        allowed = [("slide", True), *([("fold", True)] if cell.cell_type == "code" else [])]
+        if any(mark not in allowed for mark in marks.items()) or not _are_stops(stops):
             raise ValueError(
-                f"{shown(lesson.text)}: the only marks are slide=true and, in JSON, "
-                f'stops={{"control": [values]}}, not {dict(cell.metadata)}'
+                f"{shown(lesson.text)}: the only marks are slide=true and, on code, fold=true and "
+                f'stops={{"control": [values]}} in JSON, not {dict(cell.metadata)}'
             )
-        starts = marks or (cell.cell_type == "markdown" and cell.source.startswith("#"))
+        starts = "slide" in marks or (cell.cell_type == "markdown" and cell.source.startswith("#"))
         cell.metadata = {"slideshow": {"slide_type": "slide" if starts else "fragment"}}
+        if "fold" in marks:
+            cell.metadata["tags"] = [FOLDED]
         if stops:  # a notebook's keys are sorted when it is written
             cell.metadata |= {"stops": stops, "stops_order": list(stops)}
         if cell.cell_type == "markdown":

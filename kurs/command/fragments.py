@@ -16,7 +16,7 @@ from pygments.lexers import PythonLexer
 
 from kurs.exercises.formulas import formula
 from kurs.language.direction import RIGHT_TO_LEFT, code_as_html, rest_in_order
-from kurs.words import right_to_left
+from kurs.words import _, right_to_left
 
 _FORMATTER = HtmlFormatter(nowrap=True)
 CODE_STYLE = _FORMATTER.get_style_defs("code")
@@ -26,7 +26,7 @@ MATH_STYLE = f'@font-face {{ font-family: "Kurs Math"; src: url(data:font/woff2;
 _TERMINAL_CODES = re.compile(r"\x1b\[[0-9;?]*[A-Za-z]|[^\r\n]*\r(?=[^\r\n])")
 
 
-def _colour(source: str, *_: str) -> str:
+def _colour(source: str, *_fence: str) -> str:
     coloured = highlight(source, PythonLexer(), _FORMATTER)
     if not right_to_left():
         return coloured
@@ -35,6 +35,10 @@ def _colour(source: str, *_: str) -> str:
 
 def code(source: str) -> str:
     return f"<pre><code>{_colour(source)}</code></pre>"
+
+
+def folded(source: str) -> str:
+    return f'<details class="code"><summary>{escape(_("Code"))}</summary>{code(source)}</details>'
 
 
 def printed(text: str, kind: str = "printed") -> str:

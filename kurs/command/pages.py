@@ -22,6 +22,7 @@ from kurs.command.outputs import output
 from kurs.exercises.formulas import unknown_in
 from kurs.plots import web
 from kurs.words import _
+from kurs.work.folds import is_folded
 from kurs.work.lessons import START, built_from, language_of
 
 INDEX = "index.html"
@@ -63,7 +64,8 @@ def _pieces(cell: Any, links: Links, address: str) -> Iterator[tuple[int, str]]:
     if cell.cell_type == "markdown":
         yield -1, links.mend(fragments.markdown(cell.source), cell.get("attachments", {}))
     elif cell.source.strip():
-        yield -1, (fragments.code if cell.cell_type == "code" else fragments.printed)(cell.source)
+        code = fragments.folded if is_folded(cell) else fragments.code
+        yield -1, (code if cell.cell_type == "code" else fragments.printed)(cell.source)
     for place, saved in enumerate(cell.get("outputs", [])):
         piece = output(saved, address)
         yield place, piece if "kurs_html" in saved.get("metadata", {}) else links.mend(piece, {})
