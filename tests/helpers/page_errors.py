@@ -6,10 +6,13 @@ from contextlib import contextmanager, suppress
 import pytest
 from playwright.sync_api import Error
 
-# The one error that is let pass. ipywidgets throws it on opening any notebook with no kernel.
-NO_KERNEL = re.compile(
-    r"TypeError: Cannot read properties of null \(reading 'kernel'\)\n.*/jupyterlab-manager/static/"
-)
+# Faults of others that no test can avoid. Each passes by its words and the file that throws it.
+KNOWN = [
+    # ipywidgets, on opening any notebook that has no kernel
+    r"Cannot read properties of null \(reading 'kernel'\)\n.*/jupyterlab-manager/static/",
+    # Notebook 7, as it loads its own shortcuts
+    r"Cannot read properties of undefined \(reading 'schema'\)\n.*/notebook_core\.",
+]
 _browsers, _errors = [], []
 
 
@@ -19,7 +22,7 @@ def watched(browser):
 
     def note(report):
         error = report.error
-        if not NO_KERNEL.match(error.stack or ""):
+        if not any(re.match(f"TypeError: {known}", error.stack or "") for known in KNOWN):
             _errors.append(f"{error.message}\n{error.stack or ''}"[:1500])
 
     browser.on("context", lambda context: context.on("weberror", note))
