@@ -14,6 +14,7 @@ from PIL import Image
 from kurs import words
 from kurs.command.main import main
 from kurs.work.lessons import place_of
+from tests.helpers import page_errors
 from tests.helpers.course import EXAMPLE_LOG, LESSONS, TRANSLATIONS
 from tests.helpers.prose import ENGLISH
 from tests.helpers.pseudo import pseudo_language
@@ -271,6 +272,7 @@ def test_no_script_or_handler_of_a_notebooks_own_runs(each_browser, folder, out)
         for link in page.get_by_text("press").all():
             link.click()
         assert page.get_by_text("press").count() == 3 and page.title() == "own"
+    page_errors.require_none(but="Content-Security-Policy")  # Firefox reports what it blocks
 
 
 @pytest.mark.needs("01-returns")

@@ -33,11 +33,12 @@ def watched(browser):
         _browsers.remove(browser)
 
 
-def require_none():
+def require_none(but=None):
+    """`but` is text in the errors that a test has brought about on purpose."""
     for page in (p for each in _browsers for context in each.contexts for p in context.pages):
         with suppress(Error):  # it is closing, or on its way to another address
             page.evaluate("0")  # Playwright hears of events only while it waits for an answer
-    found = list(dict.fromkeys(_errors))
+    found = [error for error in dict.fromkeys(_errors) if not (but and but in error)]
     _errors.clear()
     if found:
         pytest.fail("\n\n".join(["The page had an error:", *found]), pytrace=False)
