@@ -93,12 +93,20 @@ class Ahead extends EventTarget {
     control?.save_changes();
   }
 
+  send(message) {
+    try {
+      this.model.send(message);
+    } catch {
+      // The notebook is closing, or its kernel has gone. Nobody is left to draw ahead.
+    }
+  }
+
   ask() {
     clearTimeout(this.asking);
     this.asking = null;
     if (!this.model.get("draws_ahead") || !this.controls.length || Date.now() < this.quietUntil) return;
     const { hand, heading } = this;
-    this.model.send({ at: JSON.parse(keyOf(this.position)), hand, heading, fresh: !this.hasAsked });
+    this.send({ at: JSON.parse(keyOf(this.position)), hand, heading, fresh: !this.hasAsked });
     this.hasAsked = true;
   }
 
@@ -109,7 +117,7 @@ class Ahead extends EventTarget {
   leave() {
     clearTimeout(this.asking);
     this.asking = this.hand = this.heading = null;
-    if (this.hasAsked) this.model.send({ left: true });
+    if (this.hasAsked) this.send({ left: true });
   }
 
   watch(lab, signal) {

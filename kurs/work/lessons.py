@@ -13,6 +13,7 @@ from typing import Any, NamedTuple
 from kurs import contents
 from kurs.base import files
 from kurs.words import ENGLISH, languages
+from kurs.work.folds import FOLDED, is_folded
 
 START, EARLIER = contents.START.notebook, "earlier"
 UNREADABLE = ValueError, TypeError, KeyError, AttributeError, RecursionError
@@ -93,6 +94,8 @@ def fingerprint(notebook: Mapping[str, Any]) -> str:
     """Of what an author writes. Running a notebook changes outputs, and may add a blank cell."""
     written = [
         (cell["cell_type"], source, cell["metadata"].get("slideshow", {}).get("slide_type"))
+        # Only where there is a fold, so that a notebook from before folds keeps its fingerprint.
+        + ((FOLDED,) if is_folded(cell) else ())
         for cell in notebook["cells"]
         if (source := "".join(cell["source"])).strip()
     ]

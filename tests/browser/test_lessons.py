@@ -9,7 +9,7 @@ from kurs import words
 from kurs.work.lessons import lessons
 from tests.helpers.live import cells_with_widgets, is_a_widget, run
 from tests.helpers.screens import FAULTS
-from tests.helpers.slides import PANEL, SHOWN
+from tests.helpers.slides import PANEL, SHOWN, drawing_only_cells_in_view
 from tools.browser import opened
 
 EDITIONS = [(language, path) for language in words.languages() for path in lessons(language)[1:]]
@@ -37,11 +37,6 @@ ALL_DRAWN = """([widgets, formulas]) => {
         && !face.querySelector('.jp-RenderedMarkdown:empty')
         && [...face.querySelectorAll('img')].every(img => img.complete);
 }"""
-# Of the notebook beneath the slides, which would otherwise double the work.
-DRAW_ONLY_CELLS_IN_VIEW = f"""() => {{
-    const {{content}} = {PANEL};
-    content.notebookConfig = {{...content.notebookConfig, windowingMode: 'full'}};
-}}"""
 
 
 @pytest.fixture(scope="module")
@@ -56,8 +51,7 @@ def load(request, tab, jupyterlab):
             tab.evaluate(f"{PANEL}.context.revert()")
             return nbformat.read(path, 4).cells
 
-        with opened(tab, server, path.name, run=False):
-            tab.evaluate(DRAW_ONLY_CELLS_IN_VIEW)
+        with drawing_only_cells_in_view(tab), opened(tab, server, path.name, run=False):
             yield load
 
 
