@@ -83,7 +83,8 @@ function orderEditors(notebook, extensions, guarded) {
       cell.ready.then(guarded(() => cell.editor?.injectExtension(extensions[cell.model.type] ?? [])));
     }
   }
-  notebook.modelContentChanged.connect(extend);
+  // A pasted or moved cell gets its widget only after this signal.
+  notebook.modelContentChanged.connect(() => queueMicrotask(extend));
   extend();
 }
 

@@ -155,6 +155,17 @@ def test_a_sign_in_a_comment_stays_between_its_neighbours(page, space):
     assert drawn(at(page, 2).locator(".cm-content")) == wanted
 
 
+def test_a_pasted_cell_is_in_order_before_she_types_again(page):
+    at(page, 2).locator(".cm-content").click()
+    page.keyboard.insert_text("x = 1  # عند (0, 2)")
+    page.keyboard.press("Escape")
+    expect(at(page, 2)).to_be_focused()
+    page.keyboard.type("cv")
+    at(page, 3).locator("bdi").first.wait_for(timeout=30_000)
+    wanted = rightwards("x = 1 #") + leftwards("عند", "(0, 2)")
+    assert drawn(at(page, 3).locator(".cm-content")) == [wanted]
+
+
 def test_a_lessons_own_cell_opens_in_order_with_no_dots(page):
     before = saved(page, 0)
     _wrapper, item, header, _rule, row, _end = drawn(editor_of(page, 0))
