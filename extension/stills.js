@@ -52,8 +52,9 @@ function watch({ context, model, sessionContext }, KernelMessage, guarded) {
   async function revive() {
     const asked = ours().map(({ id }) => id);
     if (!asked.length || !kernel()) return;
-    const { content } = await kernel().requestCommInfo({ target_name: "jupyter.widget" });
-    show((id) => (asked.includes(id) ? id in content.comms : undefined));
+    // No reply comes if the notebook closes or its kernel restarts meanwhile.
+    const { content } = await kernel().requestCommInfo({ target_name: "jupyter.widget" }).catch(() => ({}));
+    if (content) show((id) => (asked.includes(id) ? id in content.comms : undefined));
   }
 
   async function askForStills(request = {}) {

@@ -6,6 +6,7 @@ from playwright.sync_api import expect
 
 from kurs import labs
 from kurs.labs.view import View
+from tests.helpers import page_errors
 from tests.helpers.drawn import shows
 from tests.helpers.slides import PANEL, code, write
 from tools.browser import command, handle, load_empty, new_page, opened, show_cell, write_notebook
@@ -131,3 +132,14 @@ def test_notebook_7_has_labs_cards_stills_and_slides(browser, server):
         assert "Sweeps: 0" in (server.folder / name).read_text("utf-8")
         page.locator(".jp-NotebookPanel-toolbar [data-command^=kurs]").click()
         expect(page.get_by_text(re.compile(r"Slide \d of 3"))).to_be_visible()
+
+
+def test_a_kernel_that_goes_just_after_a_save_leaves_no_error(tab, server):
+    write_notebook(server.folder / "a.ipynb", [CELLS[0], CARD])
+    with opened(tab, server, "a.ipynb"):
+        expect(tab.get_by_label("Answer")).to_be_visible()
+        tab.evaluate(f"""void ({PANEL}.sessionContext.session.kernel.requestCommInfo =
+            () => Promise.reject(window.dropped = new Error('Canceled')))""")
+        command(tab, "docmanager:save")
+        tab.wait_for_function("window.dropped")
+        page_errors.require_none()
