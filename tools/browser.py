@@ -31,6 +31,13 @@ SETTINGS = {
 }
 IDLE = "window.jupyterapp?.shell.currentWidget?.sessionContext?.kernelDisplayStatus == 'idle'"
 
+# Tests close a notebook and stop its kernel abruptly, and JupyterLab drops the requests in flight.
+# Until the next one opens, only an error that has a script of ours in its stack is reported.
+ABRUPTLY = """() => {
+    window.onerror = (_text, _file, _line, _column, error) => !/kurs\\/|blob:/.test(error?.stack);
+    window.onunhandledrejection = ({reason}) => /kurs\\/|blob:/.test(reason?.stack);
+}"""
+
 
 def find_chromium() -> str | None:
     names = os.environ.get("KURS_CHROMIUM", ""), "google-chrome", "chromium", "chromium-browser"
@@ -182,6 +189,7 @@ def load_empty(page: Page, server: Server) -> None:
 
 def open_document(page: Page, server: Server, name: str, *, kernel: bool = True) -> None:
     choice = {"shouldStart": kernel, "canStart": kernel}
+    page.evaluate("window.onerror = window.onunhandledrejection = null")
     command(page, "docmanager:open", path=server.path(name), kernelPreference=choice)
     page.wait_for_function(
         """path => {
@@ -207,6 +215,7 @@ def opened(
             command(tab, "notebook:run-all-cells")
         yield tab
     finally:
+        tab.evaluate(ABRUPTLY)
         # JupyterLab throws if a notebook is closed as it comes to the front, or as its kernel
         # starts. One that is asking for a kernel never gets ready.
         tab.evaluate("""async () => {

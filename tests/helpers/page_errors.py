@@ -12,6 +12,8 @@ KNOWN = [
     r"Cannot read properties of null \(reading 'kernel'\)\n.*/jupyterlab-manager/static/",
     # Notebook 7, as it loads its own shortcuts
     r"Cannot read properties of undefined \(reading 'schema'\)\n.*/notebook_core\.",
+    # JupyterLab, when it draws only the cells in view and one goes before the next frame
+    r"Cannot read properties of null \(reading 'id'\)\n.*/jlab_core\..*$",
 ]
 _browsers, _errors = [], []
 
