@@ -38,7 +38,8 @@ def code(source: str) -> str:
 
 
 def folded(source: str) -> str:
-    return f'<details class="code"><summary>{escape(_("Code"))}</summary>{code(source)}</details>'
+    label = escape(_("Code"))
+    return f'<details class="code"><summary>{label}</summary>{code(source)}</details>'
 
 
 def printed(text: str, kind: str = "printed") -> str:

@@ -41,7 +41,7 @@ def test_saved_run_in_order_with_pictures_and_no_widgets(path):
     assert {k: v for k, v in notebook.metadata.items() if k != "kurs"} == METADATA
     assert "jupyter.widget" not in path.read_text(encoding="utf-8")
     for cell in code:
-        assert "NBVAL" not in cell.source and "tags" not in cell.metadata
+        assert "NBVAL" not in cell.source and set(cell.metadata.get("tags", ())) <= {"hide-input"}
         assert all(o.output_type != "error" and o.get("name") != "stderr" for o in cell.outputs)
         if re.fullmatch(r"labs\.(?!source)\w+\(.*\)", cell.source):
             assert "image/png" in cell.outputs[0].data

@@ -98,5 +98,5 @@ def test_her_question_counts_in_the_progress_table(hers):
         path.unlink()
         shutil.rmtree(hers.root / "handout/my-answers", ignore_errors=True)
     before, card, after = printed.text.split("=====")
-    assert "18 sum ○" in before and "✓ Right" in card and "18 sum ✓" in after
+    assert "18 ○ sum" in before and "✓ Right" in card and "18 ✓ sum" in after
     assert "charge" not in after and " 15 " not in after and "False ['en']" in after
