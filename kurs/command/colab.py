@@ -76,7 +76,9 @@ def _for_colab(name: str, notebook: Any, place: Place, names: Collection[str]) -
         return place.address_of(target) if target in names else found[0]
 
     cells = [cell for cell in notebook["cells"] if cell.get("id") not in (NOTE, SET_UP)]
-    for cell in cells:
+    notebook["nbformat_minor"] = 5  # our cells have ids, and Colab saves an older format
+    for number, cell in enumerate(cells):
+        cell.setdefault("id", f"cell-{number}")
         if cell["cell_type"] == "markdown":
             cell["source"] = LINK.sub(linked, "".join(cell["source"]))
     path = PurePosixPath(name)

@@ -152,6 +152,17 @@ def test_a_sheet_that_comes_back_from_colab_earns_full_marks(folder, tmp_path):
     assert course.read("autograded/ayse", marking.SHEET).cells[1].outputs == []
 
 
+def test_a_sheet_that_she_wrote_in_colab_comes_out_valid(folder, tmp_path):
+    cell = {"cell_type": "markdown", "metadata": {"id": "a"}, "source": ["Soru"]}
+    notebook = {"nbformat": 4, "nbformat_minor": 0, "metadata": {}, "cells": [cell]}
+    (release := tmp_path / "course/release/ödev 1").mkdir(parents=True)
+    (release / "Soru (1).ipynb").write_text(json.dumps(notebook), "utf-8-sig")
+    assert write(folder, "--sheets", tmp_path / "course") == 0
+    made = json.loads((folder / "sheets/ödev 1/Soru (1).ipynb").read_bytes())
+    assert all(each.get("id") for each in made["cells"])  # or `validate` would add them
+    nbformat.validate(made)
+
+
 @pytest.fixture
 def on_colab(student, tmp_path, monkeypatch):
     """Gives the folders that her Drive was mounted at."""
